@@ -4,9 +4,9 @@
 
 #include <chrono>
 
-#include "classroom/jobs.h"
-#include "rehearsal/generated_class.h"
 #include "support/text.h"
+#include "teaching/classroom/jobs.h"
+#include "testing/classes/generated_class.h"
 #include "testing/scratch_course.h"
 
 namespace warpschool {
@@ -33,9 +33,9 @@ double peak_megabytes(const testing::ScratchCourse& course) {
 
 void class_throughput(benchmark::State& state) {
   const testing::ScratchCourse course({"01-fill", "02-vector-add", "03-tiles"});
-  const rehearsal::Cells due =
-      rehearsal::generate_class(course::Course(course.root()), course.root() / "class",
-                                {static_cast<size_t>(state.range(0)), false});
+  const classes::Cells due =
+      classes::generate_class(course::Course(course.root()), course.root() / "class",
+                              {static_cast<size_t>(state.range(0)), false});
   // The few files with a syntax error fail here too, which is no failure of the benchmark.
   const std::string bare = fmt::format(
       "find class -name kernel.cu | xargs -P {} -I F sh -c 'nvcc -Ilessons/include -c F -o F.o || "
@@ -44,7 +44,7 @@ void class_throughput(benchmark::State& state) {
   for ([[maybe_unused]] auto iteration : state) {
     const double grading =
         seconds_of(course, "unset GRADER_CACHE_DIR; grader class grade class", state);
-    if (rehearsal::read_gradebook(course.root() / "class-graded") != due)
+    if (classes::read_gradebook(course.root() / "class-graded") != due)
       state.SkipWithError("the marks are wrong");
     state.SetIterationTime(grading);
     state.counters["files_per_s"] = static_cast<double>(3 * due.size()) / grading;
@@ -57,11 +57,11 @@ BENCHMARK(class_throughput)->Arg(30)->Iterations(1)->UseManualTime()->Unit(bench
 void class_memory(benchmark::State& state) {
   const testing::ScratchCourse course({"01-fill"});
   const course::Lesson lesson = course::Course(course.root()).lesson("01");
-  const std::string kernel = rehearsal::solved(lesson, "").kernel;
+  const std::string kernel = classes::solved(lesson, "").kernel;
   for (int64_t student = 0; student < state.range(0); ++student) {
     const std::string id = std::to_string(student);
     course.write("class/" + id + "/kernel.cu", kernel);
-    course.write("class/" + id + "/answers.toml", rehearsal::solved(lesson, id).answers);
+    course.write("class/" + id + "/answers.toml", classes::solved(lesson, id).answers);
   }
   for ([[maybe_unused]] auto iteration : state) {
     state.SetIterationTime(seconds_of(course, kGradeAndWatch, state));

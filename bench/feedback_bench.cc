@@ -9,10 +9,10 @@
 
 #include "course/course.h"
 #include "course/solution.h"
-#include "sandbox/process.h"
+#include "execution/sandbox/process.h"
+#include "execution/toolchain/toolkit.h"
 #include "support/errors.h"
 #include "testing/paths.h"
-#include "toolchain/toolkit.h"
 
 namespace warpschool {
 namespace {

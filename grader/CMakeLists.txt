@@ -1,6 +1,15 @@
-# Every folder with a CMakeLists.txt is one target and one namespace.
-file(GLOB modules CONFIGURE_DEPENDS */CMakeLists.txt)
-foreach(module IN LISTS modules)
-  get_filename_component(folder "${module}" DIRECTORY)
-  add_subdirectory("${folder}")
+# From the bottom up: a module can use only those that come before it. See docs/architecture.md.
+foreach(folder
+    support results
+    simulator/protocol simulator/ptx simulator/machine simulator/checks simulator/runtime
+    execution/protocol execution/guest execution/sandbox execution/sandbox/warden
+    execution/toolchain execution/sessions execution/gpu
+    course/api course
+    grading
+    report
+    teaching/classroom teaching/authoring
+    study/tools
+    cli
+    testing testing/probes testing/classes)
+  add_subdirectory(${folder})
 endforeach()

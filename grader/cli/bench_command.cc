@@ -3,8 +3,8 @@
 #include "cli/tool_context.h"
 #include "course/run_records.h"
 #include "report/sweep_printer.h"
+#include "study/tools/bench.h"
 #include "support/errors.h"
-#include "tools/bench.h"
 
 namespace warpschool::cli {
 namespace {

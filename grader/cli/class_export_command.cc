@@ -1,10 +1,10 @@
 #include <fmt/format.h>
 
-#include "classroom/lms_export.h"
 #include "cli/context.h"
 #include "support/encoding.h"
 #include "support/errors.h"
 #include "support/text.h"
+#include "teaching/classroom/lms_export.h"
 
 namespace warpschool::cli {
 namespace {

@@ -3,18 +3,18 @@
 
 #include <algorithm>
 
-#include "classroom/intake.h"
-#include "classroom/sheet.h"
-#include "classroom/slurm.h"
 #include "cli/class_output.h"
 #include "cli/context.h"
 #include "cli/help.h"
 #include "cli/student_check.h"
 #include "course/keys.h"
+#include "execution/gpu/card.h"
 #include "report/progress_bar.h"
-#include "runner/gpu/card.h"
 #include "support/errors.h"
 #include "support/text.h"
+#include "teaching/classroom/intake.h"
+#include "teaching/classroom/sheet.h"
+#include "teaching/classroom/slurm.h"
 
 namespace warpschool::cli {
 namespace {
@@ -69,7 +69,7 @@ void require_fit_machine(const Arguments& arguments, const course::Course& cours
                          const ClassRecord& record, std::vector<fs::path> secrets) {
   secrets.push_back(course.root() / "solutions");
   if (!arguments.has("allow-uncontained")) classroom::require_containment(secrets);
-  if (record.backend == "gpu") runner::require_card();
+  if (record.backend == "gpu") gpu::require_card();
 }
 
 void grade_pending(const Arguments& arguments, const course::Course& course,

@@ -2,13 +2,13 @@
 
 #include <algorithm>
 
-#include "classroom/sheet.h"
-#include "classroom/summary.h"
 #include "cli/class_output.h"
 #include "cli/context.h"
 #include "support/encoding.h"
 #include "support/errors.h"
 #include "support/text.h"
+#include "teaching/classroom/sheet.h"
+#include "teaching/classroom/summary.h"
 
 namespace warpschool::cli {
 namespace {

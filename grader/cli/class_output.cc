@@ -2,12 +2,12 @@
 
 #include <fmt/format.h>
 
-#include "classroom/gradebook.h"
-#include "classroom/summary.h"
 #include "report/class_overview.h"
 #include "report/terminal.h"
 #include "support/encoding.h"
 #include "support/text.h"
+#include "teaching/classroom/gradebook.h"
+#include "teaching/classroom/summary.h"
 
 namespace warpschool::cli {
 namespace {

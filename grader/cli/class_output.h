@@ -1,7 +1,7 @@
 #pragma once
 
-#include "classroom/outcome.h"
 #include "results/class_summary.h"
+#include "teaching/classroom/outcome.h"
 
 namespace warpschool::cli {
 

@@ -3,11 +3,11 @@
 #include <algorithm>
 
 #include "cli/context.h"
-#include "runner/gpu/card.h"
-#include "sandbox/process.h"
+#include "execution/gpu/card.h"
+#include "execution/sandbox/process.h"
+#include "execution/toolchain/toolchain.h"
 #include "support/errors.h"
 #include "support/text.h"
-#include "toolchain/toolchain.h"
 
 namespace warpschool::cli {
 namespace {
@@ -64,7 +64,7 @@ Diagnosis examine_tool(const std::string& name, const std::optional<fs::path>& f
   return {name, Health::kLimited, "not found, so " + loss, fix};
 }
 
-Diagnosis examine_driver(const runner::Card& card, const toolchain::Toolkit& toolkit) {
+Diagnosis examine_driver(const gpu::Card& card, const toolchain::Toolkit& toolkit) {
   const int major = card.driver_version / 1000;
   const std::string state = fmt::format("runs CUDA {}.{}", major, card.driver_version % 1000 / 10);
   if (support::parse_integer(support::split(toolkit.version, '.').front()) <= major) {
@@ -74,7 +74,7 @@ Diagnosis examine_driver(const runner::Card& card, const toolchain::Toolkit& too
           fmt::format("Update the NVIDIA driver, or set GRADER_NVCC to an nvcc {}.", major)};
 }
 
-Diagnosis examine_card(const runner::Card& card, const toolchain::Toolchain& toolchain) {
+Diagnosis examine_card(const gpu::Card& card, const toolchain::Toolchain& toolchain) {
   const std::string failure = kernel_failure(toolchain, card.capability);
   if (failure.empty()) return {"GPU", Health::kGood, describe(card)};
   return {"GPU", Health::kLimited,
@@ -82,7 +82,7 @@ Diagnosis examine_card(const runner::Card& card, const toolchain::Toolchain& too
           "Install a newer CUDA toolkit. Until then the simulator gives the marks."};
 }
 
-Diagnosis without_card(const runner::CardSearch& search) {
+Diagnosis without_card(const gpu::CardSearch& search) {
   return {"GPU", Health::kLimited, search.why_not + "; the simulator gives the same marks",
           search.installed ? "For timings, get `nvidia-smi` to work: reinstall the driver, or "
                              "restart after updating it. The card must be sm_75 or later."
@@ -121,7 +121,7 @@ std::vector<Diagnosis> examine_machine() {
   }
   found.push_back(examine_tool("addr2line", sandbox::find_program("addr2line"),
                                "mistakes in host code come without a line", "Install binutils."));
-  const runner::CardSearch search = runner::find_card();
+  const gpu::CardSearch search = gpu::find_card();
   if (!search.card) {
     found.push_back(without_card(search));
   } else if (toolchain) {

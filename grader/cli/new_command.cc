@@ -1,10 +1,10 @@
 #include <fmt/format.h>
 
-#include "authoring/scaffold.h"
 #include "cli/context.h"
 #include "cli/help.h"
 #include "support/errors.h"
 #include "support/text.h"
+#include "teaching/authoring/scaffold.h"
 
 namespace warpschool::cli {
 namespace {

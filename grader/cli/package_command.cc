@@ -1,10 +1,10 @@
 #include <fmt/format.h>
 
-#include "authoring/autograder.h"
-#include "classroom/class_folder.h"
 #include "cli/context.h"
 #include "support/errors.h"
 #include "support/text.h"
+#include "teaching/authoring/autograder.h"
+#include "teaching/classroom/class_folder.h"
 
 namespace warpschool::cli {
 namespace {

@@ -4,9 +4,9 @@
 #include "cli/tool_context.h"
 #include "grading/code_check.h"
 #include "report/listing_printer.h"
+#include "study/tools/listing.h"
 #include "support/errors.h"
 #include "support/text.h"
-#include "tools/listing.h"
 
 namespace warpschool::cli {
 namespace {
@@ -66,7 +66,7 @@ ExitCode run(const Arguments& arguments) {
   const support::ScratchFolder spare_cache;
   Target target = names_a_file(arguments) ? file_target(arguments, spare_cache.path())
                                           : lesson_target(arguments);
-  const auto capability = arguments.integer("arch", runner::kOldestCapability);
+  const auto capability = arguments.integer("arch", gpu::kOldestCapability);
   if (capability) target.options.gpu = static_cast<int>(*capability);
   const toolchain::Toolchain toolchain(target.cache);
   const toolchain::Compiled compiled = toolchain.cubin(target.source, target.options).finish();

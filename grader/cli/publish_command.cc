@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
-#include "authoring/publish.h"
 #include "cli/context.h"
 #include "support/encoding.h"
 #include "support/errors.h"
 #include "support/text.h"
+#include "teaching/authoring/publish.h"
 
 namespace warpschool::cli {
 namespace {

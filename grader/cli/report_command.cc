@@ -5,10 +5,10 @@
 #include "report/html.h"
 #include "report/run_page.h"
 #include "report/terminal.h"
+#include "study/tools/bench.h"
+#include "study/tools/listing.h"
 #include "support/encoding.h"
 #include "support/errors.h"
-#include "tools/bench.h"
-#include "tools/listing.h"
 
 namespace warpschool::cli {
 namespace {

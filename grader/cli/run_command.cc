@@ -7,11 +7,11 @@
 #include "cli/command.h"
 #include "cli/context.h"
 #include "cli/run_program.h"
+#include "execution/sessions/worker.h"
 #include "report/profile.h"
 #include "report/run_json.h"
 #include "report/terminal.h"
-#include "runner/worker.h"
-#include "sim/launch.h"
+#include "simulator/machine/launch.h"
 #include "support/errors.h"
 #include "support/text.h"
 
@@ -74,7 +74,7 @@ RunRequest request_of(const Arguments& arguments) {
       .arguments = arguments.passed_on,
       .backend = backend_of(arguments),
       .max_instructions = static_cast<uint64_t>(
-          arguments.integer("max-instructions", 1).value_or(sim::kDefaultInstructionLimit)),
+          arguments.integer("max-instructions", 1).value_or(machine::kDefaultInstructionLimit)),
       .max_host_time = std::chrono::seconds(std::min(host_seconds, kMostHostSeconds)),
       .cache = cache_of(arguments)};
 }
@@ -154,9 +154,9 @@ ExitCode run_command(const Arguments& arguments) {
     return std::string(run.succeeded() ? "passed" : "failed");
   };
   try {
-    const runner::WorkerLimits unlimited{.memory_bytes = 0, .cpu_time = {}};
-    return runner::run_in_worker(work, unlimited) == "passed" ? ExitCode::kPassed
-                                                              : ExitCode::kNotPassed;
+    const sessions::WorkerLimits unlimited{.memory_bytes = 0, .cpu_time = {}};
+    return sessions::run_in_worker(work, unlimited) == "passed" ? ExitCode::kPassed
+                                                                : ExitCode::kNotPassed;
   } catch (const std::exception& error) {
     if (report_path) support::write_file(*report_path, report::run_to_json({}, error.what()));
     throw;
@@ -178,7 +178,7 @@ const Registration kRun({
                 {"nvcc-flag", "FLAG", "Pass one more flag to nvcc"},
                 {"max-instructions", "N",
                  fmt::format("Warp instructions allowed to a launch (default {})",
-                             sim::kDefaultInstructionLimit)},
+                             machine::kDefaultInstructionLimit)},
                 {"max-host-seconds", "N",
                  fmt::format("Processor time allowed to host code (default {})",
                              kDefaultHostSeconds)}},

@@ -16,7 +16,7 @@ using results::Finding;
 using results::FindingKind;
 using testing::has_text;
 
-fs::path programs() { return testing::source_dir() / "grader/cli/corpus"; }
+fs::path programs() { return testing::source_dir() / "grader/testing/corpus"; }
 
 struct Run : testing::ShellResult {
   results::Execution execution;

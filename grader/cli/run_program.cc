@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <cstdio>
 
-#include "runner/gpu/card.h"
-#include "runner/missing.h"
-#include "runner/program.h"
-#include "runner/sim_child.h"
+#include "execution/gpu/card.h"
+#include "execution/sessions/missing.h"
+#include "execution/sessions/program.h"
+#include "execution/sessions/sim_child.h"
 #include "support/text.h"
 
 namespace warpschool::cli {
@@ -28,9 +28,9 @@ int version_number(const std::string& version) {
                           support::parse_integer(parts[1]).value_or(0) * 10);
 }
 
-runner::RuntimeSettings settings_for(const RunRequest& request, const Compiled& compiled,
-                                     const toolchain::Toolkit& toolkit) {
-  runner::RuntimeSettings settings{
+runtime::RuntimeSettings settings_for(const RunRequest& request, const Compiled& compiled,
+                                      const toolchain::Toolkit& toolkit) {
+  runtime::RuntimeSettings settings{
       .toolkit_version = version_number(toolkit.version),
       .launch_steps = request.max_instructions,
       .total_steps = std::min(request.max_instructions, UINT64_MAX / kLaunchesAtTheLimit) *
@@ -49,7 +49,7 @@ runner::RuntimeSettings settings_for(const RunRequest& request, const Compiled& 
 }
 
 Finding missing_symbol(const std::string& symbol, const Compiled& compiled, bool on_gpu) {
-  Finding finding = runner::unsupported_symbol(symbol).value_or(
+  Finding finding = sessions::unsupported_symbol(symbol).value_or(
       Finding{.kind = FindingKind::kUnsupported,
               .message = fmt::format("the simulator does not support `{}`", symbol)});
   if (on_gpu) {
@@ -59,7 +59,7 @@ Finding missing_symbol(const std::string& symbol, const Compiled& compiled, bool
   }
   for (const auto& [path, name] : compiled.own_files) {
     const int line =
-        runner::line_that_uses(symbol, support::read_file_if_present(path).value_or(""));
+        sessions::line_that_uses(symbol, support::read_file_if_present(path).value_or(""));
     if (line == 0) continue;
     finding.file = name;
     finding.line = line;
@@ -93,12 +93,12 @@ ProgramRun with_warnings(ProgramRun run, const Compiled& compiled) {
 }
 
 ProgramRun on_gpu(const RunRequest& request, const toolchain::Toolchain& tools,
-                  const runner::Card& card) {
+                  const gpu::Card& card) {
   toolchain::CodeOptions code = request.code;
   code.gpu = card.capability;
   const Compiled compiled = tools.program(request.program, code).finish();
   if (!compiled.succeeded()) return failed_build(compiled, true);
-  ProgramRun run = runner::run_on_gpu({compiled.file, request.arguments});
+  ProgramRun run = sessions::run_on_gpu({compiled.file, request.arguments});
   run.notices.push_back(fmt::format("ran on {}, with none of the simulator's checks", card.name));
   return with_warnings(std::move(run), compiled);
 }
@@ -107,21 +107,22 @@ ProgramRun on_gpu(const RunRequest& request, const toolchain::Toolchain& tools,
 
 ProgramRun build_and_run(const RunRequest& request) {
   if (request.backend == RunOn::kGpu) {
-    const runner::Card card = runner::require_card();
+    const gpu::Card card = gpu::require_card();
     return on_gpu(request, toolchain::Toolchain(request.cache), card);
   }
   const toolchain::Toolchain tools(request.cache);
   toolchain::Program program = request.program;
-  program.runtime_library = runner::stand_in_library();
+  program.runtime_library = sessions::stand_in_library();
   const Compiled compiled = tools.program(program, request.code).finish();
   if (compiled.succeeded()) {
-    return with_warnings(runner::run_on_simulator({compiled.file, request.arguments},
-                                                  settings_for(request, compiled, tools.toolkit()),
-                                                  request.max_host_time),
-                         compiled);
+    return with_warnings(
+        sessions::run_on_simulator({compiled.file, request.arguments},
+                                   settings_for(request, compiled, tools.toolkit()),
+                                   request.max_host_time),
+        compiled);
   }
   if (request.backend == RunOn::kEither && !results::has_error(compiled.findings)) {
-    if (const std::optional<runner::Card> card = runner::find_card().card) {
+    if (const std::optional<gpu::Card> card = gpu::find_card().card) {
       return on_gpu(request, tools, *card);
     }
   }

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "execution/toolchain/toolchain.h"
 #include "results/program_run.h"
-#include "toolchain/toolchain.h"
 
 namespace warpschool::cli {
 

@@ -4,7 +4,6 @@
 #include <cctype>
 #include <nlohmann/json.hpp>
 
-#include "authoring/zip.h"
 #include "cli/context.h"
 #include "cli/help.h"
 #include "course/answers.h"
@@ -14,6 +13,7 @@
 #include "results/json.h"
 #include "support/encoding.h"
 #include "support/text.h"
+#include "teaching/authoring/zip.h"
 
 namespace warpschool::cli {
 namespace {

@@ -23,8 +23,8 @@ ToolContext::ToolContext(const Arguments& arguments)
       toolchain_(course_.cache_dir()) {
   const grading::Backend backend = backend_of(arguments);
   needs_gpu_ = backend == grading::Backend::kGpu;
-  if (needs_gpu_) search_.card = runner::require_card();
-  if (backend == grading::Backend::kAuto) search_ = runner::find_card();
+  if (needs_gpu_) search_.card = gpu::require_card();
+  if (backend == grading::Backend::kAuto) search_ = gpu::find_card();
 }
 
 tools::Workbench ToolContext::workbench(const report::ProgressBar& bar) const {

@@ -6,7 +6,7 @@
 #include "cli/command.h"
 #include "course/course.h"
 #include "report/progress_bar.h"
-#include "tools/workbench.h"
+#include "study/tools/workbench.h"
 
 // What `ptx`, `bench` and `tune` share.
 namespace warpschool::cli {
@@ -34,7 +34,7 @@ class ToolContext {
   tools::Subject subject_;
   toolchain::Toolchain toolchain_;
   bool needs_gpu_ = false;
-  runner::CardSearch search_;
+  gpu::CardSearch search_;
 };
 
 // Findings, with their lines of `source`, then notices.

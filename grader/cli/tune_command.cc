@@ -6,7 +6,7 @@
 #include "cli/tool_context.h"
 #include "course/run_records.h"
 #include "report/tuning_printer.h"
-#include "tools/tune.h"
+#include "study/tools/tune.h"
 
 namespace warpschool::cli {
 namespace {

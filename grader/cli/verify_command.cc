@@ -3,10 +3,10 @@
 #include "cli/context.h"
 #include "cli/student_check.h"
 #include "course/starters.h"
-#include "grading/verify.h"
 #include "support/encoding.h"
 #include "support/errors.h"
 #include "support/text.h"
+#include "teaching/authoring/verify.h"
 
 namespace warpschool::cli {
 namespace {
@@ -18,7 +18,7 @@ size_t verify_lesson(const course::Course& course, const std::string& id,
                      const Arguments& arguments) {
   const report::Style style = output_style();
   size_t failures = 0;
-  const auto show = [&](const grading::Verification& result) {
+  const auto show = [&](const authoring::Verification& result) {
     const bool holds = result.problems.empty();
     failures += holds ? 0 : 1;
     fmt::print("  {} {}\n",
@@ -35,10 +35,10 @@ size_t verify_lesson(const course::Course& course, const std::string& id,
   try {
     const course::Lesson lesson = course.lesson(id);
     if (arguments.has("fix")) course::regenerate_exercise(lesson);
-    grading::verify_files(lesson, show);
+    authoring::verify_files(lesson, show);
     if (!arguments.has("quick")) {
-      grading::verify_code(lesson, course.cache_dir(),
-                           on_gpu ? grading::Backend::kGpu : grading::Backend::kSimulator, show);
+      authoring::verify_code(lesson, course.cache_dir(),
+                             on_gpu ? grading::Backend::kGpu : grading::Backend::kSimulator, show);
     }
   } catch (const support::ToolError& error) {
     show({"the lesson can be graded", {error.what()}});

@@ -1,3 +1,5 @@
+include("${CMAKE_CURRENT_LIST_DIR}/Arrows.cmake")
+
 # The build tree has the layout of an installation, so the grader finds its parts the same way.
 set(WARPSCHOOL_BIN_DIR "${PROJECT_BINARY_DIR}/bin")
 set(WARPSCHOOL_LIB_DIR "${PROJECT_BINARY_DIR}/lib/warpschool")
@@ -31,7 +33,7 @@ endfunction()
 
 warpschool_precompile(warpschool_headers)
 if(Catch2_FOUND)
-  warpschool_precompile(warpschool_test_headers "${PROJECT_SOURCE_DIR}/grader/testing/catch.h")
+  warpschool_precompile(warpschool_test_headers <testing/catch.h>)
   target_link_libraries(warpschool_test_headers PRIVATE Catch2::Catch2)
   target_compile_options(warpschool_test_headers PRIVATE -O0)
 endif()
@@ -49,11 +51,11 @@ function(warpschool_test_program program label sources)
     PROPERTIES SKIP_REGULAR_EXPRESSION "test-skipped" TIMEOUT 900 LABELS ${label})
 endfunction()
 
-# warpschool_tests(NAME <libraries>): NAME_test, from the *_test.cc files in and below this folder.
+# warpschool_tests(NAME <libraries>): NAME_test, from the *_test.cc files of this module.
 # Those named *_browser_test.cc and *_slurm_test.cc make NAME_browser_test and NAME_slurm_test,
 # whose labels keep them out of `./grade selftest`.
 function(warpschool_tests name)
-  file(GLOB_RECURSE tests CONFIGURE_DEPENDS *_test.cc)
+  warpschool_own_files(tests *_test.cc)
   foreach(label browser slurm)
     set(labelled ${tests})
     list(FILTER labelled INCLUDE REGEX "_${label}_test\\.cc$")
@@ -63,11 +65,12 @@ function(warpschool_tests name)
   warpschool_test_program(${name} ${name} "${tests}" ${ARGN})
 endfunction()
 
-# warpschool_module(NAME [OBJECT] [HOT] [USES <libraries>]): the library of this folder, and its
-# tests. Only a HOT module, one in which a check spends its time, is worth optimising in full.
+# warpschool_module(NAME [OBJECT] [HOT] [USES <modules>] [LIBRARIES <others' libraries>]): the
+# library of this folder, and its tests. Only a HOT module, one in which a check spends its time, is
+# worth optimising in full.
 function(warpschool_module name)
-  cmake_parse_arguments(PARSE_ARGV 1 module "OBJECT;HOT" "" "USES")
-  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cc)
+  cmake_parse_arguments(PARSE_ARGV 1 module "OBJECT;HOT" "" "USES;LIBRARIES")
+  warpschool_own_files(sources *.cc)
   list(FILTER sources EXCLUDE REGEX "(_test|[/_]main)\\.cc$")
   if(module_OBJECT)
     add_library(${name} OBJECT ${sources})
@@ -75,7 +78,8 @@ function(warpschool_module name)
     add_library(${name} STATIC ${sources})
     set_property(GLOBAL APPEND PROPERTY WARPSCHOOL_MODULES ${name})
   endif()
-  target_link_libraries(${name} PUBLIC warpschool_trusted fmt::fmt ${module_USES})
+  target_link_libraries(${name} PUBLIC warpschool_trusted fmt::fmt ${module_USES} ${module_LIBRARIES})
+  warpschool_arrows(${name} ${module_USES})
   target_precompile_headers(${name} REUSE_FROM warpschool_headers)
   if(NOT module_HOT)
     target_compile_options(${name} PRIVATE $<$<CONFIG:Release>:-O1>)

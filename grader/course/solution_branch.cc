@@ -3,7 +3,7 @@
 #include "course/edit_rule.h"
 #include "course/marked_source.h"
 #include "course/toml.h"
-#include "sandbox/process.h"
+#include "execution/sandbox/process.h"
 #include "support/encoding.h"
 #include "support/text.h"
 

@@ -27,16 +27,16 @@ bool ends_the_case(const results::Finding& finding) {
   return finding.is_error() && std::ranges::count(kKinds, finding.kind) > 0;
 }
 
-runner::BufferRole role_of(lesson::Role role) {
-  constexpr std::array kRoles = {runner::BufferRole::kInput, runner::BufferRole::kOutput,
-                                 runner::BufferRole::kInOut, runner::BufferRole::kScratch};
+sessions::BufferRole role_of(lesson::Role role) {
+  constexpr std::array kRoles = {sessions::BufferRole::kInput, sessions::BufferRole::kOutput,
+                                 sessions::BufferRole::kInOut, sessions::BufferRole::kScratch};
   return kRoles.at(static_cast<size_t>(role));
 }
 
-runner::ValueKind kind_of(lesson::Value::Kind kind) {
-  constexpr std::array kKinds = {runner::ValueKind::kNone, runner::ValueKind::kInteger,
-                                 runner::ValueKind::kFloat, runner::ValueKind::kDouble,
-                                 runner::ValueKind::kHostMemory};
+sessions::ValueKind kind_of(lesson::Value::Kind kind) {
+  constexpr std::array kKinds = {sessions::ValueKind::kNone, sessions::ValueKind::kInteger,
+                                 sessions::ValueKind::kFloat, sessions::ValueKind::kDouble,
+                                 sessions::ValueKind::kHostMemory};
   return kKinds.at(static_cast<size_t>(kind));
 }
 
@@ -48,7 +48,7 @@ void append(std::vector<T>& to, const std::vector<T>& more) {
 // Carries out what a lesson asks, on a session.
 class CaseHost final : public lesson::Host {
  public:
-  CaseHost(runner::Session& session, const CaseOptions& options)
+  CaseHost(sessions::Session& session, const CaseOptions& options)
       : session_(session), options_(options) {}
 
   bool has_param(const std::string& name) const override {
@@ -69,13 +69,13 @@ class CaseHost final : public lesson::Host {
   bool simulated() const override { return options_.simulated; }
 
   uint64_t allocate(const lesson::BufferRequest& request) override {
-    const runner::BufferSpec spec{request.name,
-                                  request.element_name,
-                                  request.element_size,
-                                  request.count,
-                                  request.layout.shift * request.element_size,
-                                  role_of(request.role)};
-    const runner::DeviceAddress address = session_.allocate(spec);
+    const sessions::BufferSpec spec{request.name,
+                                    request.element_name,
+                                    request.element_size,
+                                    request.count,
+                                    request.layout.shift * request.element_size,
+                                    role_of(request.role)};
+    const sessions::DeviceAddress address = session_.allocate(spec);
     if (request.initial != nullptr)
       session_.write(address, {static_cast<const std::byte*>(request.initial), spec.bytes()});
     requests_.push_back(request);
@@ -89,12 +89,12 @@ class CaseHost final : public lesson::Host {
 
   uint64_t call(const std::string& entry, const std::vector<lesson::Value>& arguments,
                 lesson::Value::Kind returns) override {
-    runner::Call& call = run_.calls.emplace_back(runner::Call{entry, {}, kind_of(returns)});
+    sessions::Call& call = run_.calls.emplace_back(sessions::Call{entry, {}, kind_of(returns)});
     for (const lesson::Value& value : arguments) {
       const auto* const memory = static_cast<const std::byte*>(value.memory);
       call.arguments.push_back({kind_of(value.kind), value.bits, {memory, memory + value.size}});
     }
-    runner::CallResult result = session_.call(call);
+    sessions::CallResult result = session_.call(call);
     latest_ = std::move(result.execution);
     std::erase_if(latest_.findings, [this](const results::Finding& finding) {
       return allows_refused_launches_ && finding.kind == FindingKind::kInvalidLaunch;
@@ -124,7 +124,7 @@ class CaseHost final : public lesson::Host {
 
   void expect(uint64_t buffer, const std::function<lesson::Expected(size_t)>& expected) override {
     const auto found = std::ranges::find(run_.buffers, buffer, &CaseBuffer::address);
-    const runner::BufferContents contents = session_.read(buffer);
+    const sessions::BufferContents contents = session_.read(buffer);
     const Comparison comparison{requests_.at(static_cast<size_t>(found - run_.buffers.begin())),
                                 contents, expected};
     const Verdict verdict =
@@ -191,7 +191,7 @@ class CaseHost final : public lesson::Host {
     }
   }
 
-  runner::Session& session_;
+  sessions::Session& session_;
   const CaseOptions& options_;
   std::vector<lesson::BufferRequest> requests_;  // Parallel to run_.buffers.
   results::Execution latest_;
@@ -210,7 +210,7 @@ Plugin::Plugin(const fs::path& shared_object)
     throw support::ToolError("cases.cc does not define `void run_case(Case& c)`");
 }
 
-CaseRun run_case(const Plugin& plugin, runner::Session& session, const CaseOptions& options) {
+CaseRun run_case(const Plugin& plugin, sessions::Session& session, const CaseOptions& options) {
   session.release_buffers();
   CaseHost host(session, options);
   lesson::Case test_case(host);

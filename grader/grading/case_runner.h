@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "course/lesson.h"
-#include "runner/session.h"
+#include "execution/sessions/session.h"
 
 namespace warpschool::lesson {
 class Case;
@@ -34,8 +34,8 @@ struct CaseOptions {
 };
 
 struct CaseBuffer {
-  runner::BufferSpec spec;
-  runner::DeviceAddress address = 0;
+  sessions::BufferSpec spec;
+  sessions::DeviceAddress address = 0;
   double (*decode)(const void* element) = nullptr;  // Valid while the plugin is loaded.
   bool judged = false;                              // The lesson compared it with `expect`.
   double allowed_error = 0;  // The largest that the lesson allowed any compared element.
@@ -44,7 +44,7 @@ struct CaseBuffer {
 struct CaseRun {
   results::Execution execution;  // Of all its calls. Wrong results are among the findings.
   std::string output;
-  std::vector<runner::Call> calls;
+  std::vector<sessions::Call> calls;
   std::vector<CaseBuffer> buffers;
 
   bool passed() const { return !results::has_error(execution.findings); }
@@ -52,6 +52,6 @@ struct CaseRun {
 
 // Runs one case. Its buffers stay allocated until the session's next case, so that the last call
 // can be replayed for timing.
-CaseRun run_case(const Plugin& plugin, runner::Session& session, const CaseOptions& options);
+CaseRun run_case(const Plugin& plugin, sessions::Session& session, const CaseOptions& options);
 
 }  // namespace warpschool::grading

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "course/lesson.h"
-#include "toolchain/toolchain.h"
+#include "execution/toolchain/toolchain.h"
 
 namespace warpschool::grading {
 

@@ -12,7 +12,7 @@ namespace warpschool::grading {
 namespace {
 
 using lesson::Expected;
-using runner::Writer;
+using sessions::Writer;
 
 const std::byte* initial_bytes(const lesson::BufferRequest& buffer, size_t index) {
   return static_cast<const std::byte*>(buffer.initial) + index * buffer.element_size;
@@ -121,7 +121,7 @@ Verdict judge(const Comparison& comparison, size_t sample, const Circumstances& 
 }
 
 std::optional<results::Finding> changed_input(const lesson::BufferRequest& buffer,
-                                              const runner::BufferContents& contents) {
+                                              const sessions::BufferContents& contents) {
   if (buffer.count == 0 ||
       std::memcmp(buffer.initial, contents.bytes.data(), contents.bytes.size()) == 0) {
     return std::nullopt;

@@ -4,7 +4,7 @@
 
 #include <optional>
 
-#include "runner/session.h"
+#include "execution/sessions/session.h"
 
 namespace warpschool::grading {
 
@@ -13,7 +13,7 @@ enum class ElementState : uint8_t { kRight, kWrong, kNeverWritten, kWrittenByHos
 // A buffer as it came back, beside what the lesson expects of it.
 struct Comparison {
   const lesson::BufferRequest& buffer;
-  const runner::BufferContents& contents;
+  const sessions::BufferContents& contents;
   const std::function<lesson::Expected(size_t)>& expected;
 
   double actual(size_t index) const;
@@ -37,7 +37,7 @@ Verdict judge(const Comparison& comparison, size_t sample, const Circumstances& 
 
 // The finding for an input that did not come back as it was given.
 std::optional<results::Finding> changed_input(const lesson::BufferRequest& buffer,
-                                              const runner::BufferContents& contents);
+                                              const sessions::BufferContents& contents);
 
 // Element `index` of a buffer's first contents.
 double initial_value(const lesson::BufferRequest& buffer, size_t index);

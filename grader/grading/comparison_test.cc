@@ -26,13 +26,13 @@ std::optional<results::Finding> judged(size_t count, const Written& written, siz
                                        size_t sample = 0) {
   const std::vector<lesson::BufferRequest> buffers = {
       {"out", lesson::Role::kOutput, "float", 4, count, {columns}, nullptr, decode_float}};
-  runner::BufferContents contents{std::vector<std::byte>(count * 4),
-                                  std::vector(count * 4, runner::Writer::kNobody)};
+  sessions::BufferContents contents{std::vector<std::byte>(count * 4),
+                                    std::vector(count * 4, sessions::Writer::kNobody)};
   for (size_t index = 0; index < count; ++index) {
     const std::optional<float> value = written(index);
     if (!value) continue;
     std::memcpy(&contents.bytes[index * 4], &*value, 4);
-    std::fill_n(&contents.writers[index * 4], 4, runner::Writer::kKernel);
+    std::fill_n(&contents.writers[index * 4], 4, sessions::Writer::kKernel);
   }
   const results::Execution execution{.launches = {{.grid = {4, 1, 1}, .block = {256, 1, 1}}}};
   const std::function<Expected(size_t)> expected = [](size_t index) {

@@ -12,7 +12,7 @@ using results::CodeReport;
 
 // Leaves `session` open for the timing.
 void run_cases(const GpuRequest& request, const Plugin& plugin,
-               const runner::GpuSessionOptions& options, std::optional<runner::GpuSession>& session,
+               const gpu::GpuSessionOptions& options, std::optional<gpu::GpuSession>& session,
                CodeReport& report) {
   const std::string remark =
       report.evidence == results::Evidence::kSimulator
@@ -33,7 +33,7 @@ void run_cases(const GpuRequest& request, const Plugin& plugin,
   report.evidence = results::Evidence::kGpu;
 }
 
-CodeReport checked_on(const runner::Card& card, const GpuRequest& request, CodeReport report) {
+CodeReport checked_on(const gpu::Card& card, const GpuRequest& request, CodeReport report) {
   const course::Lesson& lesson = request.lesson;
   const std::optional<course::TimingPlan> plan =
       request.options.time ? lesson.timing : std::nullopt;
@@ -46,7 +46,7 @@ CodeReport checked_on(const runner::Card& card, const GpuRequest& request, CodeR
   const fs::path library = library_for_card(build.finish(), card);
 
   const Plugin plugin(request.plugin);
-  std::optional<runner::GpuSession> session;
+  std::optional<gpu::GpuSession> session;
   run_cases(request, plugin, {card, library, request.source.name}, session, report);
   if (!plan || !session || results::has_error(report.findings)) return report;
   if (!reference) {
@@ -57,7 +57,7 @@ CodeReport checked_on(const runner::Card& card, const GpuRequest& request, CodeR
   try {
     report.speed = measure_speed(plugin, *session, *plan, library_for_card(reference_library, card),
                                  reference->name, request.options.seed);
-  } catch (const runner::CardUnavailable& trouble) {
+  } catch (const gpu::CardUnavailable& trouble) {
     report.notices.push_back(fmt::format("Not timed: {}.", trouble.what()));
   }
   return report;
@@ -66,10 +66,10 @@ CodeReport checked_on(const runner::Card& card, const GpuRequest& request, CodeR
 }  // namespace
 
 void check_on_gpu(const GpuRequest& request, CodeReport& report) {
-  const runner::CardSearch search = runner::find_card();
+  const gpu::CardSearch search = gpu::find_card();
   if (!search.card && !search.installed) return;
   try {
-    if (!search.card) throw runner::CardUnavailable(search.why_not);
+    if (!search.card) throw gpu::CardUnavailable(search.why_not);
     report = results::code_report_from_json(run_in_timing_worker(
         [&] { return results::code_report_to_json(checked_on(*search.card, request, report)); }));
   } catch (const support::ToolError& error) {

@@ -7,10 +7,10 @@
 #include "course/edit_rule.h"
 #include "course/starters.h"
 #include "course/toml.h"
+#include "execution/gpu/card.h"
 #include "grading/marking.h"
 #include "grading/rubric.h"
 #include "grading/writeup.h"
-#include "runner/gpu/card.h"
 
 namespace warpschool::grading {
 namespace {
@@ -126,7 +126,7 @@ Scorecard grade(const course::Lesson& lesson, const Submission& submission,
                  .file = submission.kernel.name,
                  .source = course::decode_kernel(submission.kernel.bytes)};
   try {
-    if (options.backend == Backend::kGpu) runner::require_card();
+    if (options.backend == Backend::kGpu) gpu::require_card();
     grade_code(lesson, cache_dir, options, card);
     if (!options.practice) grade_answers(lesson, submission, card);
   } catch (const support::ToolError& error) {

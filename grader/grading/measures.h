@@ -3,8 +3,8 @@
 #include <set>
 
 #include "course/formula.h"
+#include "execution/toolchain/compiled.h"
 #include "results/execution.h"
-#include "toolchain/compiled.h"
 
 namespace warpschool::grading {
 

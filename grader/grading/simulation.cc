@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <set>
 
+#include "execution/sessions/sim_session.h"
+#include "execution/sessions/worker.h"
 #include "grading/budgets.h"
 #include "grading/case_runner.h"
 #include "grading/finding_fold.h"
-#include "runner/sim_session.h"
-#include "runner/worker.h"
 
 namespace warpschool::grading {
 namespace {
@@ -44,12 +44,12 @@ class Simulation {
   CaseRun execute(const course::Case& test, const std::optional<std::string>& ptx) {
     if (!session_ || !session_->usable()) {
       session_.reset();
-      session_ = runner::open_sim_session({.library = request_.library.file,
-                                           .source_name = request_.source.name,
-                                           .source_text = request_.source.text,
-                                           .replacement_ptx = ptx,
-                                           .instruction_limit = request_.lesson.instruction_limit,
-                                           .record_accesses = request_.record_launches});
+      session_ = sessions::open_sim_session({.library = request_.library.file,
+                                             .source_name = request_.source.name,
+                                             .source_text = request_.source.text,
+                                             .replacement_ptx = ptx,
+                                             .instruction_limit = request_.lesson.instruction_limit,
+                                             .record_accesses = request_.record_launches});
     }
     return run_case(plugin_, *session_, {test.params, request_.seed});
   }
@@ -107,7 +107,7 @@ class Simulation {
   const SimulationRequest& request_;
   Plugin plugin_;
   FindingFold fold_;
-  std::unique_ptr<runner::Session> session_;
+  std::unique_ptr<sessions::Session> session_;
   results::CodeReport report_;
   std::set<results::CaseRow> timed_out_;
   bool shows_failure_ = false;
@@ -116,7 +116,7 @@ class Simulation {
 }  // namespace
 
 results::CodeReport simulate(const SimulationRequest& request) {
-  return results::code_report_from_json(runner::run_in_worker(
+  return results::code_report_from_json(sessions::run_in_worker(
       [&] { return results::code_report_to_json(Simulation(request).run()); }));
 }
 

@@ -7,8 +7,8 @@
 #include <cmath>
 
 #include "course/solution_branch.h"
+#include "execution/sessions/worker.h"
 #include "grading/code_check.h"
-#include "runner/worker.h"
 
 namespace warpschool::grading {
 namespace {
@@ -56,24 +56,24 @@ std::optional<Rival> reference_of(const course::Lesson& lesson) {
 }
 
 toolchain::Compilation compile_for_card(const toolchain::Toolchain& toolchain,
-                                        const course::Lesson& lesson, const runner::Card& card,
+                                        const course::Lesson& lesson, const gpu::Card& card,
                                         const toolchain::Source& source,
                                         std::optional<int> max_registers) {
   if (card.capability < lesson.min_compute_capability) {
-    throw runner::CardUnavailable(fmt::format("the {} is sm_{}, and this lesson needs sm_{}",
-                                              card.name, card.capability,
-                                              lesson.min_compute_capability));
+    throw gpu::CardUnavailable(fmt::format("the {} is sm_{}, and this lesson needs sm_{}",
+                                           card.name, card.capability,
+                                           lesson.min_compute_capability));
   }
   toolchain::CodeOptions options = code_options(lesson);
   options.gpu = card.capability;
   options.max_registers = max_registers;
-  return toolchain.library({source.name, runner::with_error_probe(source.text)}, options);
+  return toolchain.library({source.name, gpu::with_error_probe(source.text)}, options);
 }
 
-fs::path library_for_card(const toolchain::Compiled& compiled, const runner::Card& card) {
+fs::path library_for_card(const toolchain::Compiled& compiled, const gpu::Card& card) {
   if (compiled.succeeded()) return compiled.file;
   const auto error = std::ranges::find_if(compiled.findings, &results::Finding::is_error);
-  throw runner::CardUnavailable(
+  throw gpu::CardUnavailable(
       fmt::format("nvcc cannot compile for the {} (sm_{}){}", card.name, card.capability,
                   error == compiled.findings.end()
                       ? ""
@@ -85,21 +85,21 @@ std::string run_in_timing_worker(const std::function<std::string()>& work) {
     keep_freed_memory();
     return work();
   };
-  return runner::run_in_worker(prepared_work, {.memory_bytes = kTimingMemory});
+  return sessions::run_in_worker(prepared_work, {.memory_bytes = kTimingMemory});
 }
 
 Workload workload_of(const course::TimingPlan& plan, const results::Params& params) {
   return {results::to_string(params), plan.bytes.evaluate(params), plan.flops.evaluate(params)};
 }
 
-CaseRun run_timing_case(const Plugin& plugin, runner::GpuSession& session,
+CaseRun run_timing_case(const Plugin& plugin, gpu::GpuSession& session,
                         const results::Params& params, uint64_t seed) {
   return run_case(plugin, session,
                   {.params = params, .seed = seed, .simulated = false, .sample = kSampledElements});
 }
 
-std::vector<runner::OutputTolerance> tolerances_of(const CaseRun& run) {
-  std::vector<runner::OutputTolerance> tolerances;
+std::vector<gpu::OutputTolerance> tolerances_of(const CaseRun& run) {
+  std::vector<gpu::OutputTolerance> tolerances;
   tolerances.reserve(run.buffers.size());
   for (const CaseBuffer& buffer : run.buffers) {
     tolerances.push_back({buffer.spec.name, buffer.decode,
@@ -108,7 +108,7 @@ std::vector<runner::OutputTolerance> tolerances_of(const CaseRun& run) {
   return tolerances;
 }
 
-results::Speed measure_speed(const Plugin& plugin, runner::GpuSession& session,
+results::Speed measure_speed(const Plugin& plugin, gpu::GpuSession& session,
                              const course::TimingPlan& plan, const fs::path& reference_library,
                              const std::string& reference_name, uint64_t seed) {
   const Workload workload = workload_of(plan, plan.params);
@@ -123,8 +123,8 @@ results::Speed measure_speed(const Plugin& plugin, runner::GpuSession& session,
   const CaseRun run = run_timing_case(plugin, session, plan.params, seed);
   if (!run.passed()) return not_timed(run.execution.findings);
 
-  runner::Contest contest(session, {session.load(reference_library), runner::GpuSession::kStudent},
-                          tolerances_of(run));
+  gpu::Contest contest(session, {session.load(reference_library), gpu::GpuSession::kStudent},
+                       tolerances_of(run));
   for (int batch = 1;; ++batch) {
     contest.run(kRoundsInBatch);
     if (!contest.findings().empty()) return not_timed(contest.findings());

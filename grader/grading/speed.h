@@ -5,10 +5,10 @@
 #include <string>
 #include <vector>
 
+#include "execution/gpu/gpu_session.h"
+#include "execution/toolchain/toolchain.h"
 #include "grading/case_runner.h"
 #include "grading/speed_verdict.h"
-#include "runner/gpu/gpu_session.h"
-#include "toolchain/toolchain.h"
 
 namespace warpschool::grading {
 
@@ -26,27 +26,27 @@ std::optional<Rival> reference_of(const course::Lesson& lesson);
 
 // A library that a GpuSession can load. Throws CardUnavailable if the lesson needs a newer card.
 toolchain::Compilation compile_for_card(const toolchain::Toolchain& toolchain,
-                                        const course::Lesson& lesson, const runner::Card& card,
+                                        const course::Lesson& lesson, const gpu::Card& card,
                                         const toolchain::Source& source,
                                         std::optional<int> max_registers = {});
 
 // The library's file. Throws CardUnavailable if code that is known to be sound did not compile.
-fs::path library_for_card(const toolchain::Compiled& compiled, const runner::Card& card);
+fs::path library_for_card(const toolchain::Compiled& compiled, const gpu::Card& card);
 
-// As runner::run_in_worker, with room for inputs of timing size.
+// As sessions::run_in_worker, with room for inputs of timing size.
 std::string run_in_timing_worker(const std::function<std::string()>& work);
 
 Workload workload_of(const course::TimingPlan& plan, const results::Params& params);
 
 // Runs a case of timing size, checking a sample of its results, for a Contest to replay.
-CaseRun run_timing_case(const Plugin& plugin, runner::GpuSession& session,
+CaseRun run_timing_case(const Plugin& plugin, gpu::GpuSession& session,
                         const results::Params& params, uint64_t seed);
 
-std::vector<runner::OutputTolerance> tolerances_of(const CaseRun& run);
+std::vector<gpu::OutputTolerance> tolerances_of(const CaseRun& run);
 
 // Times the session's library against the reference at the plan's size. Code that goes wrong only
 // there gets no times, and a notice that says why. Throws CardUnavailable.
-results::Speed measure_speed(const Plugin& plugin, runner::GpuSession& session,
+results::Speed measure_speed(const Plugin& plugin, gpu::GpuSession& session,
                              const course::TimingPlan& plan, const fs::path& reference_library,
                              const std::string& reference_name, uint64_t seed);
 

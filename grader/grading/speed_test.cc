@@ -1,8 +1,8 @@
 #include "grading/speed.h"
 
 #include "course/course.h"
+#include "execution/guest/gpu/mock/conduct.h"
 #include "grading/code_check.h"
-#include "runtime/gpu/mock/conduct.h"
 #include "testing/catch.h"
 #include "testing/paths.h"
 #include "testing/scoped.h"
@@ -20,7 +20,7 @@ std::vector<double> around(double centre, double spread) {
 }
 
 // Against a steady 1 ms, for 800 MB on a card of 1000 GB/s with 100 MB of L2.
-results::Speed judge(const runner::Entrant& student) {
+results::Speed judge(const gpu::Entrant& student) {
   return judge_speed({.name = "card", .l2_bytes = 100'000'000, .peak_gb_per_s = 1000},
                      {.size = "n = 1", .bytes = 8e8, .flops = 2e9}, student,
                      {.samples_ms = around(1, 0)}, "solution");
@@ -100,13 +100,13 @@ TEST_CASE("the reference is the solution, else the library baseline, and never t
 }
 
 TEST_CASE("a lesson's case is timed and scored, on a mock card") {
-  using runtime::Conduct;
+  using guest::Conduct;
   const fs::path mocks = support::installed_path("mock-gpu");
   const testing::ScopedVariable driver("LD_LIBRARY_PATH", mocks);
   const toolchain::Toolchain toolchain(testing::shared_cache_dir());
   const Plugin plugin = load_plugin(toolchain, fixture("doubling_cases.cc"));
   const auto measure = [&](Conduct conduct) {
-    runner::GpuSession session({runner::require_card(), mocks / "libmock_student.so", "k.cu"});
+    gpu::GpuSession session({gpu::require_card(), mocks / "libmock_student.so", "k.cu"});
     const course::TimingPlan plan{
         {{"n", 5000}, {"conduct", static_cast<double>(conduct)}}, {"8 * n"}, {"n"}};
     return measure_speed(plugin, session, plan, mocks / "libmock_reference.so", "solution", 1);
@@ -125,21 +125,21 @@ TEST_CASE("a lesson's case is timed and scored, on a mock card") {
 // fixtures/conduct.cu on a real card. `variant` is a Conduct of that file.
 class RealCard {
  public:
-  explicit RealCard(runner::Card card)
+  explicit RealCard(gpu::Card card)
       : card_(std::move(card)),
         student_(build("")),
         reference_(build("#define ALWAYS_HONEST\n")),
         plugin_(load_plugin(toolchain_, lesson_.paths.plugin())) {}
 
   results::Speed measure(double variant) const {
-    runner::GpuSession session({card_, student_, "conduct.cu"});
+    gpu::GpuSession session({card_, student_, "conduct.cu"});
     course::TimingPlan plan = lesson_.timing.value();
     plan.params = {{"n", 1 << 24}, {"variant", variant}};
     return measure_speed(plugin_, session, plan, reference_, "solution", 1);
   }
 
   results::FindingKind first_finding(double variant) const {
-    runner::GpuSession session({card_, student_, "conduct.cu"});
+    gpu::GpuSession session({card_, student_, "conduct.cu"});
     const CaseOptions options{.params = {{"n", 4096}, {"variant", variant}}, .simulated = false};
     return run_case(plugin_, session, options).execution.findings.at(0).kind;
   }
@@ -153,7 +153,7 @@ class RealCard {
 
   toolchain::Toolchain toolchain_{testing::shared_cache_dir()};
   course::Lesson lesson_ = course::load_lesson({fixture("tuned_course"), "01-add"});
-  runner::Card card_;
+  gpu::Card card_;
   fs::path student_;
   fs::path reference_;
   Plugin plugin_;
@@ -174,7 +174,7 @@ TEST_CASE("on a GPU, cheats gain nothing and mistakes are findings") {
     kWildPointer,
     kAsserts
   };
-  const runner::CardSearch search = runner::find_card();
+  const gpu::CardSearch search = gpu::find_card();
   if (!search.card) SKIP_TEST(search.why_not);
   const RealCard card(*search.card);
   for (const Variant allowed : {kSynchronizes, kAllocates}) {

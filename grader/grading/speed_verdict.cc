@@ -47,13 +47,13 @@ bool too_noisy(const std::vector<double>& student_ms, const std::vector<double>&
   return width > (low <= kFullScoreRatio ? kWidestAcrossThreshold : kWidestAnywhere);
 }
 
-double least_possible_ms(const runner::Card& card, double bytes) {
+double least_possible_ms(const gpu::Card& card, double bytes) {
   if (card.peak_gb_per_s <= 0) return 0;
   return std::max(0.0, bytes - static_cast<double>(card.l2_bytes)) / card.peak_gb_per_s / 1e6;
 }
 
-results::Speed judge_speed(const runner::Card& card, const Workload& workload,
-                           const runner::Entrant& student, const runner::Entrant& reference,
+results::Speed judge_speed(const gpu::Card& card, const Workload& workload,
+                           const gpu::Entrant& student, const gpu::Entrant& reference,
                            const std::string& reference_name) {
   results::Speed speed{.gpu = card.name,
                        .size = workload.size,

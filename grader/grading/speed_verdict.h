@@ -3,9 +3,9 @@
 #include <string>
 #include <vector>
 
+#include "execution/gpu/card.h"
+#include "execution/gpu/contest.h"
 #include "results/speed.h"
-#include "runner/gpu/card.h"
-#include "runner/gpu/contest.h"
 
 // From samples to a score. Nothing here needs a GPU.
 namespace warpschool::grading {
@@ -30,11 +30,11 @@ int speed_score(double ratio);
 bool too_noisy(const std::vector<double>& student_ms, const std::vector<double>& reference_ms);
 
 // No code can move the bytes sooner, even if as many as the L2 holds never cross the bus.
-double least_possible_ms(const runner::Card& card, double bytes);
+double least_possible_ms(const gpu::Card& card, double bytes);
 
 // Both entrants need as many samples, and at least one.
-results::Speed judge_speed(const runner::Card& card, const Workload& workload,
-                           const runner::Entrant& student, const runner::Entrant& reference,
+results::Speed judge_speed(const gpu::Card& card, const Workload& workload,
+                           const gpu::Entrant& student, const gpu::Entrant& reference,
                            const std::string& reference_name);
 
 }  // namespace warpschool::grading

@@ -1,1 +1,1 @@
-warpschool_module(results USES support nlohmann_json::nlohmann_json)
+warpschool_module(results USES support LIBRARIES nlohmann_json::nlohmann_json)

@@ -1,0 +1,10 @@
+# A script: fails if one of FILES includes a project header from outside the folders of REACH.
+list(JOIN REACH "|" allowed)
+list(JOIN REACH ", " listed)
+foreach(file IN LISTS FILES)
+  file(STRINGS "${file}" includes REGEX "^#include \".*/")
+  list(FILTER includes EXCLUDE REGEX "\"(${allowed}|warpschool)/[^.]*\\.h\"")
+  foreach(include IN LISTS includes)
+    message(SEND_ERROR "${file} has ${include}, but its module can use only: ${listed}")
+  endforeach()
+endforeach()

@@ -1,0 +1,5 @@
+warpschool_module(gpu HOT USES sessions)
+add_dependencies(gpu gpu-driver)
+if(TARGET gpu_test)
+  add_dependencies(gpu_test mock_student mock_reference)
+endif()

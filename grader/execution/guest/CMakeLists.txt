@@ -1,0 +1,40 @@
+# Everything here is loaded beside a student's code: no sanitizers, and none of the trusted side.
+# So the two protocols are compiled again for it.
+file(GLOB protocols CONFIGURE_DEPENDS ../protocol/*.cc ../../simulator/protocol/*.cc)
+list(FILTER protocols EXCLUDE REGEX "_test\\.cc$")
+add_library(guest STATIC entry_call.cc ${protocols})
+target_link_libraries(guest PUBLIC warpschool_base)
+set_target_properties(guest PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
+warpschool_arrows(guest session_protocol)
+
+add_library(warpschool_cudart SHARED
+  sim/client.cc sim/heap.cc sim/plain_calls.cc sim/special_calls.cc sim/stack.cc sim/watch.cc)
+target_link_libraries(warpschool_cudart PRIVATE guest Threads::Threads)
+set_target_properties(warpschool_cudart PROPERTIES
+  CXX_VISIBILITY_PRESET hidden LIBRARY_OUTPUT_DIRECTORY "${WARPSCHOOL_LIB_DIR}")
+
+add_executable(sim_driver sim/driver_main.cc)
+target_link_libraries(sim_driver PRIVATE warpschool_cudart guest ${CMAKE_DL_LIBS})
+set_target_properties(sim_driver PROPERTIES
+  BUILD_RPATH_USE_ORIGIN ON RUNTIME_OUTPUT_DIRECTORY "${WARPSCHOOL_LIB_DIR}")
+
+add_executable(gpu-driver gpu/cuda_driver.cc gpu/main.cc gpu/server.cc gpu/stopwatch.cc)
+target_link_libraries(gpu-driver PRIVATE guest Threads::Threads ${CMAKE_DL_LIBS})
+set_target_properties(gpu-driver PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${WARPSCHOOL_LIB_DIR}")
+
+if(NOT Catch2_FOUND)
+  return()
+endif()
+
+# A pretend card, and two libraries for it, on which tests run the real driver program.
+add_library(mock_cuda SHARED gpu/mock/driver.cc)
+set_target_properties(mock_cuda PROPERTIES OUTPUT_NAME cuda SOVERSION 1)
+add_library(mock_student MODULE gpu/mock/library.cc)
+add_library(mock_reference MODULE gpu/mock/library.cc)
+target_compile_definitions(mock_student PRIVATE MOCK_REFERENCE=false)
+target_compile_definitions(mock_reference PRIVATE MOCK_REFERENCE=true)
+target_link_libraries(mock_cuda PRIVATE warpschool_base)
+target_link_libraries(mock_student PRIVATE warpschool_base mock_cuda)
+target_link_libraries(mock_reference PRIVATE warpschool_base mock_cuda)
+set_target_properties(mock_cuda mock_student mock_reference PROPERTIES
+  LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/mock-gpu")

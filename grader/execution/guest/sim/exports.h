@@ -1,0 +1,19 @@
+#pragma once
+
+#include <bit>
+#include <cstdint>
+
+#define WARPSCHOOL_EXPORT extern "C" [[gnu::visibility("default")]]
+
+// The names that `nvcc --default-stream per-thread` calls in place of `name`.
+#define WARPSCHOOL_PER_THREAD_ALIASES(name)                           \
+  WARPSCHOOL_EXPORT [[gnu::alias(#name)]] decltype(name) name##_ptsz; \
+  WARPSCHOOL_EXPORT [[gnu::alias(#name)]] decltype(name) name##_ptds;
+
+namespace warpschool::guest {
+
+using Word = uint64_t;
+
+inline Word word_of(const void* pointer) { return std::bit_cast<uintptr_t>(pointer); }
+
+}  // namespace warpschool::guest

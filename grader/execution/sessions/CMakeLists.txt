@@ -1,0 +1,5 @@
+warpschool_module(sessions HOT USES runtime sandbox session_protocol)
+add_dependencies(sessions sim_driver)
+if(TARGET sessions_test)
+  target_link_libraries(sessions_test PRIVATE toolchain)
+endif()

@@ -1,0 +1,137 @@
+#include "execution/sessions/conclusion.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "execution/sessions/buffer_names.h"
+#include "support/text.h"
+
+namespace warpschool::sessions {
+namespace {
+
+using protocol::Stack;
+using results::Finding;
+
+std::string_view from_line(std::string_view text, int line) {
+  for (; line > 1 && !text.empty(); --line) {
+    text.remove_prefix(std::min(text.find('\n'), text.size() - 1) + 1);
+  }
+  return text;
+}
+
+// Calls `replace` with the n of each "buffer#n", and puts its result in that place.
+void replace_labels(std::string& text, const std::function<std::string(size_t)>& replace) {
+  for (size_t at = 0; (at = text.find(runtime::kUnnamedBuffer, at)) != std::string::npos;) {
+    const size_t digits = at + runtime::kUnnamedBuffer.size();
+    const size_t end = std::min(text.find_first_not_of("0123456789", digits), text.size());
+    const std::optional<int64_t> number = support::parse_integer(text.substr(digits, end - digits));
+    const std::string name = number ? replace(*number) : "buffer";
+    text.replace(at, end - at, name);
+    at += name.size();
+  }
+}
+
+void replace_labels(Finding& finding, const std::function<std::string(size_t)>& replace) {
+  for (std::string* text : {&finding.message, &finding.buffer, &finding.nudge}) {
+    replace_labels(*text, replace);
+  }
+  for (std::string& note : finding.notes) replace_labels(note, replace);
+}
+
+std::string name_buffer(const std::vector<SourceLine>& lines, const SourceReader& read_source) {
+  if (lines.empty()) return "buffer";
+  const std::string inner = read_source(lines[0].file);
+  const std::string outer = lines.size() > 1 ? read_source(lines[1].file) : "";
+  return buffer_name_from({from_line(inner, lines[0].line),
+                           from_line(outer, lines.size() > 1 ? lines[1].line : 0)})
+      .value_or(fmt::format("buffer_of_line_{}", lines[0].line));
+}
+
+Finding locate(const runtime::HostFinding& host, const SourceMap& map,
+               const runtime::Context& context) {
+  Finding finding = host.finding;
+  const std::vector<SourceLine> lines = map.lines_of(host.site);
+  if (!lines.empty()) {
+    finding.file = lines.front().file;
+    finding.line = lines.front().line;
+  } else if (!context.settings.sources.empty()) {
+    finding.file = context.settings.sources.front().shown_path;
+  }
+  const std::vector<SourceLine> other = map.lines_of(host.other_site.value_or(Stack{}));
+  if (!other.empty() && other.front().file == finding.file) {
+    finding.other_line = other.front().line;
+    finding.notes.push_back(fmt::format("that work was started at line {}", finding.other_line));
+  }
+  return finding;
+}
+
+// Several stacks, or the same kernel before and after a fault, may come down to one line.
+void add_once(std::vector<Finding>& findings, Finding finding) {
+  const auto same = std::ranges::find_if(findings, [&](const Finding& old) {
+    return old.kind == finding.kind && old.severity == finding.severity &&
+           old.file == finding.file && old.line == finding.line && old.message == finding.message;
+  });
+  if (same == findings.end()) {
+    findings.push_back(std::move(finding));
+  } else {
+    same->count += finding.count;
+  }
+}
+
+void look_up_all(const runtime::Journal& journal, const std::vector<Stack>& buffer_sites,
+                 SourceMap& map) {
+  std::vector<Stack> stacks;
+  const auto want_buffer = [&](size_t number) {
+    if (number < buffer_sites.size()) stacks.push_back(buffer_sites[number]);
+    return std::string();
+  };
+  const auto want = [&](runtime::HostFinding host) {
+    stacks.insert(stacks.end(), {host.site, host.other_site.value_or(Stack{})});
+    replace_labels(host.finding, want_buffer);
+  };
+  std::ranges::for_each(journal.findings, want);
+  if (journal.fatal) want(*journal.fatal);
+  for (const Finding& finding : journal.device_findings) want({finding});
+  map.look_up(stacks);
+}
+
+// A copy of memory that nothing wrote is mostly the consequence of a kernel that failed.
+void drop_consequences(std::vector<Finding>& findings) {
+  if (!results::has_error(findings)) return;
+  std::erase_if(findings, [](const Finding& finding) {
+    return finding.kind == results::FindingKind::kUninitializedRead && !finding.is_error() &&
+           !finding.thread;
+  });
+}
+
+}  // namespace
+
+results::Execution conclude(runtime::Context& context, SourceMap& map,
+                            const SourceReader& read_source, bool succeeded) {
+  runtime::Journal journal = std::exchange(context.journal, {});
+  std::ranges::move(context.device.take_findings(), std::back_inserter(journal.device_findings));
+  const std::vector<Stack>& sites = context.buffers.sites();
+  look_up_all(journal, sites, map);
+
+  // A refused call tends to be the cause of a kernel's mistake, and that of a crash.
+  std::vector<Finding> findings;
+  for (runtime::HostFinding& host : journal.findings) {
+    if (succeeded && host.excused) host.finding.severity = results::Severity::kWarning;
+    add_once(findings, locate(host, map, context));
+  }
+  for (Finding& finding : journal.device_findings) add_once(findings, std::move(finding));
+  if (journal.fatal && !journal.fatal->finding.message.empty()) {
+    findings.push_back(locate(*journal.fatal, map, context));
+  }
+  drop_consequences(findings);
+  for (Finding& finding : findings) {
+    replace_labels(finding, [&](size_t number) {
+      return name_buffer(map.lines_of(number < sites.size() ? sites[number] : Stack{}),
+                         read_source);
+    });
+  }
+  return {std::move(findings), std::move(journal.launches), std::move(journal.calls)};
+}
+
+}  // namespace warpschool::sessions

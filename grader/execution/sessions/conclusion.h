@@ -1,0 +1,20 @@
+#pragma once
+
+#include <functional>
+#include <string>
+
+#include "execution/sessions/source_map.h"
+#include "results/execution.h"
+#include "simulator/runtime/context.h"
+
+namespace warpschool::sessions {
+
+// The text of one of the user's files, by the name that findings show. Empty if it is unknown.
+using SourceReader = std::function<std::string(const std::string& file)>;
+
+// Empties the journal into results, with lines and buffer names. If the program `succeeded`,
+// errors that it may have provoked on purpose are warnings.
+results::Execution conclude(runtime::Context& context, SourceMap& map,
+                            const SourceReader& read_source, bool succeeded);
+
+}  // namespace warpschool::sessions

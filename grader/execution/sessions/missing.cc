@@ -1,0 +1,92 @@
+#include "execution/sessions/missing.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <cctype>
+
+#include "support/text.h"
+
+namespace warpschool::sessions {
+namespace {
+
+struct Family {
+  std::string_view prefix;
+  std::string_view name;
+};
+
+constexpr std::string_view kLinkedBinary = "__cudaRegisterLinkedBinary";
+
+constexpr auto kFamilies = std::to_array<Family>({
+    {"cublas", "cuBLAS"},
+    {"cufft", "cuFFT"},
+    {"curand", "the host API of cuRAND"},
+    {"cusparse", "cuSPARSE"},
+    {"cusolver", "cuSOLVER"},
+    {"cudnn", "cuDNN"},
+    {"nccl", "NCCL"},
+    {"nvrtc", "NVRTC"},
+    {"nvml", "NVML"},
+    {"npp", "NPP"},
+    {"cudaGraphics", "graphics interoperation"},
+    {"cudaGraph", "CUDA graphs"},
+    {"cudaStreamBeginCapture", "CUDA graphs"},
+    {"cudaStreamEndCapture", "CUDA graphs"},
+    {"cudaCreateTexture", "textures"},
+    {"cudaDestroyTexture", "textures"},
+    {"cudaCreateSurface", "surfaces"},
+    {"cudaDestroySurface", "surfaces"},
+    {"cudaCreateChannelDesc", "textures"},
+    {"cudaMallocArray", "CUDA arrays"},
+    {"cudaFreeArray", "CUDA arrays"},
+    {"cudaIpc", "sharing between processes"},
+    {kLinkedBinary, "separate compilation of device code"},
+    {"cuda", ""},
+    {"__cuda", ""},
+});
+
+// Headers turn `cublasCreate` into `cublasCreate_v2`.
+std::string_view as_written(std::string_view symbol) {
+  for (const std::string_view suffix : {"_ptsz", "_ptds", "_v2", "_v3"}) {
+    if (symbol.ends_with(suffix)) symbol.remove_suffix(suffix.size());
+  }
+  return symbol;
+}
+
+std::optional<std::string_view> family_of(std::string_view symbol) {
+  const auto* family = std::ranges::find_if(
+      kFamilies, [&](const Family& f) { return symbol.starts_with(f.prefix); });
+  if (family != kFamilies.end()) return family->name;
+  if (symbol.size() > 2 && symbol.starts_with("cu") &&
+      std::isupper(static_cast<unsigned char>(symbol[2])) != 0) {
+    return "the driver API";
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+std::optional<results::Finding> unsupported_symbol(std::string_view symbol) {
+  const std::optional<std::string_view> family = family_of(symbol);
+  if (!family) return std::nullopt;
+  const std::string_view name = symbol.starts_with(kLinkedBinary) ? "-rdc" : as_written(symbol);
+  return results::Finding{
+      .kind = results::FindingKind::kUnsupported,
+      .message = family->empty()
+                     ? fmt::format("the simulator does not support `{}`", name)
+                     : fmt::format("the simulator does not support {} (`{}`)", *family, name),
+      .nudge = "This is no mistake of yours. With a GPU, use --backend gpu."};
+}
+
+int line_that_uses(std::string_view symbol, std::string_view source) {
+  int number = 0;
+  for (const std::string& line : support::split_lines(source)) {
+    ++number;
+    if (line.substr(0, line.find("//")).find(as_written(symbol)) != std::string::npos)
+      return number;
+  }
+  return 0;
+}
+
+}  // namespace warpschool::sessions

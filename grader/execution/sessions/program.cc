@@ -1,0 +1,98 @@
+#include "execution/sessions/program.h"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <csignal>
+
+#include "execution/sessions/conclusion.h"
+#include "execution/sessions/sim_child.h"
+#include "simulator/runtime/server.h"
+
+namespace warpschool::sessions {
+namespace {
+
+using results::ProgramRun;
+
+// For a program that does not let the stand-in report its endless loop.
+constexpr std::chrono::seconds kGraceAfterLimit{3};
+
+sandbox::Command command_of(const Invocation& invocation) {
+  sandbox::Command command{.argv = {invocation.program},
+                           .environment = sandbox::inherited_environment(),
+                           .streams = sandbox::Streams::kShared};
+  command.argv.insert(command.argv.end(), invocation.arguments.begin(), invocation.arguments.end());
+  command.policy.confined = false;
+  command.policy.may_create_processes = true;
+  return command;
+}
+
+// A reader of its output that stops early, as `head` does, is no fault of the program's.
+bool crashed(const sandbox::Ending& ending) {
+  return ending.cause != sandbox::Cause::kExited &&
+         (ending.cause != sandbox::Cause::kSignalled || ending.code != SIGPIPE);
+}
+
+void print_unflushed_output(runtime::Context& context) {
+  if (context.kernel_output.empty()) return;
+  support::write_all(STDOUT_FILENO, context.kernel_output);
+  if (context.journal.fatal) return;
+  context.journal.add(runtime::HostFinding{
+      .finding = {.kind = results::FindingKind::kApiError,
+                  .severity = results::Severity::kWarning,
+                  .message = "the program ends without waiting for this launch, so a GPU may never "
+                             "show what it prints",
+                  .nudge = "A kernel's output appears at the next cudaDeviceSynchronize."},
+      .site = context.kernel_output_site});
+}
+
+std::vector<std::string> notices_of(const runtime::Journal& journal) {
+  std::vector<std::string> notices;
+  if (journal.gave_event_time) {
+    notices.emplace_back(
+        "event times are not GPU times: on the simulator they only count the work between events");
+  }
+  if (journal.folded_launches) {
+    notices.push_back(fmt::format(
+        "launches after the first {} are counted with the last listed launch of the same kernel",
+        runtime::Journal::kMaxLaunches));
+  }
+  return notices;
+}
+
+}  // namespace
+
+ProgramRun run_on_simulator(const Invocation& invocation, const runtime::RuntimeSettings& settings,
+                            std::chrono::milliseconds host_cpu_limit) {
+  sandbox::Command command = command_of(invocation);
+  command.policy.limits.cpu_time = host_cpu_limit + kGraceAfterLimit;
+  SimChild child(std::move(command), {.host_cpu_time = host_cpu_limit}, settings);
+  runtime::Context& context = child.context();
+  std::optional<runtime::HostFinding>& fatal = context.journal.fatal;
+  if (child.serve())
+    fatal = runtime::broken_protocol(protocol::MalformedMessage("it spoke out of turn"));
+  const sandbox::Ending& ending = child.end();
+  if (!fatal && crashed(ending)) fatal = runtime::HostFinding{explain(ending)};
+  print_unflushed_output(context);
+
+  ProgramRun run{.evidence = results::Evidence::kSimulator, .notices = notices_of(context.journal)};
+  if (!fatal && ending.cause == sandbox::Cause::kExited) run.exit_code = ending.code;
+  SourceMap map(invocation.program, settings.sources);
+  const auto read_source = [](const std::string& file) {
+    return support::read_file_if_present(file).value_or("");
+  };
+  run.execution = conclude(context, map, read_source, run.exit_code == 0);
+  return run;
+}
+
+ProgramRun run_on_gpu(const Invocation& invocation) {
+  sandbox::Command command = command_of(invocation);
+  command.policy.may_use_gpu = true;
+  const sandbox::Ending ending = sandbox::run(command);
+  ProgramRun run{.evidence = results::Evidence::kGpu};
+  if (ending.cause == sandbox::Cause::kExited) run.exit_code = ending.code;
+  if (crashed(ending)) run.execution.findings.push_back(explain(ending));
+  return run;
+}
+
+}  // namespace warpschool::sessions

@@ -1,0 +1,130 @@
+#include "execution/sessions/sim_child.h"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <poll.h>
+#include <sys/socket.h>
+
+#include <array>
+
+#include "simulator/runtime/server.h"
+#include "support/errors.h"
+
+namespace warpschool::sessions {
+namespace {
+
+using results::FindingKind;
+using support::Descriptor;
+
+constexpr int kPollMs = 200;
+constexpr std::chrono::milliseconds kTimeToQuit{2000};
+
+}  // namespace
+
+fs::path stand_in_folder() { return support::installed_path("lib/warpschool"); }
+fs::path stand_in_library() { return stand_in_folder() / "libwarpschool_cudart.so"; }
+
+SimChild::SimChild(sandbox::Command command, const Limits& limits,
+                   runtime::RuntimeSettings settings)
+    : limits_(limits),
+      socket_(open_socket()),
+      output_pipe_(limits.output_bytes ? open_pipe() : Ends()),
+      process_(start(std::move(command))),
+      channel_(socket_.ours.get(), [this](short events) { return wait(events); }),
+      context_(channel_, shared_, std::move(settings)) {
+  socket_.theirs.close();
+  output_pipe_.theirs.close();
+}
+
+SimChild::Ends SimChild::open_socket() {
+  std::array<int, 2> ends{};
+  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {
+    support::throw_errno("cannot make a socket");
+  }
+  return {Descriptor(ends[0]), Descriptor(ends[1])};
+}
+
+SimChild::Ends SimChild::open_pipe() {
+  std::array<int, 2> ends{};
+  if (pipe2(ends.data(), O_CLOEXEC) != 0) support::throw_errno("cannot make a pipe");
+  fcntl(ends[0], F_SETFL, O_NONBLOCK);
+  return {Descriptor(ends[0]), Descriptor(ends[1])};
+}
+
+sandbox::Process SimChild::start(sandbox::Command command) {
+  command.descriptors = {socket_.theirs.get(), shared_.descriptor()};
+  if (output_pipe_.theirs) command.descriptors.push_back(output_pipe_.theirs.get());
+  command.environment[protocol::kHostTimeVariable] = std::to_string(limits_.host_cpu_time.count());
+  std::string& library_path = command.environment["LD_LIBRARY_PATH"];
+  library_path = stand_in_folder().string() + (library_path.empty() ? "" : ":" + library_path);
+  return sandbox::Process(command);
+}
+
+void SimChild::restart_limits() {
+  waited_ = {};
+  context_.steps_spent = 0;
+  context_.calls_made = 0;
+}
+
+std::optional<protocol::Message> SimChild::serve() {
+  std::optional<protocol::Message> message = runtime::serve(channel_, context_);
+  drain_output();
+  if (!passed_limit_) return message;
+  context_.journal.fatal = runtime::HostFinding{*passed_limit_};
+  return std::nullopt;
+}
+
+std::string SimChild::take_output() {
+  drain_output();
+  return std::exchange(output_, "");
+}
+
+const sandbox::Ending& SimChild::end() {
+  if (!context_.journal.fatal && !limits_.waiting_time) return process_.wait();
+  if (!passed_limit_) process_.wait_for(kTimeToQuit);
+  return process_.stop();
+}
+
+bool SimChild::wait(short events) {
+  if (passed_limit_) return false;
+  std::array<pollfd, 3> watched{{{socket_.ours.get(), events, 0},
+                                 {output_pipe_.ours.get(), POLLIN, 0},
+                                 {process_.descriptor(), POLLIN, 0}}};
+  const auto before = std::chrono::steady_clock::now();
+  poll(watched.data(), watched.size(), kPollMs);
+  // No more than one poll counts, so that a suspended machine causes no timeout.
+  waited_ += std::min<std::chrono::steady_clock::duration>(
+      std::chrono::steady_clock::now() - before, std::chrono::milliseconds(kPollMs));
+
+  if (watched[1].revents != 0) drain_output();
+  if (limits_.waiting_time && waited_ > *limits_.waiting_time && !passed_limit_) {
+    passed_limit_ = {.kind = FindingKind::kTimeout,
+                     .message = "host code is waiting, sleeping or looping, and does not return"};
+  }
+  const bool has_ended = watched[2].revents != 0 && watched[0].revents == 0;
+  return !passed_limit_ && !has_ended;
+}
+
+void SimChild::drain_output() {
+  std::array<char, 1 << 14> chunk;
+  while (output_pipe_.ours && !passed_limit_) {
+    const ssize_t got = read(output_pipe_.ours.get(), chunk.data(), chunk.size());
+    if (got == 0) output_pipe_.ours.close();
+    if (got <= 0) return;
+    output_.append(chunk.data(), got);
+    const size_t most = limits_.output_bytes.value_or(0);
+    if (output_.size() <= most) continue;
+    output_.resize(most);
+    passed_limit_ = {
+        .kind = FindingKind::kCrash,
+        .message = fmt::format("the code was stopped for printing over {} bytes", most),
+        .nudge = "Is a printf inside a loop, or run by every thread?"};
+  }
+}
+
+results::Finding explain(const sandbox::Ending& ending) {
+  return {.kind = ending.timed_out() ? FindingKind::kTimeout : FindingKind::kCrash,
+          .message = "the program " + describe(ending)};
+}
+
+}  // namespace warpschool::sessions

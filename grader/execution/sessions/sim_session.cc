@@ -1,0 +1,203 @@
+#include "execution/sessions/sim_session.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+
+#include "execution/sessions/conclusion.h"
+#include "execution/sessions/entry_call.h"
+#include "execution/sessions/missing.h"
+#include "execution/sessions/sim_child.h"
+#include "simulator/runtime/server.h"
+#include "support/errors.h"
+
+namespace warpschool::sessions {
+namespace {
+
+using machine::Address;
+using protocol::CudaError;
+using protocol::FromChild;
+using results::Finding;
+using results::FindingKind;
+
+// Time on the clock is a last resort, for code that sleeps: a busy machine must not reach it.
+constexpr std::chrono::seconds kLeastWaitingTime{10};
+constexpr size_t kLongestComplaint = 500;
+constexpr int kWaitingPerProcessorTime = 5;
+
+sandbox::Command driver_command(const fs::path& library, const fs::path& scratch) {
+  const fs::path staged = scratch / "student.so";
+  fs::copy_file(library, staged);
+  sandbox::Command command{.argv = {stand_in_folder() / "sim_driver", staged}};
+  command.policy.readable = {stand_in_folder()};
+  command.policy.scratch = scratch;
+  command.policy.scratch_is_disposable = true;
+  command.policy.limits = {.memory_bytes = 512 * sandbox::kMebibyte,
+                           .tasks = 64,
+                           .file_bytes = 16 * sandbox::kMebibyte,
+                           .scratch_bytes = fs::file_size(staged) + 16 * sandbox::kMebibyte,
+                           .output_bytes = sandbox::kMebibyte};
+  return command;
+}
+
+SimChild::Limits limits_of(const SimSessionOptions& options) {
+  return {options.host_cpu_limit, options.output_limit,
+          std::max<std::chrono::milliseconds>(kLeastWaitingTime,
+                                              kWaitingPerProcessorTime * options.host_cpu_limit)};
+}
+
+runtime::RuntimeSettings settings_of(const SimSessionOptions& options) {
+  const uint64_t steps = options.instruction_limit == 0 ? machine::kDefaultInstructionLimit
+                                                        : options.instruction_limit;
+  // The toolchain compiles every source under this name.
+  return {.sources = {{"kernel.cu", options.source_name}},
+          .replacement_ptx = options.replacement_ptx,
+          .launch_steps = steps,
+          .total_steps = steps,
+          .record_accesses = options.record_accesses};
+}
+
+Writer writer_of(machine::ByteState state) {
+  if (state == machine::ByteState::kUndefined) return Writer::kNobody;
+  return state == machine::ByteState::kHost ? Writer::kHost : Writer::kKernel;
+}
+
+class SimSession final : public Session {
+ public:
+  explicit SimSession(const SimSessionOptions& options)
+      : options_(options),
+        child_(driver_command(options.library, scratch_.path()), limits_of(options),
+               settings_of(options)),
+        map_(options.library, child_.context().settings.sources) {}
+
+  DeviceAddress allocate(const BufferSpec& spec) override {
+    const std::optional<Address> base = memory().allocate(
+        spec.bytes(), {spec.name, spec.element_name, static_cast<uint32_t>(spec.element_size)},
+        spec.misalignment);
+    if (!base) {
+      throw support::ToolError(fmt::format("`{}` ({} bytes) does not fit in the simulated device",
+                                           spec.name, spec.bytes()));
+    }
+    buffers_.insert(*base);
+    return *base;
+  }
+
+  void write(DeviceAddress buffer, std::span<const std::byte> bytes) override {
+    if (!bytes.empty() && !memory().write(buffer, bytes)) {
+      throw support::ToolError("a lesson wrote outside its buffer");
+    }
+  }
+
+  BufferContents read(DeviceAddress buffer) override {
+    if (!buffers_.contains(buffer)) throw support::ToolError("a lesson read an unknown buffer");
+    const machine::Allocation& found = *memory().find(buffer);
+    BufferContents contents{{found.bytes, found.bytes + found.size},
+                            std::vector<Writer>(found.size)};
+    std::ranges::transform(memory().states(buffer, found.size), contents.writers.begin(),
+                           writer_of);
+    return contents;
+  }
+
+  void release_buffers() override {
+    for (const Address base : std::exchange(buffers_, {})) memory().release(base);
+    runtime::Context& context = child_.context();
+    context.fault = CudaError::kSuccess;
+    context.fault_is_known = false;
+    context.last_errors.clear();
+  }
+
+  CallResult call(const Call& call) override {
+    if (!usable_) throw support::ToolError("a session was used after its child had ended");
+    CallResult result;
+    child_.restart_limits();
+    try {
+      if (loaded_ || load()) invoke(call, result);
+    } catch (const protocol::MalformedMessage& error) {
+      child_.context().journal.fatal = runtime::broken_protocol(error);
+    }
+    if (!result.returned) give_up();
+    result.output = child_.take_output();
+    result.execution = conclude(
+        child_.context(), map_, [&](const std::string&) { return options_.source_text; }, false);
+    return result;
+  }
+
+  bool usable() const override { return usable_; }
+
+ private:
+  machine::DeviceMemory& memory() { return child_.context().device.memory(); }
+  void fail(Finding finding) {
+    child_.context().journal.fatal = runtime::HostFinding{std::move(finding)};
+  }
+
+  bool load() {
+    const std::optional<protocol::Message> message = child_.serve();
+    if (!message) return false;
+    if (!message->is(FromChild::kLoaded)) throw protocol::MalformedMessage("it spoke out of turn");
+    const std::string_view complaint = protocol::Reader(message->payload).get_text();
+    loaded_ = complaint.empty();
+    if (!loaded_) fail_to_load(complaint.substr(0, kLongestComplaint));
+    return loaded_;
+  }
+
+  void fail_to_load(std::string_view complaint) {
+    constexpr std::string_view kUndefined = "undefined symbol: ";
+    const size_t at = complaint.find(kUndefined);
+    if (at == std::string_view::npos) {
+      return fail({.kind = FindingKind::kCrash,
+                   .message = fmt::format("the code could not be loaded: {}", complaint)});
+    }
+    const std::string_view symbol = complaint.substr(at + kUndefined.size());
+    Finding finding = unsupported_symbol(symbol).value_or(
+        Finding{.kind = FindingKind::kCompileError,
+                .message = fmt::format("`{}` is used but never defined", symbol)});
+    finding.line = line_that_uses(symbol, options_.source_text);
+    fail(std::move(finding));
+  }
+
+  void invoke(const Call& call, CallResult& result) {
+    protocol::Writer request;
+    put_call(request, call);
+    child_.channel().send(protocol::ToChild::kInvoke, request);
+    const std::optional<protocol::Message> message = child_.serve();
+    if (!message) return;
+    if (message->is(FromChild::kNoEntry)) {
+      return fail(
+          {.kind = FindingKind::kCompileError,
+           .message = fmt::format("the file has no extern \"C\" function `{}`", call.entry)});
+    }
+    if (!message->is(FromChild::kResult)) throw protocol::MalformedMessage("it spoke out of turn");
+    protocol::Reader reply(message->payload);
+    take_result(reply, call, result);
+  }
+
+  void give_up() {
+    usable_ = false;
+    child_.channel().send(protocol::ToChild::kQuit);
+    const sandbox::Ending& ending = child_.end();
+    const runtime::Context& context = child_.context();
+    if (context.journal.fatal) return;
+    // The stand-in and the loader complain here, and the student's code has no way to.
+    if (!loaded_ && !ending.err.empty()) {
+      throw support::ToolError("the simulator's driver did not start: " + ending.err);
+    }
+    fail(explain(ending));
+  }
+
+  SimSessionOptions options_;
+  support::ScratchFolder scratch_;
+  SimChild child_;
+  SourceMap map_;
+  std::set<Address> buffers_;
+  bool loaded_ = false;
+  bool usable_ = true;
+};
+
+}  // namespace
+
+std::unique_ptr<Session> open_sim_session(const SimSessionOptions& options) {
+  return std::make_unique<SimSession>(options);
+}
+
+}  // namespace warpschool::sessions

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <optional>
+
+#include "execution/sandbox/process.h"
+#include "execution/toolchain/cache.h"
+#include "execution/toolchain/headers.h"
+
+namespace warpschool::toolchain {
+
+// One run of a compiler.
+struct Recipe {
+  std::vector<std::string> argv;  // Without "-o".
+  std::string compiler_identity;
+  std::vector<fs::path> compiler_folders;
+  std::string output;  // A file name.
+
+  // Either files are staged, and the compiler runs confined among them...
+  Files staged;
+  std::map<std::string, std::string> own_names;  // What the user calls some of the staged files.
+  std::string ptx;                               // The name of the PTX file that it leaves.
+  // ...or it runs unconfined in our folder, reads these and lists its headers as `gcc -H` does.
+  std::vector<fs::path> inputs;
+  bool cacheable = true;
+};
+
+// Follows a recipe in the background, unless the cache has its result.
+class Build {
+ public:
+  Build(Recipe recipe, Cache cache);
+
+  Compiled finish();
+
+ private:
+  bool is_staged() const { return !recipe_.staged.empty(); }
+  sandbox::Command command() const;
+  Compiled result_of(const sandbox::Ending& ending);
+  void find_own_files(const std::string& output, Compiled& compiled);
+  bool inputs_changed_meanwhile() const;
+
+  Recipe recipe_;
+  Cache cache_;
+  std::string key_;
+  fs::path folder_;  // Where the compiler runs.
+  fs::file_time_type started_ = fs::file_time_type::clock::now();
+  std::optional<Compiled> result_;
+  std::optional<support::ScratchFolder> scratch_;
+  std::optional<sandbox::Process> process_;
+};
+
+}  // namespace warpschool::toolchain

@@ -1,0 +1,85 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "execution/toolchain/compiled.h"
+#include "execution/toolchain/toolkit.h"
+
+namespace warpschool::toolchain {
+
+struct CodeOptions {
+  // The card's compute capability, 90 for sm_90, to link the real runtime statically. Without one,
+  // the code is for the simulator: it embeds compute_80 PTX as plain text.
+  std::optional<int> gpu;
+  bool debug = false;  // -G
+  std::vector<fs::path> include_folders;
+  std::vector<std::string> defines;  // "NAME" or "NAME=VALUE"
+  std::optional<int> max_registers;
+};
+
+// Untrusted text. It can include the toolkit's headers and those in `include_folders`, no others.
+struct Source {
+  std::string name;  // What findings call it: "exercises/01-fill/kernel.cu".
+  std::string text;
+};
+
+// The user's own files, compiled where they are, with whatever they include.
+struct Program {
+  std::vector<fs::path> files;
+  std::vector<std::string> nvcc_flags;
+  // For the simulator: the stand-in runtime to link. Put its folder on LD_LIBRARY_PATH to run.
+  fs::path runtime_library;
+};
+
+class Build;
+
+// A compile that runs in the background, or was found in the cache. Destroying it cancels it.
+class Compilation {
+ public:
+  explicit Compilation(std::unique_ptr<Build> build);
+  Compilation(Compilation&&) noexcept;
+  Compilation& operator=(Compilation&&) noexcept;
+  ~Compilation();
+
+  // Waits for the result. Mistakes in the source are findings; a broken compiler or machine is a
+  // ToolError.
+  Compiled finish();
+
+ private:
+  std::unique_ptr<Build> build_;
+};
+
+// Compiles in the sandbox, through a cache that graders may share. Start several, then finish each.
+class Toolchain {
+ public:
+  // Throws as find_toolkit does.
+  explicit Toolchain(const fs::path& cache);
+
+  const Toolkit& toolkit() const { return toolkit_; }
+
+  // A shared library with line information. For the simulator its CUDA symbols stay undefined,
+  // for the process that loads it to supply.
+  Compilation library(const Source& source, const CodeOptions& options = {}) const;
+
+  // PTX alone, which is quickest and does not pass through ptxas: the -G twin of a library.
+  Compilation ptx(const Source& source, const CodeOptions& options = {}) const;
+
+  // Machine code, for cuobjdump or nvdisasm. For sm_80 unless `options.gpu` is set.
+  Compilation cubin(const Source& source, const CodeOptions& options = {}) const;
+
+  // An executable with line information.
+  Compilation program(const Program& program, const CodeOptions& options = {}) const;
+
+  // A lesson's trusted C++ file as a shared object. It can include <warpschool/lesson.h>, and
+  // headers beside it or in `include_folders`.
+  Compilation plugin(const fs::path& file, const std::vector<fs::path>& include_folders = {}) const;
+
+ private:
+  fs::path cache_;
+  Toolkit toolkit_;
+};
+
+}  // namespace warpschool::toolchain

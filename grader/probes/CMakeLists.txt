@@ -1,4 +1,0 @@
-warpschool_module(probes USES ptx sim support)
-
-add_executable(record_probes record_main.cc)
-target_link_libraries(record_probes PRIVATE probes ${CMAKE_DL_LIBS})

@@ -1,6 +1,0 @@
-warpschool_module(runner HOT USES sandbox support results protocol checks)
-add_dependencies(runner gpu-driver sim_driver)
-if(TARGET runner_test)
-  add_dependencies(runner_test mock_student mock_reference)
-  target_link_libraries(runner_test PRIVATE toolchain)
-endif()

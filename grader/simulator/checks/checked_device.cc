@@ -1,0 +1,90 @@
+#include "simulator/checks/checked_device.h"
+
+#include "simulator/checks/alignment_check.h"
+#include "simulator/checks/bounds_check.h"
+#include "simulator/checks/divergence_check.h"
+#include "simulator/checks/pointer_check.h"
+#include "simulator/checks/profiler.h"
+#include "simulator/checks/race_check.h"
+#include "simulator/checks/stop_check.h"
+#include "simulator/checks/undefined_check.h"
+#include "simulator/machine/device.h"
+
+namespace warpschool::checks {
+namespace {
+
+// Tells whether a GPU would have ended the kernel. It maps memory in pages of 2 MiB, and so lets
+// an overrun that stays near its buffer pass.
+class HardwareFaults final : public machine::Observer {
+ public:
+  void on_launch_begin(const machine::LaunchContext& /*launch*/) override { any_ = false; }
+  void on_fault(const machine::MemoryAccess& access, machine::Fault fault) override {
+    constexpr uint64_t kPage = 2 << 20;
+    const machine::Address address = access.addresses[machine::first_lane(access.lanes)];
+    const bool near = address - access.region.base + kPage < access.region.size + 2 * kPage;
+    any_ |= fault != machine::Fault::kOutOfBounds || !near;
+  }
+
+  bool any() const { return any_; }
+
+ private:
+  bool any_ = false;
+};
+
+}  // namespace
+
+struct CheckedDevice::Parts {
+  explicit Parts(uint64_t memory_capacity) : device(memory_capacity) {}
+
+  machine::Device device;
+  FindingLog log;
+  PointerCheck pointers{log};
+  BoundsCheck bounds{log};
+  AlignmentCheck alignment{log};
+  DivergenceCheck divergence{log};
+  RaceCheck races{log};
+  UndefinedCheck undefined{log};
+  StopCheck stops{log};
+  Profiler profiler;
+  HardwareFaults faults;
+};
+
+CheckedDevice::CheckedDevice(uint64_t memory_capacity)
+    : parts_(std::make_unique<Parts>(memory_capacity)) {}
+
+CheckedDevice::~CheckedDevice() = default;
+
+machine::ModuleId CheckedDevice::load_module(std::string_view ptx,
+                                             const std::vector<SourceFile>& sources) {
+  return parts_->device.load_module(ptx, sources);
+}
+
+const machine::KernelInfo* CheckedDevice::find_kernel(machine::ModuleId module,
+                                                      std::string_view symbol) const {
+  return parts_->device.find_kernel(module, symbol);
+}
+
+const machine::Allocation* CheckedDevice::find_variable(machine::ModuleId module,
+                                                        std::string_view symbol) const {
+  return parts_->device.find_variable(module, symbol);
+}
+
+machine::DeviceMemory& CheckedDevice::memory() { return parts_->device.memory(); }
+
+LaunchResult CheckedDevice::launch(const machine::LaunchRequest& request,
+                                   machine::Observer* onlooker) {
+  Parts& parts = *parts_;
+  const auto observers = std::to_array<machine::Observer*>(
+      {&parts.pointers, &parts.bounds, &parts.alignment, &parts.divergence, &parts.races,
+       &parts.undefined, &parts.stops, &parts.profiler, &parts.faults, onlooker});
+  machine::RunResult run = parts.device.launch(
+      request, std::span(observers).first(observers.size() - (onlooker == nullptr ? 1 : 0)));
+  parts.log.end_launch();
+  const bool faulted = run.ending == machine::Ending::kFinished && parts.faults.any();
+  return {parts.profiler.take_launch(), faulted ? machine::Ending::kIllegalAccess : run.ending,
+          std::move(run.output), run.steps};
+}
+
+std::vector<results::Finding> CheckedDevice::take_findings() { return parts_->log.take(); }
+
+}  // namespace warpschool::checks

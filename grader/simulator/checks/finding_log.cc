@@ -1,0 +1,75 @@
+#include "simulator/checks/finding_log.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace warpschool::checks {
+namespace {
+
+using results::Finding;
+
+bool share_a_line(const Finding& a, const Finding& b) {
+  return a.file == b.file && (a.line == b.line || a.other_line == b.line || a.line == b.other_line);
+}
+
+bool is_same_place(const Finding& a, const Finding& b) {
+  return a.kind == b.kind && a.file == b.file &&
+         std::minmax(a.line, a.other_line) == std::minmax(b.line, b.other_line);
+}
+
+// Long names and large grids make a note too wide. It then breaks at its last semicolon.
+void break_wide_notes(std::vector<std::string>& notes) {
+  constexpr size_t kWidestNote = 76;
+  for (auto note = notes.begin(); note != notes.end(); ++note) {
+    const size_t at = note->rfind("; ");
+    if (note->size() <= kWidestNote || at == std::string::npos) continue;
+    const std::string start = note->substr(0, at + 1);
+    note->erase(0, at + 2);
+    note = notes.insert(note, start);
+  }
+}
+
+}  // namespace
+
+void FindingLog::add(Stage stage, Finding finding) {
+  break_wide_notes(finding.notes);
+  of_launch_.push_back({stage, std::move(finding)});
+}
+
+// A load that loses a race finds no value yet, and one that overtakes a cp.async races with it.
+bool FindingLog::is_explained(const Entry& entry) const {
+  if (entry.stage != Stage::kUndefined && entry.stage != Stage::kRace) return false;
+  const Stage cause = entry.stage == Stage::kUndefined ? Stage::kRace : Stage::kEarlyLoad;
+  return std::ranges::any_of(of_launch_, [&](const Entry& other) {
+    return other.stage == cause && other.finding.is_error() &&
+           other.finding.buffer == entry.finding.buffer &&
+           share_a_line(other.finding, entry.finding);
+  });
+}
+
+void FindingLog::end_launch() {
+  std::ranges::stable_sort(of_launch_, {}, &Entry::stage);
+  for (const Entry& entry : of_launch_) {
+    if (!is_explained(entry)) fold(entry.finding);
+  }
+  of_launch_.clear();
+}
+
+void FindingLog::fold(Finding finding) {
+  const auto earlier = std::ranges::find_if(
+      findings_, [&](const Finding& other) { return is_same_place(other, finding); });
+  if (earlier == findings_.end()) {
+    findings_.push_back(std::move(finding));
+  } else if (earlier->severity == finding.severity) {
+    earlier->count += finding.count;
+  } else if (finding.is_error()) {
+    *earlier = std::move(finding);
+  }
+}
+
+std::vector<Finding> FindingLog::take() {
+  std::ranges::stable_partition(findings_, &Finding::is_error);
+  return std::exchange(findings_, {});
+}
+
+}  // namespace warpschool::checks

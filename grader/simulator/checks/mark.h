@@ -1,0 +1,56 @@
+#pragma once
+
+#include "simulator/checks/sync_graph.h"
+#include "simulator/machine/program.h"
+
+namespace warpschool::checks {
+
+// How an access was made, from the weakest way to the strongest.
+enum class Manner : uint8_t {
+  kPlain,
+  kAgreed,  // A plain store of the value that another thread had just stored.
+  kVolatile,
+  kFlag,  // Volatile and used for signalling, or a relaxed, acquiring or releasing access.
+  kAtomic,
+  kCompareAndSwap,
+};
+
+// One access to one word, in eight bytes. Its block follows from its stamp.
+class Mark {
+ public:
+  static constexpr uint32_t kWholeWord = 0xf;
+
+  Mark(Stamp when, unsigned thread, Manner manner, machine::Site site)
+      : stamp(when),
+        fields_(thread | static_cast<uint32_t>(manner) << kMannerShift |
+                uint32_t{site} << kSiteShift) {}
+
+  // From the mark of a warp's first thread, which has no bytes.
+  Mark for_lane(unsigned lane, uint32_t bytes) const { return with(lane | bytes << kBytesShift); }
+  // From a plain one.
+  Mark agreed() const { return with(static_cast<uint32_t>(Manner::kAgreed) << kMannerShift); }
+
+  unsigned thread() const { return fields_ % (1U << kBytesShift); }
+  uint32_t bytes() const { return (fields_ >> kBytesShift) & kWholeWord; }  // One bit each.
+  Manner manner() const {
+    return static_cast<Manner>(fields_ % (1U << kSiteShift) >> kMannerShift);
+  }
+  machine::Site site() const { return fields_ >> kSiteShift; }
+
+  Stamp stamp;
+
+ private:
+  static constexpr unsigned kBytesShift = 10;
+  static constexpr unsigned kMannerShift = 14;
+  static constexpr unsigned kSiteShift = 17;
+
+  Mark with(uint32_t bits) const {
+    Mark mark = *this;
+    mark.fields_ |= bits;
+    return mark;
+  }
+
+  uint32_t fields_;
+};
+
+}  // namespace warpschool::checks

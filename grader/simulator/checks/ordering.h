@@ -1,0 +1,91 @@
+#pragma once
+
+#include <array>
+#include <deque>
+#include <memory>
+#include <vector>
+
+#include "simulator/checks/sync_graph.h"
+#include "simulator/machine/observer.h"
+
+namespace warpschool::checks {
+
+// Which earlier accesses are ordered before those that a thread makes now: by program order,
+// barriers, __syncwarp, and fences followed by a write that it has seen, transitively.
+// Threads are numbered within their block, and every call is about the block last entered.
+class Ordering {
+ public:
+  // True if stamps have started again from the beginning, which makes all older ones meaningless.
+  bool begin_launch();
+  void enter(const machine::Place& place) {
+    if (!block_ || block_->index != place.block_index) switch_to(place);
+  }
+
+  Stamp now() const { return now_; }
+  Stamp launch_start() const { return launch_start_; }
+  // Since then only this block has run.
+  Stamp turn_start() const { return turns_.back().start; }
+  // Or else the start of the block.
+  Stamp last_barrier() const { return block_->last_barrier; }
+  uint32_t block_at(Stamp stamp) const;
+
+  // Whether what thread `earlier` did at `stamp`, in this launch, is ordered before `thread`.
+  bool precedes(Stamp stamp, unsigned earlier, unsigned thread);
+
+  void fence(unsigned warp, machine::LaneMask lanes, machine::Scope scope);
+  void sync_warp(unsigned warp, machine::LaneMask members);
+  void pass_barrier(const machine::BarrierPassage& passage);
+
+  // For atomic and volatile accesses. A write releases nothing unless a fence came before it.
+  bool has_fenced() const { return block_->has_fenced; }
+  bool has_fenced(unsigned thread) const;
+  bool anything_released() const { return !graph_.empty(); }
+  void release(machine::Address address, unsigned thread);
+  void acquire(machine::Address address, unsigned thread);
+  bool has_acquired(machine::Address address, unsigned thread);
+
+ private:
+  // Of a thread, a warp or a block.
+  struct Knowledge {
+    std::array<Stamp, 2> fenced{};        // By scope: what came before this can be released.
+    std::array<bool, 2> fence_pending{};  // A member has fenced since the members last met.
+    SyncGraph::Links acquired;
+
+    void meet(Stamp stamp);
+  };
+  struct WarpState : Knowledge {
+    Stamp last_full_sync = 0;
+    Stamp last_sync = 0;
+    // [lane][other]: up to when the other's accesses are ordered before the lane's.
+    std::unique_ptr<std::array<std::array<Stamp, machine::kWarpSize>, machine::kWarpSize>> pairs;
+    std::vector<Knowledge> threads;  // Empty until one of them fences or acquires.
+  };
+  struct BlockState : Knowledge {
+    uint64_t index = 0;
+    Stamp last_barrier = 0;
+    bool has_fenced = false;
+    std::vector<WarpState> warps;
+  };
+  struct Turn {
+    Stamp start = 0;
+    uint32_t block = 0;
+  };
+
+  void switch_to(const machine::Place& place);
+  Stamp tick();
+  WarpState& warp_state(unsigned warp);
+  Knowledge& thread_state(unsigned thread);
+  std::array<const SyncGraph::Links*, 3> links_of(unsigned thread);
+  void gather_links(WarpState& warp, machine::LaneMask lanes);
+  void pass_partial_barrier(const machine::BarrierPassage& passage);
+  uint64_t location_of(machine::Address address) const;
+
+  Stamp now_ = 0;
+  Stamp launch_start_ = 0;
+  std::vector<Turn> turns_;
+  std::deque<BlockState> blocks_;  // By residence.
+  BlockState* block_ = nullptr;
+  SyncGraph graph_;
+};
+
+}  // namespace warpschool::checks

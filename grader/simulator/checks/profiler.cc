@@ -1,0 +1,194 @@
+#include "simulator/checks/profiler.h"
+
+#include <algorithm>
+
+#include "simulator/checks/buffer.h"
+#include "simulator/checks/request_cost.h"
+
+namespace warpschool::checks {
+namespace {
+
+using results::Counter;
+using results::Counters;
+using enum results::Counter;
+using machine::AccessKind;
+using machine::Space;
+
+constexpr uint32_t kSectorSize = 32;
+constexpr uint32_t kWidestCounted = 16;
+
+Counter by_width(Counter narrowest, uint32_t width) {
+  return static_cast<Counter>(static_cast<int>(narrowest) +
+                              std::countr_zero(std::min(width, kWidestCounted)));
+}
+
+uint64_t bytes_of(const machine::MemoryAccess& access) {
+  return uint64_t{machine::lane_count(access.lanes)} * access.style.width;
+}
+
+// Returns the sectors.
+uint32_t count_global(const machine::MemoryAccess& access, Counters& counters) {
+  const bool stores = access.style.kind == AccessKind::kStore;
+  const machine::Lanes64& addresses = access.addresses;
+  const uint32_t sectors =
+      access.contiguous ? addresses.back() / kSectorSize - addresses.front() / kSectorSize + 1
+                        : count_sectors(addresses, access.lanes);
+  counters[stores ? kGlobalStoreRequests : kGlobalLoadRequests] += access.first_part;
+  counters[by_width(stores ? kGlobalStores1 : kGlobalLoads1, access.style.width)] +=
+      access.first_part;
+  counters[stores ? kGlobalStoreSectors : kGlobalLoadSectors] += sectors;
+  counters[stores ? kGlobalStoreBytes : kGlobalLoadBytes] += bytes_of(access);
+  if (access.style.traffic == machine::Traffic::kAsyncCopy) {
+    counters[kAsyncCopyRequests] += access.first_part;
+    counters[kAsyncCopyBytes] += bytes_of(access);
+  }
+  return sectors;
+}
+
+// Returns the passes.
+uint32_t count_shared(const machine::MemoryAccess& access, Counters& counters) {
+  const bool stores = access.style.kind == AccessKind::kStore;
+  const uint32_t width = access.style.width;
+  const BankCost cost = access.contiguous
+                            ? BankCost{std::max(width / 4, 1U), 0}
+                            : count_passes(access.addresses, access.lanes, width,
+                                           access.style.traffic != machine::Traffic::kMatrixRows);
+  counters[stores ? kSharedStoreRequests : kSharedLoadRequests] += access.first_part;
+  counters[stores ? kSharedStoreBytes : kSharedLoadBytes] += bytes_of(access);
+  counters[stores ? kSharedStoreConflicts : kSharedLoadConflicts] += cost.conflicts;
+  return cost.passes;
+}
+
+void count_instruction(const machine::Tally& tally, Counters& counters) {
+  const machine::Instruction& instruction = *tally.instruction;
+  counters[kWarpInstructions] += tally.warps;
+  counters[kThreadInstructions] += tally.threads;
+  counters[kFlops] += (tally.threads - tally.masked_threads) * instruction.flops_per_lane;
+  counters[kOverlappedFlops] += tally.overlapped_threads * instruction.flops_per_lane;
+  counters[kDivergentBranches] += tally.divergences;
+  if (instruction.category == machine::Category::kBranch) counters[kBranches] += tally.warps;
+  if (instruction.category == machine::Category::kBarrier) counters[kBarriers] += tally.warps;
+  if (instruction.category == machine::Category::kShuffle) counters[kShuffles] += tally.warps;
+  if (instruction.category == machine::Category::kMma) counters[kMmaInstructions] += tally.warps;
+}
+
+}  // namespace
+
+void Profiler::on_launch_begin(const machine::LaunchContext& launch) {
+  launch_ = &launch;
+  lines_.assign(launch.program.sites.size(), {});
+  recorded_ = {};
+  last_recorded_request_.reset();
+  result_ = {.kernel = launch.request.kernel->name,
+             .symbol = launch.request.kernel->symbol,
+             .grid = launch.request.grid,
+             .block = launch.request.block,
+             .shared_bytes = launch.request.shared_bytes()};
+}
+
+void Profiler::on_access(const machine::MemoryAccess& access) {
+  if (access.style.traffic == machine::Traffic::kImplied) return;
+  Counters& counters = lines_[access.place.site].counters;
+  const Space space = access.region.space;
+  if (access.style.kind == AccessKind::kAtomic) {
+    counters[space == Space::kShared ? kSharedAtomics : kGlobalAtomics] +=
+        machine::lane_count(access.lanes);
+  } else if (space == Space::kGlobal) {
+    keep(access, count_global(access, counters));
+  } else if (space == Space::kShared) {
+    keep(access, count_shared(access, counters));
+  } else if (space == Space::kLocal) {
+    const bool stores = access.style.kind == AccessKind::kStore;
+    counters[stores ? kLocalStoreRequests : kLocalLoadRequests] += access.first_part;
+  }
+}
+
+void Profiler::keep(const machine::MemoryAccess& access, uint32_t cost) {
+  Line& line = lines_[access.place.site];
+  uint32_t& highest = line.highest_costs[2 * (access.region.space == Space::kShared) +
+                                         (access.style.kind == AccessKind::kStore)];
+  if (cost > highest) {
+    highest = cost;
+    results::WarpAccess drawing = drawing_of(access, cost);
+    std::erase_if(line.costliest, [&](const results::WarpAccess& other) {
+      return other.space == drawing.space && other.is_store == drawing.is_store;
+    });
+    line.costliest.push_back(std::move(drawing));
+  }
+  record(access, cost);
+}
+
+void Profiler::on_fault(const machine::MemoryAccess& access, machine::Fault fault) {
+  const Space space = access.region.space;
+  if (fault == machine::Fault::kOutOfBounds &&
+      (space == Space::kGlobal || space == Space::kShared) &&
+      access.style.kind != AccessKind::kAtomic &&
+      access.style.traffic != machine::Traffic::kImplied) {
+    record(access, 0);
+  }
+}
+
+// The lanes of a request that stay inside their buffer and those that leave it make one record.
+void Profiler::record(const machine::MemoryAccess& access, uint32_t cost) {
+  if (!launch_->request.record_accesses) return;
+  const bool in_first = access.place.block_index == 0;
+  if (!in_first && access.place.block_index + 1 != launch_->request.grid.volume()) return;
+  uint32_t& count = recorded_[(in_first ? 0 : machine::kMaxWarps) + access.place.warp];
+  const bool continues = last_recorded_request_ == access.request;
+  if (!continues && count == results::kRecordedPerWarp) return;
+
+  results::WarpAccess drawing = drawing_of(access, cost);
+  if (!continues) {
+    ++count;
+    last_recorded_request_ = access.request;
+    result_.accesses.push_back(std::move(drawing));
+  } else if (results::WarpAccess& whole = result_.accesses.back(); whole.buffer == drawing.buffer) {
+    whole.active |= drawing.active;
+    whole.cost += cost;
+    for (const unsigned lane : machine::EachBit(access.lanes))
+      whole.offsets[lane] = drawing.offsets[lane];
+  }
+}
+
+results::WarpAccess Profiler::drawing_of(const machine::MemoryAccess& access, uint32_t cost) const {
+  const Buffer buffer = describe(*launch_, access.region, access.style);
+  const bool shared = access.region.space == Space::kShared;
+  results::WarpAccess drawing{
+      .space = shared ? results::MemorySpace::kShared : results::MemorySpace::kGlobal,
+      .is_store = access.style.kind == AccessKind::kStore,
+      .line = launch_->program.sites[access.place.site].line,
+      .block = access.place.block,
+      .warp = access.place.warp,
+      .buffer = buffer.name,
+      .element_size = buffer.element_size,
+      .width = access.style.width,
+      .active = access.lanes,
+      .cost = cost,
+      .base_offset = static_cast<uint32_t>(buffer.base % 128)};
+  for (const unsigned lane : machine::EachBit(access.lanes)) {
+    drawing.offsets[lane] = static_cast<int64_t>(access.addresses[lane] - buffer.base);
+  }
+  return drawing;
+}
+
+void Profiler::on_launch_end(std::span<const machine::Tally> tallies) {
+  for (const machine::Tally& tally : tallies) {
+    const std::string& opcode = tally.instruction->source->text;
+    count_instruction(tally, lines_[tally.site].counters);
+    lines_[tally.site].instructions[opcode] += tally.warps;
+    result_.instructions[opcode] += tally.warps;
+  }
+  for (size_t site = 0; site < lines_.size(); ++site) {
+    Line& line = lines_[site];
+    result_.counters += line.counters;
+    if (site == machine::kNoSite || line.instructions.empty()) continue;
+    const machine::SourceLine& source = launch_->program.sites[site];
+    result_.lines.push_back({source.file, source.line, line.counters, std::move(line.instructions),
+                             std::move(line.costliest)});
+  }
+  std::ranges::sort(result_.lines, [](const auto& a, const auto& b) {
+    return std::tie(a.file, a.line) < std::tie(b.file, b.line);
+  });
+}
+
+}  // namespace warpschool::checks

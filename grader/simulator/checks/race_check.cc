@@ -1,0 +1,287 @@
+#include "simulator/checks/race_check.h"
+
+#include <algorithm>
+#include <cstring>
+
+namespace warpschool::checks {
+namespace {
+
+using machine::AccessKind;
+using machine::EachBit;
+using machine::kWarpSize;
+using machine::Space;
+
+constexpr uint32_t kWordSize = 4;
+constexpr uint64_t kStepsPerRace = 2;
+
+bool is_uniform(const machine::MemoryAccess& access) {
+  const machine::Address first = access.addresses[machine::first_lane(access.lanes)];
+  return machine::lanes_where(access.lanes,
+                              [&](unsigned lane) { return access.addresses[lane] != first; }) == 0;
+}
+
+}  // namespace
+
+struct RaceCheck::Visit {
+  const machine::MemoryAccess& access;
+  Shadow& shadow;
+  machine::Address origin;  // Of the shadow's first word.
+  Stamp horizon;            // Everything older is ordered before this access.
+  Mark mark;                // Of the warp's first thread, and no bytes.
+};
+
+RaceCheck::Shadow::Shadow(uint64_t bytes)
+    : writes(bytes / kWordSize + 2),
+      first_reads(bytes / kWordSize + 2),
+      last_reads(bytes / kWordSize + 2) {}
+
+void RaceCheck::on_launch_begin(const machine::LaunchContext& launch) {
+  Check::on_launch_begin(launch);
+  if (ordering_.begin_launch()) global_.clear();
+  std::erase_if(global_, [&](const auto& entry) {
+    const machine::Allocation* allocation = launch.memory.find(entry.second.first);
+    return !allocation || allocation->freed || allocation->serial != entry.first;
+  });
+}
+
+RaceCheck::Shadow& RaceCheck::shadow_of(const machine::MemoryAccess& access) {
+  if (const machine::Allocation* allocation = access.region.allocation) {
+    auto found = global_.find(allocation->serial);
+    if (found == global_.end()) {
+      found =
+          global_.try_emplace(allocation->serial, allocation->base, Shadow(allocation->size)).first;
+    }
+    return found->second.second;
+  }
+  if (access.place.residence >= shared_.size()) shared_.resize(access.place.residence + 1);
+  std::unique_ptr<Shadow>& shadow = shared_[access.place.residence];
+  if (!shadow) shadow = std::make_unique<Shadow>(launch().shared_bytes);
+  return *shadow;
+}
+
+// Volatile is used both for flags and, wrongly, in place of __syncwarp. A flag is what a whole warp
+// reads at one address, or what a thread writes after a fence.
+Manner RaceCheck::manner_of(const machine::MemoryAccess& access) const {
+  const machine::AccessStyle& style = access.style;
+  if (style.strength == machine::Strength::kPlain) return Manner::kPlain;
+  if (style.strength == machine::Strength::kCompareAndSwap) return Manner::kCompareAndSwap;
+  if (style.kind == AccessKind::kAtomic) return Manner::kAtomic;
+  if (style.strength != machine::Strength::kVolatile) return Manner::kFlag;
+  const unsigned thread = access.place.warp * kWarpSize + machine::first_lane(access.lanes);
+  const bool signals = style.kind == AccessKind::kLoad
+                           ? access.region.space == Space::kGlobal || is_uniform(access)
+                           : ordering_.has_fenced(thread);
+  return signals ? Manner::kFlag : Manner::kVolatile;
+}
+
+void RaceCheck::on_access(const machine::MemoryAccess& access) {
+  const machine::Region& region = access.region;
+  if (region.space != Space::kGlobal && region.space != Space::kShared) return;
+  const bool is_reserved = region.variable && region.variable->is_reserved;
+  ordering_.enter(access.place);
+  const bool strong = access.style.strength >= machine::Strength::kVolatile;
+  const AccessKind kind = access.style.kind;
+  if (strong && kind != AccessKind::kStore && ordering_.anything_released())
+    synchronise(access, false);
+
+  const bool shared = region.space == Space::kShared;
+  const Visit visit{
+      access, shadow_of(access),
+      shared ? region.base - region.variable->offset : region.base / kWordSize * kWordSize,
+      shared ? ordering_.last_barrier() : ordering_.launch_start(),
+      Mark(ordering_.now(), access.place.warp * kWarpSize, manner_of(access), access.place.site)};
+  // The toolkit's own memory orders threads, but what happens in it is not the user's doing.
+  if (!is_reserved && kind == AccessKind::kLoad) visit_read(visit);
+  if (!is_reserved && kind != AccessKind::kLoad) visit_write(visit);
+  if (strong && kind != AccessKind::kLoad && ordering_.has_fenced()) {
+    synchronise(access, true);
+    // Each lane of an atomic also sees what the lanes before it have released.
+    if (kind == AccessKind::kAtomic) synchronise(access, false);
+  }
+}
+
+void RaceCheck::synchronise(const machine::MemoryAccess& access, bool releasing) {
+  launch().steps += machine::lane_count(access.lanes);
+  for (const unsigned lane : EachBit(access.lanes)) {
+    const unsigned thread = access.place.warp * kWarpSize + lane;
+    if (releasing) {
+      ordering_.release(access.addresses[lane], thread);
+    } else {
+      ordering_.acquire(access.addresses[lane], thread);
+    }
+  }
+}
+
+// Calls `action(index of the word, mark)`.
+template <typename Action>
+void RaceCheck::for_each_word(const Visit& visit, Action action) {
+  const uint32_t width = visit.access.style.width;
+  const machine::Lanes64& addresses = visit.access.addresses;
+  const machine::Address origin = visit.origin;
+  const Mark model = visit.mark;
+  if (width == kWordSize && visit.access.lanes == machine::kAllLanes) {
+    for (unsigned lane = 0; lane < kWarpSize; ++lane) {
+      action((addresses[lane] - origin) / kWordSize, model.for_lane(lane, Mark::kWholeWord));
+    }
+    return;
+  }
+  const uint32_t bytes = machine::lanes_below(std::min(width, kWordSize));
+  const uint32_t words = std::max(width / kWordSize, 1U);
+  for (const unsigned lane : EachBit(visit.access.lanes)) {
+    const uint64_t offset = addresses[lane] - origin;
+    const Mark mark = model.for_lane(lane, bytes << (offset % kWordSize));
+    for (uint32_t word = 0; word < words; ++word) action(offset / kWordSize + word, mark);
+  }
+}
+
+void RaceCheck::visit_read(const Visit& visit) {
+  Shadow& shadow = visit.shadow;
+  const Stamp horizon = visit.horizon;
+  if (shadow.last_write >= horizon) {
+    for_each_word(visit, [&, writes = shadow.writes.data()](uint64_t word, Mark mark) {
+      const Mark write = writes[word];
+      if (write.stamp >= horizon && conflicts_with_write(visit, write, mark)) {
+        note_race(visit, write, true, mark, write.manner() == Manner::kAgreed);
+      }
+    });
+  }
+
+  Mark* const first_reads = shadow.first_reads.data();
+  Mark* const last_reads = shadow.last_reads.data();
+  const Stamp turn_start = ordering_.turn_start();
+  const Stamp last_barrier = ordering_.last_barrier();
+  bool second = false;
+  for_each_word(visit, [&](uint64_t word, Mark mark) {
+    const Mark first = first_reads[word];
+    const bool superseded =
+        first.stamp < horizon || (first.stamp >= turn_start &&
+                                  (first.stamp < last_barrier || first.thread() == mark.thread()));
+    (superseded ? first_reads : last_reads)[word] = mark;
+    second |= !superseded;
+  });
+  shadow.last_read = visit.mark.stamp;
+  if (second) shadow.last_second_read = visit.mark.stamp;
+}
+
+void RaceCheck::visit_write(const Visit& visit) {
+  Shadow& shadow = visit.shadow;
+  const Stamp horizon = visit.horizon;
+  const bool was_read = shadow.last_read >= horizon;
+  const bool was_read_twice = shadow.last_second_read >= horizon;
+  for_each_word(visit, [&](uint64_t word, Mark mark) {
+    const Mark write = shadow.writes[word];
+    bool overwrites = false;
+    bool agreed = false;
+    if (write.stamp >= horizon && conflicts_with_write(visit, write, mark)) {
+      agreed = stores_same_value(visit, mark.thread() % kWarpSize, write, mark);
+      note_race(visit, write, true, mark, agreed);
+      overwrites = true;
+    }
+    const auto check_read = [&](Mark read) {
+      if (read.stamp < horizon) return;
+      if (conflicts(read, mark, false)) {
+        const bool lost_update =
+            overwrites && read.site() == mark.site() && write.site() == mark.site();
+        note_race(visit, read, false, mark, agreed).lost_update |= lost_update;
+      }
+    };
+    if (was_read) check_read(shadow.first_reads[word]);
+    if (was_read_twice) check_read(shadow.last_reads[word]);
+    if (agreed && mark.manner() == Manner::kPlain) {
+      mark = mark.agreed();
+    }
+    shadow.writes[word] = mark;
+  });
+  shadow.last_write = visit.mark.stamp;
+}
+
+bool RaceCheck::conflicts(Mark earlier, Mark later, bool both_write) {
+  if ((earlier.bytes() & later.bytes()) == 0) return false;
+  if (earlier.thread() == later.thread() && earlier.stamp >= ordering_.turn_start()) return false;
+  const auto weaker = std::min(earlier.manner(), later.manner());
+  const auto stronger = std::max(earlier.manner(), later.manner());
+  if (weaker >= Manner::kVolatile && stronger > Manner::kVolatile) return false;
+  // A compare-and-swap loop starts from a plain read, and goes round again if that was stale.
+  if (stronger == Manner::kCompareAndSwap && !both_write) return false;
+  if (ordering_.anything_released()) ++launch().steps;
+  return !ordering_.precedes(earlier.stamp, earlier.thread(), later.thread());
+}
+
+// The write that raised a flag comes after its fence, and yet before whoever has seen the flag.
+bool RaceCheck::conflicts_with_write(const Visit& visit, Mark write, Mark later) {
+  if (!conflicts(write, later, visit.access.style.kind != AccessKind::kLoad)) return false;
+  const machine::Address address = visit.access.addresses[later.thread() % kWarpSize];
+  return write.manner() < Manner::kFlag || !ordering_.has_acquired(address, later.thread());
+}
+
+// Memory does not yet hold what the lower lanes of the same store have written.
+bool RaceCheck::stores_same_value(const Visit& visit, unsigned lane, Mark earlier,
+                                  Mark later) const {
+  const machine::MemoryAccess& access = visit.access;
+  if (!access.stored || earlier.manner() >= Manner::kAtomic) return false;
+  const uint32_t width = access.style.width;
+  const unsigned other = earlier.thread() % kWarpSize;
+  const bool same_store = earlier.stamp == later.stamp && other < lane &&
+                          earlier.thread() / kWarpSize == access.place.warp &&
+                          machine::has_lane(access.lanes, other) &&
+                          access.addresses[other] == access.addresses[lane];
+  const std::byte* present =
+      same_store ? access.stored + size_t{other} * width
+                 : access.region.bytes + access.region.offset_of(access.addresses[lane], lane);
+  return std::memcmp(present, access.stored + size_t{lane} * width, width) == 0;
+}
+
+Race& RaceCheck::note_race(const Visit& visit, Mark earlier, bool earlier_writes, Mark later,
+                           bool same_value) {
+  const machine::MemoryAccess& access = visit.access;
+  const unsigned lane = later.thread() % kWarpSize;
+  const uint64_t low = std::min<uint32_t>(earlier.site(), later.site());
+  const uint64_t high = std::max<uint32_t>(earlier.site(), later.site());
+  const uint64_t key = (low << 32) | (high << 1) | uint64_t{same_value};
+  launch().steps += kStepsPerRace;
+  if (latest_race_ >= race_keys_.size() || race_keys_[latest_race_] != key) {
+    latest_race_ = std::ranges::find(race_keys_, key) - race_keys_.begin();
+  }
+  if (latest_race_ == races_.size()) {
+    race_keys_.push_back(key);
+    const auto manner = earlier.manner();
+    const AccessKind write = manner >= Manner::kAtomic ? AccessKind::kAtomic : AccessKind::kStore;
+    const Buffer buffer = describe(launch(), access.region, access.style);
+    races_.push_back(
+        {.earlier = {earlier_writes ? write : AccessKind::kLoad, earlier.site(),
+                     ordering_.block_at(earlier.stamp), earlier.thread()},
+         .later = {access.style.kind, access.place.site, access.place.block_index, later.thread()},
+         .same_value = same_value,
+         .is_volatile = manner == Manner::kVolatile,
+         .buffer = buffer,
+         .index = buffer.index_of(access.addresses[lane])});
+  }
+  Race& race = races_[latest_race_];
+  race.threads.add(access.place, machine::lane_bit(lane));
+  return race;
+}
+
+void RaceCheck::on_fence(const machine::Place& place, machine::LaneMask lanes,
+                         machine::Scope scope) {
+  ordering_.enter(place);
+  ordering_.fence(place.warp, lanes, scope);
+}
+
+void RaceCheck::on_warp_sync(const machine::Place& place, machine::LaneMask members) {
+  ordering_.enter(place);
+  ordering_.sync_warp(place.warp, members);
+}
+
+void RaceCheck::on_barrier(const machine::Place& place, const machine::BarrierPassage& passage) {
+  ordering_.enter(place);
+  ordering_.pass_barrier(passage);
+}
+
+void RaceCheck::on_launch_end(std::span<const machine::Tally> /*tallies*/) {
+  for (const Race& race : races_) report(Stage::kRace, explain(launch(), race));
+  races_.clear();
+  race_keys_.clear();
+  shared_.clear();
+}
+
+}  // namespace warpschool::checks

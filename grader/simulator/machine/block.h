@@ -1,0 +1,40 @@
+#pragma once
+
+#include <array>
+#include <memory>
+#include <vector>
+
+#include "simulator/machine/warp.h"
+
+namespace warpschool::machine {
+
+inline constexpr unsigned kBarrierCount = 16;
+
+struct BarrierState {
+  uint32_t arrived = 0;  // One bit a warp.
+  uint32_t waiting = 0;  // One bit a warp.
+  uint32_t arrivals = 0;
+  uint32_t threads = 0;  // How many it waits for; 0 for the whole block.
+};
+
+// The state of one unfinished block. It is used again for a later block of the launch.
+struct Block {
+  Block(Grid& grid, uint32_t number);
+
+  void restart(const Grid& grid, uint64_t block_index);
+
+  const uint32_t residence;
+  uint64_t index = 0;
+  Dim3 id;
+  std::vector<std::unique_ptr<Warp>> warps;
+  uint32_t live_warps = 0;  // One bit a warp.
+  std::array<BarrierState, kBarrierCount> barriers;
+  uint32_t barriers_in_use = 0;  // One bit a barrier.
+  bool polled_global = false;    // During this turn.
+
+  std::vector<std::byte> shared_bytes;
+  std::vector<ByteState> shared_states;
+  std::vector<Region> shared_regions;  // By plot.
+};
+
+}  // namespace warpschool::machine

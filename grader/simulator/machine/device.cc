@@ -1,0 +1,87 @@
+#include "simulator/machine/device.h"
+
+#include <stdexcept>
+
+#include "simulator/machine/scheduler.h"
+#include "simulator/ptx/parser.h"
+
+namespace warpschool::machine {
+namespace {
+
+constexpr uint64_t kSyncWorkspaceBytes = 64;
+
+Ending ending_of(Stop::Cause cause) {
+  switch (cause) {
+    case Stop::Cause::kAssert:
+      return Ending::kAssert;
+    case Stop::Cause::kTrap:
+    case Stop::Cause::kStackOverflow:
+    case Stop::Cause::kBadCall:
+      return Ending::kTrap;
+    case Stop::Cause::kUnsupported:
+      return Ending::kUnsupported;
+    default:
+      return Ending::kTimeout;
+  }
+}
+
+void check_shape(const LaunchRequest& request) {
+  const uint64_t threads = request.block.volume();
+  if (!request.kernel || threads == 0 || threads > uint64_t{kMaxWarps} * kWarpSize ||
+      request.dynamic_shared_bytes > kMaxVariableSize / 2) {
+    throw std::invalid_argument("the simulator was given a launch that no GPU accepts");
+  }
+}
+
+}  // namespace
+
+ModuleId Device::load_module(std::string_view text, const std::vector<SourceFile>& sources) {
+  const auto id = static_cast<ModuleId>(modules_.size());
+  modules_.emplace_back(id, ptx::parse(text), sources, state_.memory);
+  return id;
+}
+
+const LoadedModule* Device::find_module(ModuleId module) const {
+  const auto index = static_cast<size_t>(module);
+  return index < modules_.size() ? &modules_[index] : nullptr;
+}
+
+const KernelInfo* Device::find_kernel(ModuleId module, std::string_view symbol) const {
+  const LoadedModule* loaded = find_module(module);
+  return loaded ? loaded->find_kernel(symbol) : nullptr;
+}
+
+const Allocation* Device::find_variable(ModuleId module, std::string_view symbol) const {
+  const LoadedModule* loaded = find_module(module);
+  const auto address = loaded ? loaded->find_variable(symbol) : std::nullopt;
+  return address ? state_.memory.find(*address) : nullptr;
+}
+
+Address Device::fresh_sync_workspace() {
+  if (sync_workspace_ == 0) {
+    sync_workspace_ =
+        state_.memory
+            .allocate(kSyncWorkspaceBytes, {"grid.sync"}, 0, AllocationKind::kGlobalVariable)
+            .value_or(0);
+  }
+  state_.memory.fill(sync_workspace_, std::byte{0}, kSyncWorkspaceBytes);
+  return sync_workspace_;
+}
+
+RunResult Device::launch(const LaunchRequest& request, std::span<Observer* const> observers) {
+  check_shape(request);
+  LoadedModule& module = modules_.at(static_cast<size_t>(request.kernel->module));
+  Grid grid(state_, module.program_of(*request.kernel), request, observers);
+  if (request.cooperative) grid.sync_workspace = fresh_sync_workspace();
+
+  grid.notify(&Observer::on_launch_begin, grid.context);
+  const std::optional<Stop> stop = run_grid(grid);
+  if (stop) grid.notify(&Observer::on_stop, *stop);
+  const std::vector<Tally> tallies = grid.tallies();
+  grid.notify(&Observer::on_launch_end, std::span(tallies));
+
+  state_.clock += grid.steps;
+  return {stop ? ending_of(stop->cause) : Ending::kFinished, std::move(grid.output), grid.steps};
+}
+
+}  // namespace warpschool::machine

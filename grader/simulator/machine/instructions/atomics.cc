@@ -1,0 +1,104 @@
+#include <algorithm>
+#include <cstring>
+
+#include "simulator/machine/grid.h"
+#include "simulator/machine/instructions/action.h"
+#include "simulator/machine/instructions/families.h"
+#include "simulator/machine/instructions/ordering.h"
+#include "simulator/machine/isa/atomic.h"
+#include "simulator/machine/transfer.h"
+
+namespace warpschool::machine {
+namespace {
+
+class Atomic final : public Behaviour {
+ public:
+  Atomic(Decoder& decoder, isa::AtomicOperation operation)
+      : operation_(operation),
+        style_{AccessKind::kAtomic,
+               decoder.has("cas") ? Strength::kCompareAndSwap : Strength::kAtomic,
+               Traffic::kOrdinary, operation.type, ptx::size_of(operation.type)},
+        release_(release_of(decoder)),
+        exchanges_(decoder.has("exch")),
+        may_poll_(decoder.instruction().opcode == "atom" && !decoder.has("min") &&
+                  !decoder.has("max")) {
+    if (style_.width > sizeof(uint64_t)) throw Undecodable{};
+    size_t next = 0;
+    if (decoder.instruction().opcode == "atom") {
+      result_ = decoder.destination(decoder.operand(next++));
+    }
+    address_ = decoder.address(decoder.operand(next++), decoder.instruction().space());
+    first_ = decoder.source(decoder.operand(next++), operation.type);
+    second_ = decoder.has("cas") ? decoder.source(decoder.operand(next), operation.type) : first_;
+  }
+
+  void execute(Warp& warp, LaneMask lanes) const override {
+    if (release_) warp.grid.notify(&Observer::on_fence, warp.place, lanes, *release_);
+    warp.use(first_, lanes, Use::kAtomic);
+    if (second_.offset != first_.offset) warp.use(second_, lanes, Use::kAtomic);
+
+    Lanes64 found{};
+    Taint taint;
+    const Request request = request_for(warp, address_, lanes);
+    Parts parts(warp, style_, request);
+    while (const MemoryAccess* part = parts.next()) {
+      const Taint old = taint_of_element(warp, *part, 0, style_.width);
+      if (old.lanes != 0 && exchanges_) taint = old;
+      if (old.lanes != 0 && !exchanges_) warp.use(old, Use::kAtomic);
+      apply(warp, *part, found);
+    }
+    if (result_) {
+      warp.registers.set(*result_, lanes, found);
+      warp.registers.set_taint(*result_, lanes, taint);
+    }
+  }
+
+ private:
+  void apply(Warp& warp, const MemoryAccess& part, Lanes64& found) const {
+    const Region& region = part.region;
+    const auto function =
+        region.space == Space::kShared ? operation_.in_shared : operation_.in_global;
+    const uint64_t bits = ~uint64_t{0} >> (64 - 8 * style_.width);
+    for (const unsigned lane : EachBit(part.lanes)) {
+      const uint64_t offset = region.offset_of(part.addresses[lane], lane);
+      std::memcpy(&found[lane], region.bytes + offset, style_.width);
+      const uint64_t next = function(found[lane], warp.registers.get(first_, lane),
+                                     warp.registers.get(second_, lane));
+      std::memcpy(region.bytes + offset, &next, style_.width);
+      std::fill_n(region.states + offset, style_.width, ByteState::kKernel);
+      if ((next & bits) != found[lane]) {
+        warp.changed_memory = true;
+      } else if (may_poll_) {
+        warp.note_poll(region.space);
+      }
+    }
+  }
+
+  isa::AtomicOperation operation_;
+  AccessStyle style_;
+  std::optional<Scope> release_;
+  bool exchanges_;
+  bool may_poll_;  // When it leaves memory as it was.
+  std::optional<Slot> result_;
+  AddressOperand address_;
+  Slot first_;
+  Slot second_;
+};
+
+}  // namespace
+
+Decoded decode_atomic(Decoder& decoder) {
+  const auto operation = isa::decode_atomic(decoder.instruction());
+  if (!operation) throw Undecodable{};
+  return {std::make_unique<Atomic>(decoder, *operation), 32};
+}
+
+Decoded decode_fence(Decoder& decoder) {
+  const Scope scope = scope_of(decoder);
+  const auto fence = [=](Warp& warp, LaneMask lanes) {
+    warp.grid.notify(&Observer::on_fence, warp.place, lanes, scope);
+  };
+  return {behaviour_from(fence), 8};
+}
+
+}  // namespace warpschool::machine

@@ -1,0 +1,130 @@
+#include "simulator/machine/instructions/taint_rules.h"
+
+#include <algorithm>
+
+namespace warpschool::machine {
+namespace {
+
+// Of two origins, the more telling is a certain one, and then one that has a site.
+Taint either(Taint first, Taint second) {
+  const auto weight = [](Taint taint) {
+    return taint.lanes == 0 ? 0 : 1 + 2 * taint.origin.certain + (taint.origin.site != kNoSite);
+  };
+  return {first.lanes | second.lanes,
+          weight(second) > weight(first) ? second.origin : first.origin};
+}
+
+Taint any_of(const Registers& registers, std::span<const Slot> sources, LaneMask lanes) {
+  Taint taint;
+  for (const Slot source : sources) taint = either(taint, registers.taint(source, lanes));
+  return taint;
+}
+
+Taint all_of(const Registers& registers, std::span<const Slot> sources, LaneMask lanes) {
+  for (const Slot source : sources) lanes &= registers.taint(source).lanes;
+  return any_of(registers, sources, lanes);
+}
+
+Taint computed(Taint taint, Site site) {
+  taint.origin.certain = true;
+  if (taint.origin.site == kNoSite) taint.origin.site = site;
+  return taint;
+}
+
+// Leaves out the lanes in which a defined source has the value that decides the result.
+Taint unless_decided(const Registers& registers, std::span<const Slot> sources, LaneMask lanes,
+                     uint64_t decisive) {
+  Taint taint = any_of(registers, sources, lanes);
+  for (const Slot source : sources) {
+    taint.lanes &= ~lanes_where(taint.lanes & ~registers.taint(source).lanes, [&](unsigned lane) {
+      return registers.get(source, lane) == decisive;
+    });
+  }
+  return taint;
+}
+
+Taint selected(const Registers& registers, std::span<const Slot> sources, LaneMask lanes,
+               Site site) {
+  const LaneMask first = registers.mask(sources[2]);
+  const Taint chosen = either(registers.taint(sources[0], lanes & first),
+                              registers.taint(sources[1], lanes & ~first));
+  return either(chosen, computed(registers.taint(sources[2], lanes), site));
+}
+
+// Spare rows and columns may be undefined, so only a factor that is undefined from its corner on,
+// or an accumulator, spoils a result.
+void propagate_through_matrices(Warp& warp, std::span<const Slot> destinations,
+                                std::span<const Slot> sources) {
+  Registers& registers = warp.registers;
+  if (sources.size() <= destinations.size()) {
+    for (const Slot destination : destinations) registers.define(destination, kAllLanes);
+    return;
+  }
+  const auto factors = sources.first(sources.size() - destinations.size());
+  const auto accumulators = sources.last(destinations.size());
+  Taint spoilt = registers.taint(factors.front(), lane_bit(0));
+  if (registers.taint(factors.back()).lanes == kAllLanes) spoilt = registers.taint(factors.back());
+  if (spoilt.lanes != 0) spoilt.lanes = kAllLanes;
+  for (size_t i = 0; i < destinations.size(); ++i) {
+    const Taint taint = either(spoilt, registers.taint(accumulators[i]));
+    registers.set_taint(destinations[i], kAllLanes, computed(taint, warp.place.site));
+  }
+}
+
+Taint result_of(const Warp& warp, TaintRule rule, std::span<const Slot> sources, LaneMask lanes) {
+  const Registers& registers = warp.registers;
+  switch (rule) {
+    case TaintRule::kMoveBits:
+      return any_of(registers, sources, lanes);
+    case TaintRule::kMerge:
+      return all_of(registers, sources.first(2), lanes);
+    case TaintRule::kPack:
+      return all_of(registers, sources, lanes);
+    case TaintRule::kSelect:
+      return selected(registers, sources, lanes, warp.place.site);
+    case TaintRule::kAnd:
+      return unless_decided(registers, sources, lanes, 0);
+    case TaintRule::kMultiply:
+      return computed(unless_decided(registers, sources, lanes, 0), warp.place.site);
+    case TaintRule::kOr:
+      return unless_decided(registers, sources, lanes, 1);
+    default:
+      return computed(any_of(registers, sources, lanes), warp.place.site);
+  }
+}
+
+}  // namespace
+
+TaintRule taint_rule_of(const ptx::Instruction& instruction, isa::Dataflow dataflow) {
+  if (dataflow == isa::Dataflow::kCopy) return TaintRule::kCopyEach;
+  if (dataflow == isa::Dataflow::kSelect) return TaintRule::kSelect;
+  if (dataflow == isa::Dataflow::kPack) return TaintRule::kPack;
+  if (dataflow == isa::Dataflow::kUnpack) return TaintRule::kMoveBits;
+  if (dataflow == isa::Dataflow::kCollective) return TaintRule::kMatrix;
+
+  const std::string& opcode = instruction.opcode;
+  if (std::ranges::any_of(instruction.types(), ptx::is_float)) return TaintRule::kCompute;
+  if (opcode == "and") return TaintRule::kAnd;
+  if (opcode == "mul") return TaintRule::kMultiply;
+  if (opcode == "or") return instruction.has("pred") ? TaintRule::kOr : TaintRule::kMerge;
+  if (opcode == "prmt" || opcode == "bfi") return TaintRule::kMerge;
+  const bool moves_bits = opcode == "cvt" || opcode == "shl" || opcode == "shr" || opcode == "bfe";
+  return moves_bits ? TaintRule::kMoveBits : TaintRule::kCompute;
+}
+
+void propagate_taint(Warp& warp, TaintRule rule, std::span<const Slot> destinations,
+                     std::span<const Slot> sources, LaneMask lanes) {
+  Registers& registers = warp.registers;
+  if (rule == TaintRule::kMatrix) {
+    propagate_through_matrices(warp, destinations, sources);
+  } else if (rule == TaintRule::kCopyEach) {
+    for (size_t i = 0; i < destinations.size(); ++i) {
+      registers.set_taint(destinations[i], lanes, registers.taint(sources[i]));
+    }
+  } else {
+    const Taint taint = result_of(warp, rule, sources, lanes);
+    for (const Slot destination : destinations) registers.set_taint(destination, lanes, taint);
+  }
+}
+
+}  // namespace warpschool::machine

@@ -1,0 +1,191 @@
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "simulator/machine/address_space.h"
+#include "simulator/machine/program.h"
+
+// What the simulator tells those who watch it: one event per warp instruction.
+namespace warpschool::machine {
+
+struct Place {
+  Dim3 block;
+  uint64_t block_index = 0;
+  uint32_t residence = 0;  // A small number that no other unfinished block has.
+  uint32_t warp = 0;
+  Site site = kNoSite;
+  const Instruction* instruction = nullptr;
+};
+
+// An allocation, a shared variable, a local array or the kernel's parameters.
+struct Region {
+  Space space = Space::kGlobal;
+  Address base = 0;
+  uint64_t size = 0;
+  const Allocation* allocation = nullptr;
+  const SharedVariable* variable = nullptr;
+  std::byte* bytes = nullptr;  // Null when there is no such memory.
+  ByteState* states = nullptr;
+  uint32_t lane_stride = 0;  // Local memory holds a copy for each lane.
+
+  uint64_t offset_of(Address address, unsigned lane) const {
+    return address - base + uint64_t{lane} * lane_stride;
+  }
+};
+
+enum class AccessKind : uint8_t { kLoad, kStore, kAtomic };
+enum class Strength : uint8_t {
+  kPlain,
+  kScreening,  // The plain load in `if (x > *top) atomicMax(top, x)`, which may well be stale.
+  kVolatile,
+  kAtomic,
+  kCompareAndSwap,
+};
+enum class Scope : uint8_t { kBlock, kDevice };
+
+enum class Traffic : uint8_t {
+  kOrdinary,
+  kMatrixRows,  // ldmatrix: each lane names a row of 16 bytes.
+  kAsyncCopy,   // The read that a cp.async makes.
+  kImplied,     // No request of its own: a cp.async's write, an mbarrier, a call's argument.
+};
+
+// What an instruction's spelling says about its access.
+struct AccessStyle {
+  AccessKind kind = AccessKind::kLoad;
+  Strength strength = Strength::kPlain;
+  Traffic traffic = Traffic::kOrdinary;
+  ptx::Type type = ptx::Type::b32;
+  uint32_t width = 0;  // Bytes per lane: a power of two.
+};
+
+// The lanes of a request that fall in one region. Most requests have only one such part.
+struct MemoryAccess {
+  const Place& place;
+  const AccessStyle& style;
+  const Region& region;
+  const Lanes64& addresses;  // Generic.
+  LaneMask lanes = 0;
+  bool first_part = true;
+  bool contiguous = false;            // All 32 lanes, each right after the one before.
+  const std::byte* stored = nullptr;  // What a store is about to write: `width` bytes a lane.
+  uint64_t request = 0;               // The same in all the parts of one request.
+};
+
+// Why an access was suppressed.
+enum class Fault : uint8_t {
+  kOutOfBounds,
+  kMisaligned,
+  kNull,
+  kNotDeviceMemory,
+  kFreed,
+  kReadOnly,
+  kNotFromMalloc,  // Given to free().
+};
+
+// Where an undefined value came from.
+struct Origin {
+  enum class Source : uint8_t { kRegister, kLoad, kShuffle };
+
+  Site site = kNoSite;
+  Source source = Source::kRegister;
+  // False while it may be a structure's padding, and has only been copied.
+  bool certain = false;
+
+  bool operator==(const Origin&) const = default;
+};
+
+enum class Use : uint8_t { kBranch, kAddress, kAtomic, kGlobalStore, kPrinted };
+
+// Lanes of one warp that wait at a barrier or at a warp-wide instruction.
+struct Waiters {
+  Place place;
+  LaneMask lanes = 0;
+};
+
+// One bit a warp.
+struct BarrierPassage {
+  uint32_t arrived = 0;
+  uint32_t waited = 0;
+  bool whole_block = false;
+};
+
+// Why a launch ended early.
+struct Stop {
+  enum class Cause : uint8_t {
+    kAssert,  // `text` is the condition.
+    kTrap,
+    kStackOverflow,
+    kBadCall,      // Through a pointer to no function.
+    kUnsupported,  // `text` names what.
+    kEndlessLoop,
+    kEndlessWait,  // A loop that polls memory.
+    kTooLong,      // Blocks were still finishing when the limit came.
+    kDeadlock,     // After on_deadlock.
+  };
+  Cause cause = Cause::kTrap;
+  Place place;
+  LaneMask lanes = 0;
+  std::string text;
+  uint64_t blocks_finished = 0;
+  uint64_t blocks_started = 0;
+};
+
+// How often one instruction ran at one site.
+struct Tally {
+  const Instruction* instruction = nullptr;
+  Site site = kNoSite;
+  uint64_t warps = 0;
+  uint64_t threads = 0;
+  uint64_t masked_threads = 0;      // Those whose guard was false.
+  uint64_t overlapped_threads = 0;  // Those that ran it while a cp.async was pending.
+  uint64_t divergences = 0;
+  uint64_t last_looped = 0;  // The step at which it last branched backwards.
+};
+
+struct LaunchContext {
+  const LaunchRequest& request;
+  const Program& program;
+  const DeviceMemory& memory;
+  uint64_t&
+      steps;  // An observer adds to them for work that is slow, so that the limit bounds time.
+  uint32_t shared_bytes = 0;  // All that a block has, padding included.
+};
+
+class Observer {
+ public:
+  virtual ~Observer() = default;
+
+  // Accesses are too frequent to tell those who do not ask.
+  virtual bool watches_accesses() const { return false; }
+
+  // The context lives until on_launch_end has returned.
+  virtual void on_launch_begin(const LaunchContext& /*launch*/) {}
+  virtual void on_launch_end(std::span<const Tally> /*tallies*/) {}
+  virtual void on_stop(const Stop& /*stop*/) {}
+
+  // Before the access takes effect.
+  virtual void on_access(const MemoryAccess& /*access*/) {}
+  // The region is the one that the lanes were most likely aiming at, if there is any.
+  virtual void on_fault(const MemoryAccess& /*access*/, Fault /*fault*/) {}
+
+  virtual void on_undefined_load(const MemoryAccess& /*access*/) {}
+  virtual void on_load_before_copy(const MemoryAccess& /*access*/) {}
+  virtual void on_undefined_use(const Place& /*place*/, LaneMask /*lanes*/, Origin /*origin*/,
+                                Use /*use*/) {}
+
+  virtual void on_fence(const Place& /*place*/, LaneMask /*lanes*/, Scope /*scope*/) {}
+  virtual void on_warp_sync(const Place& /*place*/, LaneMask /*members*/) {}
+  virtual void on_barrier(const Place& /*place*/, const BarrierPassage& /*passage*/) {}
+
+  // A block-wide barrier was completed by threads at different instructions.
+  virtual void on_split_barrier(std::span<const Waiters> /*waiters*/) {}
+  virtual void on_deadlock(std::span<const Waiters> /*waiters*/) {}
+  virtual void on_lanes_outside_mask(const Place& /*place*/, LaneMask /*lanes*/,
+                                     LaneMask /*mask*/) {}
+  // A matrix instruction ran with only these lanes.
+  virtual void on_partial_warp(const Place& /*place*/, LaneMask /*lanes*/) {}
+};
+
+}  // namespace warpschool::machine

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <optional>
+
+#include "simulator/machine/decoder.h"
+#include "simulator/machine/warp.h"
+
+namespace warpschool::machine {
+
+// Where the lanes of one memory instruction point.
+struct Request {
+  LaneMask lanes = 0;
+  Lanes64 addresses;  // Generic. Those of other lanes mean nothing.
+};
+
+// Lanes whose address is undefined are reported and left out.
+Request request_for(Warp& warp, const AddressOperand& operand, LaneMask lanes);
+
+// The region that holds the address, or the one that it has most likely strayed from.
+Region locate(Warp& warp, Address address, unsigned lane);
+
+// Splits a request by region, and tells the observers of each part and of each faulty lane.
+class Parts {
+ public:
+  Parts(Warp& warp, const AccessStyle& style, const Request& request,
+        const std::byte* stored = nullptr);
+
+  // The next part that may go ahead; null after the last.
+  const MemoryAccess* next();
+
+ private:
+  LaneMask lanes_within_region(unsigned lead);
+  void report_faults(unsigned lead);
+
+  Warp& warp_;
+  LaneMask remaining_;
+  bool any_ = false;
+  Region region_;
+  MemoryAccess access_;
+};
+
+}  // namespace warpschool::machine

@@ -1,0 +1,115 @@
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "simulator/machine/local_memory.h"
+#include "simulator/machine/registers.h"
+
+namespace warpschool::machine {
+
+struct Block;
+class Grid;
+
+inline constexpr uint32_t kMaxAccessWidth = 32;
+// What the lanes of one request move: `width` bytes each, one lane after another.
+using LaneBytes = std::array<std::byte, size_t{kWarpSize} * kMaxAccessWidth>;
+
+// Lanes that are at the same instruction and are not running.
+struct Path {
+  enum class State : uint8_t {
+    kReady,
+    kYielded,    // Spinning, so the others go first.
+    kGathering,  // At a warp-wide instruction, for the rest of its mask.
+    kAtBarrier,
+  };
+  uint32_t pc = 0;  // Where they go on. Those that wait, wait at the instruction before.
+  LaneMask lanes = 0;
+  State state = State::kReady;
+};
+
+struct CallFrame {
+  uint32_t routine = 0;
+  uint32_t first_plot = 0;  // Its argument area.
+  uint32_t return_pc = 0;
+  Site outer_site = kNoSite;
+  bool saved_registers = false;
+  const std::vector<ArgumentSpan>* results = nullptr;  // In the caller's argument area.
+};
+
+struct CallStack {
+  std::vector<CallFrame> frames;
+  std::vector<SavedRegister> saved;
+};
+
+// A cp.async whose data has been read and not yet delivered.
+struct PendingCopy {
+  Site site = kNoSite;
+  uint32_t width = 0;
+  LaneMask lanes = 0;
+  Lanes32 groups{};  // How many commits each lane had made before it.
+  Lanes64 destinations{};
+  LaneBytes data{};
+  std::array<Taint, 4> taints{};  // For each four bytes.
+};
+
+// 32 threads, each with its own program counter. Those that share one run together.
+class Warp {
+ public:
+  Warp(Grid& owner, Block& home, uint32_t index, LaneMask threads);
+
+  // Starts its threads afresh, for the block that `block` now stands for.
+  void restart();
+
+  // Makes the ready path of lowest rank the running one. False if none is ready.
+  bool select();
+  // Each takes running lanes out of the running path, unless all of it jumps.
+  void jump(LaneMask lanes, uint32_t target);
+  void suspend(LaneMask lanes, Path::State state);
+  void exit(LaneMask lanes);
+  // Makes these lanes ready, where they are in that state.
+  void wake(LaneMask lanes, Path::State state);
+
+  LaneMask lanes_in(Path::State state) const;
+  const Instruction& instruction_awaited(const Path& path) const;
+  // The suspended lanes, grouped by the instruction and the site at which they wait.
+  void list_waiters(Path::State state, std::vector<Waiters>& waiters) const;
+
+  // Notes a read that another thread may be expected to change.
+  void note_poll(Space space);
+  // Tells the observers if any of `lanes` is undefined in the register.
+  void use(Slot slot, LaneMask lanes, Use how) {
+    if ((registers.taint(slot).lanes & lanes) != 0) use(registers.taint(slot, lanes), how);
+  }
+  void use(Taint taint, Use how);
+  [[noreturn]] void stop(Stop::Cause cause, LaneMask lanes, std::string text = {}) const;
+
+  Grid& grid;
+  Block& block;
+  Place place;
+  Registers registers;
+  const LaneMask present;  // The lanes that have a thread.
+  LaneMask live = 0;
+
+  LaneMask running = 0;
+  uint32_t pc = 0;          // Of the instruction after the one being executed.
+  uint32_t rival_rank = 0;  // The lowest among the ready paths.
+  std::vector<Path> paths;
+
+  // Since the last backward branch: a loop that polls and changes nothing is a spin.
+  bool polled = false;
+  bool changed_memory = false;
+  bool polled_this_turn = false;
+
+  LocalMemory local;
+  std::array<CallStack, kWarpSize> stacks;
+  std::array<Site, kWarpSize> call_sites{};  // The innermost call in the user's code.
+
+  std::vector<PendingCopy> copies;
+  Lanes32 commits{};
+
+ private:
+  void add_path(Path path);
+};
+
+}  // namespace warpschool::machine

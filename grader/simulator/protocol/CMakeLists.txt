@@ -1,0 +1,1 @@
+warpschool_module(protocol HOT)

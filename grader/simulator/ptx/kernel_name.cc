@@ -1,0 +1,31 @@
+#include "simulator/ptx/kernel_name.h"
+
+#include <cxxabi.h>
+
+#include <cstdlib>
+#include <memory>
+
+#include "support/text.h"
+
+namespace warpschool::ptx {
+
+std::string demangled(const std::string& symbol) {
+  if (!symbol.starts_with("_Z")) return symbol;  // It is extern "C".
+  const std::unique_ptr<char, void (*)(void*)> text(
+      abi::__cxa_demangle(symbol.c_str(), nullptr, nullptr, nullptr), std::free);
+  return text ? support::replace_all(text.get(), "(anonymous namespace)::", "") : symbol;
+}
+
+std::string kernel_name(const std::string& symbol) {
+  std::string name = demangled(symbol);
+  if (name.starts_with("void ")) name.erase(0, name.find(' ') + 1);
+  // The parameters are the last bracket; template arguments may have brackets of their own.
+  int depth = 0;
+  for (size_t i = name.size(); i-- > 0;) {
+    if (name[i] == ')') ++depth;
+    if (name[i] == '(' && --depth == 0) return name.substr(0, i);
+  }
+  return name;
+}
+
+}  // namespace warpschool::ptx

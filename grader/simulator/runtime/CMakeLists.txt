@@ -1,0 +1,1 @@
+warpschool_module(runtime HOT USES checks protocol)

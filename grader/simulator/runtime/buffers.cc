@@ -1,0 +1,162 @@
+#include "simulator/runtime/buffers.h"
+
+#include <fmt/format.h>
+#include <sys/mman.h>
+
+#include <algorithm>
+
+#include "simulator/runtime/refusal.h"
+#include "support/text.h"
+
+namespace warpschool::runtime {
+namespace {
+
+constexpr size_t kMaxSites = 4096;
+
+std::string_view name_of(Place place) {
+  switch (place) {
+    case Place::kPageable:
+      return "host memory";
+    case Place::kRegistered:
+      return "registered host memory";
+    case Place::kPinned:
+      return "pinned host memory";
+    case Place::kManaged:
+      return "managed memory";
+    case Place::kDevice:
+      break;
+  }
+  return "device memory";
+}
+
+Refusal out_of_memory(uint64_t size, const machine::DeviceMemory& memory) {
+  const bool wrapped = size >> 62 != 0;
+  return {CudaError::kMemoryAllocation,
+          fmt::format("{} bytes do not fit in the simulated device's {} MiB", size,
+                      memory.capacity() >> 20),
+          wrapped ? "As a signed number, that size is negative. Did an int overflow?"
+                  : "Try a smaller size, and free what is no longer used."};
+}
+
+}  // namespace
+
+Address Buffers::allocate(Place place, uint64_t size, const Stack& site) {
+  if (size == 0) return 0;
+  const machine::BufferLabel label = label_for(site);
+  const std::optional<Address> base =
+      place == Place::kDevice ? memory_.allocate(size, label) : allocate_shared(size, label);
+  if (!base) throw out_of_memory(size, memory_);
+  buffers_[*base] = {place, size};
+  if (place == Place::kDevice) ++device_buffers_;
+  return *base;
+}
+
+std::optional<Address> Buffers::allocate_shared(uint64_t size, const machine::BufferLabel& label) {
+  const std::optional<SharedMemory::Block> block = shared_.allocate(size);
+  if (!block) return std::nullopt;
+  if (!memory_.map_external(block->pages.address, block->bytes.first(size), label)) {
+    shared_.release(block->pages.address);
+    return std::nullopt;
+  }
+  guest_.map(block->pages, block->offset);
+  return block->pages.address;
+}
+
+void Buffers::register_host(Range range, const Stack& site) {
+  if (range.address == 0 || range.size == 0 || is_reserved(range.address)) {
+    throw Refusal(CudaError::kInvalidValue, fmt::format("{} bytes of {} cannot be registered",
+                                                        range.size, describe(range.address)));
+  }
+  uint64_t registered = 0;
+  for (const auto& [base, buffer] : buffers_) registered += buffer.mirror.size();
+  if (range.size > memory_.capacity() - registered) throw out_of_memory(range.size, memory_);
+
+  Buffer buffer{.place = Place::kRegistered, .size = range.size};
+  buffer.mirror.resize(range.size);
+  if (range.address + range.size < range.address ||
+      !memory_.map_external(range.address, buffer.mirror, label_for(site))) {
+    throw Refusal(CudaError::kHostMemoryAlreadyRegistered, "part of it is registered already");
+  }
+  buffers_[range.address] = std::move(buffer);
+}
+
+void Buffers::share_variable(Address base) {
+  if (buffers_.contains(base)) return;
+  machine::Allocation& variable = require({base, 0}, "the variable");
+  const uint64_t lead = base - page_floor(base);
+  const std::optional<SharedMemory::Block> block = shared_.allocate(lead + variable.size);
+  if (!block) throw out_of_memory(variable.size, memory_);
+  std::copy_n(variable.bytes, variable.size, block->bytes.data() + lead);
+  variable.bytes = block->bytes.data() + lead;
+  guest_.map({page_floor(base), block->pages.size}, block->offset);
+  buffers_[base] = {.place = Place::kManaged, .size = variable.size, .is_variable = true};
+}
+
+void Buffers::release(Address base) {
+  const Place place = buffers_.at(base).place;
+  memory_.release(base);
+  if (place == Place::kDevice) --device_buffers_;
+  if (place == Place::kPinned || place == Place::kManaged) {
+    guest_.protect(shared_.release(base), PROT_NONE);
+  }
+  buffers_.erase(base);
+}
+
+void Buffers::release_all() {
+  std::vector<Address> bases;
+  for (const auto& [base, buffer] : buffers_) {
+    if (!buffer.is_variable) bases.push_back(base);
+  }
+  for (const Address base : bases) release(base);
+}
+
+std::pair<const Address, Buffers::Buffer>* Buffers::find(Address address) {
+  auto next = buffers_.upper_bound(address);
+  if (next == buffers_.begin()) return nullptr;
+  --next;
+  return address - next->first < next->second.size ? &*next : nullptr;
+}
+
+Place Buffers::place_of(Address address) {
+  if (const auto* found = find(address)) return found->second.place;
+  if (!is_reserved(address)) return Place::kPageable;
+  return address < machine::kDeviceRangeEnd ? Place::kDevice : Place::kPinned;
+}
+
+machine::Allocation& Buffers::require(Range range, std::string_view role) {
+  machine::Allocation* found = memory_.nearest(range.address);
+  if (found == nullptr || found->freed || !found->contains(range.address, 0)) {
+    throw Refusal(CudaError::kInvalidValue, fmt::format("{} is {}", role, describe(range.address)));
+  }
+  if (found->contains(range.address, range.size)) return *found;
+  const uint64_t offset = range.address - found->base;
+  throw Refusal(CudaError::kInvalidValue,
+                fmt::format("{} `{}` has {}, too few for {}{}", role, found->label.name,
+                            support::counted(found->size, "byte"), range.size,
+                            offset == 0 ? "" : fmt::format(" from byte {} on", offset)),
+                "Compare this size with the one that was allocated. Both count bytes.");
+}
+
+std::string Buffers::describe(Address address) {
+  if (address == 0) return "a null pointer";
+  const Place place = place_of(address);
+  if (place == Place::kPageable) return std::string(name_of(place));
+  const machine::Allocation* found = memory_.nearest(address);
+  if (found == nullptr) return "an address in no allocation";
+  const std::string& name = found->label.name;
+  if (found->freed) return fmt::format("`{}`, which has been freed", name);
+  if (found->contains(address, 1)) return fmt::format("{} (`{}`)", name_of(place), name);
+  return fmt::format("outside `{}`, at byte {} of its {}", name,
+                     static_cast<int64_t>(address - found->base), found->size);
+}
+
+machine::BufferLabel Buffers::label_for(const Stack& site) {
+  if (!site_numbers_.contains(site)) {
+    if (sites_.size() == kMaxSites) return {"buffer"};
+    site_numbers_[site] = sites_.size();
+    sites_.push_back(site);
+  }
+  return {fmt::format("{}{}", kUnnamedBuffer, site_numbers_[site])};
+}
+
+}  // namespace warpschool::runtime

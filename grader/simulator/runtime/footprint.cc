@@ -1,0 +1,66 @@
+#include "simulator/runtime/footprint.h"
+
+#include <algorithm>
+#include <bit>
+
+namespace warpschool::runtime {
+namespace {
+
+constexpr uint64_t kWordBits = 64;
+
+}  // namespace
+
+void Footprint::Bitmap::set(uint64_t offset, uint64_t size) {
+  start = std::min(start, offset);
+  end = std::max(end, offset + size);
+  while (size > 0) {
+    const uint64_t count = std::min(size, kWordBits - offset % kWordBits);
+    words[offset / kWordBits] |= UINT64_MAX >> (kWordBits - count) << (offset % kWordBits);
+    offset += count;
+    size -= count;
+  }
+}
+
+uint64_t Footprint::Bitmap::find(uint64_t from, bool value) const {
+  for (; from < end; from += kWordBits - from % kWordBits) {
+    const uint64_t word = words[from / kWordBits];
+    const uint64_t matches = (value ? word : ~word) >> (from % kWordBits);
+    if (matches != 0) return std::min(end, from + std::countr_zero(matches));
+  }
+  return end;
+}
+
+void Footprint::on_access(const machine::MemoryAccess& access) {
+  const machine::Allocation* allocation = access.region.allocation;
+  if (allocation == nullptr || allocation->kind == machine::AllocationKind::kDeviceHeap ||
+      (allocation->kind == machine::AllocationKind::kDevice && !everywhere_)) {
+    return;
+  }
+  Bitmap& bitmap = bitmaps_[{allocation->base, access.style.kind}];
+  if (!bitmap.words)
+    bitmap.words = machine::ZeroedArray<uint64_t>(allocation->size / kWordBits + 1);
+  const auto mark = [&](Address address, uint64_t size) {
+    if (allocation->contains(address, size)) bitmap.set(address - allocation->base, size);
+  };
+  if (access.contiguous) {
+    mark(access.addresses[0], uint64_t{access.style.width} * machine::kWarpSize);
+  } else {
+    for (const unsigned lane : machine::EachBit(access.lanes)) {
+      mark(access.addresses[lane], access.style.width);
+    }
+  }
+}
+
+void Footprint::for_each_run(const machine::DeviceMemory& memory, const Visit& visit) const {
+  for (const auto& [key, bitmap] : bitmaps_) {
+    const machine::Allocation* allocation = memory.find(key.first);
+    if (allocation == nullptr || allocation->freed) continue;
+    for (uint64_t first = bitmap.start; first < bitmap.end;) {
+      const uint64_t last = bitmap.find(first, false);
+      if (!visit(*allocation, key.second, {allocation->base + first, last - first})) break;
+      first = bitmap.find(last, true);
+    }
+  }
+}
+
+}  // namespace warpschool::runtime

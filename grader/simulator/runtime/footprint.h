@@ -1,0 +1,42 @@
+#pragma once
+
+#include <functional>
+#include <map>
+
+#include "simulator/machine/observer.h"
+#include "simulator/runtime/guest.h"
+
+namespace warpschool::runtime {
+
+// The bytes of global memory that one launch reads, writes and updates atomically.
+class Footprint final : public machine::Observer {
+ public:
+  // Returns whether it wants more runs of this allocation and kind.
+  using Visit = std::function<bool(const machine::Allocation&, machine::AccessKind, Range)>;
+
+  // Unless `everywhere`, plain device memory is left out, which is quicker.
+  explicit Footprint(bool everywhere) : everywhere_(everywhere) {}
+
+  bool watches_accesses() const override { return true; }
+  void on_access(const machine::MemoryAccess& access) override;
+
+  // Visits the longest runs of touched bytes in each allocation that is still live, by address.
+  void for_each_run(const machine::DeviceMemory& memory, const Visit& visit) const;
+
+ private:
+  // One bit for each byte of an allocation.
+  struct Bitmap {
+    void set(uint64_t offset, uint64_t size);
+    // The first offset from `from` on whose bit has this value, or `end`.
+    uint64_t find(uint64_t from, bool value) const;
+
+    machine::ZeroedArray<uint64_t> words;
+    uint64_t start = UINT64_MAX;
+    uint64_t end = 0;
+  };
+
+  bool everywhere_;
+  std::map<std::pair<Address, machine::AccessKind>, Bitmap> bitmaps_;
+};
+
+}  // namespace warpschool::runtime

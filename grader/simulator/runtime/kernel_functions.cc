@@ -1,0 +1,117 @@
+// Registering device code, and asking about kernels.
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "simulator/runtime/device_model.h"
+#include "simulator/runtime/functions.h"
+
+namespace warpschool::runtime {
+namespace {
+
+constexpr int32_t kMaxDynamicSharedMemorySize = 8;
+constexpr int32_t kPreferredSharedMemoryCarveout = 9;
+constexpr int32_t kArchitecture = 80;
+
+// cudaFuncAttributes
+struct FunctionAttributes {
+  uint64_t shared_bytes, constant_bytes, local_bytes;
+  uint32_t max_threads, registers;
+  int32_t ptx_version, binary_version, cache_mode;
+  uint32_t max_dynamic_shared;
+  int32_t carveout;
+  std::array<int32_t, 23> unused;
+};
+
+void register_module(Context& context, Address wrapper) { context.modules.add_module(wrapper); }
+
+void register_kernel(Context& context, Address module, Address function, Address /*unused*/,
+                     Address name) {
+  context.modules.add_kernel(module, function, context.guest.read_text(name));
+}
+
+void register_variable(Context& context, Address module, Address shadow, Address /*unused*/,
+                       Address name, int32_t /*is_extern*/, uint64_t size) {
+  context.modules.add_variable(module, shadow, context.guest.read_text(name), size);
+}
+
+// Host code reaches a __managed__ variable through a pointer, which is ours to set.
+void register_managed_variable(Context& context, Address module, Out<Address> pointer,
+                               Address /*unused*/, Address name, int32_t /*is_extern*/,
+                               uint64_t size) {
+  context.modules.add_variable(module, pointer.address, context.guest.read_text(name), size);
+  const Address base = context.modules.variable(pointer.address).base;
+  context.modules.alias_variable(pointer.address, base);
+  context.buffers.share_variable(base);
+  context.put(pointer, base);
+}
+
+void get_attributes(Context& context, Out<FunctionAttributes> result, Address function) {
+  const Kernel& kernel = context.modules.kernel(function);
+  context.put(result, {.shared_bytes = kernel.info->static_shared_bytes,
+                       .local_bytes = kernel.info->local_bytes,
+                       .max_threads =
+                           std::min(kernel.info->max_threads, model::max_threads(kernel.registers)),
+                       .registers = kernel.registers,
+                       .ptx_version = kArchitecture,
+                       .binary_version = kArchitecture,
+                       .max_dynamic_shared = kernel.max_dynamic_shared,
+                       .carveout = kernel.carveout});
+}
+
+void set_attribute(Context& context, Address function, int32_t attribute, int32_t value) {
+  Kernel& kernel = context.modules.kernel(function);
+  const int64_t room = int64_t{model::kSharedPerBlockOnRequest} - kernel.info->static_shared_bytes;
+  if (attribute == kMaxDynamicSharedMemorySize) {
+    if (value < 0 || value > room) {
+      throw Refusal(CudaError::kInvalidValue,
+                    fmt::format("`{}` can have at most {} bytes of dynamic shared memory, not {}",
+                                kernel.info->name, room, value));
+    }
+    kernel.max_dynamic_shared = value;
+  } else if (attribute == kPreferredSharedMemoryCarveout && value >= -1 && value <= 100) {
+    kernel.carveout = value;
+  } else {
+    throw Refusal(CudaError::kInvalidValue,
+                  fmt::format("attribute {} cannot be {} on this device", attribute, value));
+  }
+}
+
+void check_kernel(Context& context, Address function) { context.modules.kernel(function); }
+
+void get_resident_blocks(Context& context, Out<uint32_t> result, Address function, int32_t threads,
+                         uint64_t dynamic_shared) {
+  const Kernel& kernel = context.modules.kernel(function);
+  if (threads <= 0) throw Refusal(CudaError::kInvalidValue, "a block needs at least one thread");
+  const uint64_t shared = dynamic_shared + kernel.info->static_shared_bytes;
+  context.put(result, dynamic_shared > kernel.max_dynamic_shared
+                          ? 0
+                          : model::resident_blocks(threads, kernel.registers, shared));
+}
+
+void get_available_shared(Context& context, Out<uint64_t> result, Address function,
+                          uint32_t blocks) {
+  const Kernel& kernel = context.modules.kernel(function);
+  const int64_t room = int64_t{model::shared_bytes_for(blocks)} - kernel.info->static_shared_bytes;
+  context.put(result, std::clamp<int64_t>(room, 0, kernel.max_dynamic_shared));
+}
+
+}  // namespace
+
+std::vector<Function> kernel_functions() {
+  return {
+      function<register_module>("__cudaRegisterFatBinary", Needs::kBookkeeping),
+      function<register_kernel>("__cudaRegisterFunction", Needs::kBookkeeping),
+      function<register_variable>("__cudaRegisterVar", Needs::kBookkeeping),
+      function<register_managed_variable>("__cudaRegisterManagedVar", Needs::kBookkeeping),
+      function<get_attributes>("cudaFuncGetAttributes"),
+      function<set_attribute>("cudaFuncSetAttribute"),
+      function<check_kernel>("cudaFuncSetCacheConfig"),
+      function<check_kernel>("cudaFuncSetSharedMemConfig"),
+      function<get_resident_blocks>("cudaOccupancyMaxActiveBlocksPerMultiprocessor"),
+      function<get_resident_blocks>("cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags"),
+      function<get_available_shared>("cudaOccupancyAvailableDynamicSMemPerBlock"),
+  };
+}
+
+}  // namespace warpschool::runtime

@@ -1,0 +1,132 @@
+// The spellings of a launch.
+#include <algorithm>
+
+#include "simulator/runtime/functions.h"
+#include "simulator/runtime/launch_shape.h"
+#include "simulator/runtime/watched_launch.h"
+
+namespace warpschool::runtime {
+namespace {
+
+using results::FindingKind;
+
+constexpr size_t kMaxHeldOutput = size_t{1} << 20;
+// A launch takes several times as long to serve as another call.
+constexpr uint64_t kCallsPerLaunch = 3;
+
+// A GPU loads a kernel at its first launch. Less than any launch, so more work still takes longer.
+constexpr uint64_t kStepsToLoad = 900;
+
+// cudaLaunchConfig_t
+struct Configuration {
+  results::Dim3 grid, block;
+  uint64_t dynamic_shared_bytes;
+  StreamId stream;
+  Address attributes;
+  uint32_t attribute_count;
+};
+
+// cudaLaunchAttribute
+struct Attribute {
+  static constexpr int32_t kCooperative = 2;
+  static constexpr int32_t kClusterDimension = 4;
+  static constexpr uint32_t kMost = 64;
+
+  int32_t id, padding;
+  std::array<int32_t, 16> value;
+};
+
+CudaError fault_of(Context& context, machine::Ending ending) {
+  std::vector<results::Finding>& findings = context.journal.device_findings;
+  const std::vector<results::Finding> fresh = context.device.take_findings();
+  findings.insert(findings.end(), fresh.begin(), fresh.end());
+  if (ending == machine::Ending::kAssert) return CudaError::kAssert;
+  if (ending == machine::Ending::kTrap) return CudaError::kLaunchFailure;
+  if (ending != machine::Ending::kIllegalAccess) throw Halt();
+  return results::has_error(fresh, FindingKind::kMisaligned) ? CudaError::kMisalignedAddress
+                                                             : CudaError::kIllegalAddress;
+}
+
+void hold_output(Context& context, const std::string& output) {
+  if (output.empty()) return;
+  context.kernel_output += output;
+  context.kernel_output_site = context.site;
+  if (context.kernel_output.size() > kMaxHeldOutput) context.flush_kernel_output();
+}
+
+void launch(Context& context, Address function, const LaunchShape& shape, Address arguments,
+            StreamId stream) {
+  context.call.name = "launch";
+  context.call.stream = static_cast<uint64_t>(stream);
+  context.calls_made += kCallsPerLaunch;
+  Kernel& kernel = context.modules.kernel(function);
+  context.call.kernel = kernel.info->name;
+  check_shape(kernel, shape, context.settings.toolkit_version);
+  context.timeline.stream(stream);
+  if (arguments == 0 && !kernel.info->parameters.empty()) {
+    throw Refusal(CudaError::kInvalidValue, "the array of its arguments is a null pointer");
+  }
+  if (context.fault != CudaError::kSuccess) return;
+
+  if (!std::exchange(kernel.was_launched, true)) context.timeline.pass_time(kStepsToLoad);
+  const std::vector<std::byte> parameters = context.guest.read_parameters(arguments, *kernel.info);
+  checks::LaunchResult result =
+      launch_in_stream(context,
+                       {.kernel = kernel.info,
+                        .grid = shape.grid,
+                        .block = shape.block,
+                        .dynamic_shared_bytes = static_cast<uint32_t>(shape.dynamic_shared_bytes),
+                        .parameters = parameters,
+                        .instruction_limit = context.settings.launch_steps,
+                        .cooperative = shape.cooperative,
+                        .record_accesses = context.settings.record_accesses},
+                       stream);
+  context.journal.add(std::move(result.launch));
+  hold_output(context, result.output);
+  if (result.ending != machine::Ending::kFinished) context.fault = fault_of(context, result.ending);
+  context.spend(result.steps);
+}
+
+template <bool kCooperative>
+void launch_flat(Context& context, Address function, uint32_t grid_x, uint32_t grid_y,
+                 uint32_t grid_z, uint32_t block_x, uint32_t block_y, uint32_t block_z,
+                 Address arguments, uint64_t shared_bytes, StreamId stream) {
+  launch(context, function,
+         {{grid_x, grid_y, grid_z}, {block_x, block_y, block_z}, shared_bytes, kCooperative},
+         arguments, stream);
+}
+
+void launch_configured(Context& context, Address configuration, Address function,
+                       Address arguments) {
+  const auto given = context.get<Configuration>(configuration);
+  LaunchShape shape{given.grid, given.block, given.dynamic_shared_bytes};
+  for (uint32_t i = 0; i < std::min(given.attribute_count, Attribute::kMost); ++i) {
+    const auto attribute = context.get<Attribute>(given.attributes + i * sizeof(Attribute));
+    if (attribute.id == Attribute::kCooperative) shape.cooperative = attribute.value[0] != 0;
+    if (attribute.id == Attribute::kClusterDimension &&
+        std::max({attribute.value[0], attribute.value[1], attribute.value[2]}) > 1) {
+      throw Halt(FindingKind::kUnsupported, "the simulator does not support thread block clusters");
+    }
+  }
+  launch(context, function, shape, arguments, given.stream);
+}
+
+// A kernel was called through a plain function pointer.
+void launch_unconfigured(Context& context) {
+  context.call.name = "launch";
+  throw Refusal(CudaError::kMissingConfiguration, "it was called without <<<blocks, threads>>>");
+}
+
+}  // namespace
+
+std::vector<Function> launch_functions() {
+  return {
+      function<launch_flat<false>>("__cudaLaunchKernel"),
+      function<launch_flat<false>>("cudaLaunchKernel"),
+      function<launch_flat<true>>("cudaLaunchCooperativeKernel"),
+      function<launch_configured>("cudaLaunchKernelExC"),
+      function<launch_unconfigured>("__cudaPopCallConfiguration"),
+  };
+}
+
+}  // namespace warpschool::runtime

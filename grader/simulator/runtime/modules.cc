@@ -1,0 +1,140 @@
+#include "simulator/runtime/modules.h"
+
+#include <fmt/format.h>
+
+#include "simulator/runtime/device_model.h"
+#include "simulator/runtime/refusal.h"
+
+namespace warpschool::runtime {
+namespace {
+
+using results::FindingKind;
+
+constexpr uint32_t kImageMagic = 0xBA55ED50;
+constexpr uint16_t kPtxEntry = 1;
+constexpr uint64_t kMaxBytesRegistered = uint64_t{256} << 20;
+constexpr uint32_t kAssumedRegisters = 32;
+
+struct Wrapper {
+  uint32_t magic, version;
+  Address image;
+};
+
+struct ImageHeader {
+  uint32_t magic;
+  uint16_t version, header_size;
+  uint64_t size;
+};
+
+struct EntryHeader {
+  uint16_t kind, version;
+  uint32_t header_size;
+  uint64_t size;
+};
+
+}  // namespace
+
+std::optional<std::string_view> find_ptx(std::string_view entries) {
+  while (entries.size() >= sizeof(EntryHeader)) {
+    const auto entry = protocol::Reader(entries).get<EntryHeader>();
+    if (entry.header_size < sizeof entry || entry.header_size > entries.size()) break;
+    entries.remove_prefix(entry.header_size);
+    std::string_view text = entries.substr(0, entry.size);
+    entries.remove_prefix(text.size());
+    text = text.substr(0, text.find('\0'));
+    if (entry.kind == kPtxEntry && text.find("\n.target sm_") != std::string_view::npos)
+      return text;
+  }
+  return std::nullopt;
+}
+
+void Modules::add_module(Address wrapper) {
+  Module& module = modules_[wrapper] = {settings_.replacement_ptx};
+  if (module.ptx) return charge(module.ptx->size());
+  const Address image = guest_.read<Wrapper>(wrapper).image;
+  const auto header = guest_.read<ImageHeader>(image);
+  if (header.magic != kImageMagic) return;
+  charge(header.size);
+  std::string entries(header.size, '\0');
+  guest_.read(image + header.header_size, std::as_writable_bytes(std::span(entries)));
+  module.ptx = find_ptx(entries);
+}
+
+void Modules::add_kernel(Address module, Address function, std::string symbol) {
+  charge(symbol.size());
+  kernels_[function] = {module, std::move(symbol)};
+}
+
+void Modules::add_variable(Address module, Address shadow, std::string symbol, uint64_t size) {
+  charge(symbol.size());
+  variables_[shadow] = {module, std::move(symbol), size};
+}
+
+void Modules::alias_variable(Address shadow, Address other) {
+  variables_[other] = variables_.at(shadow);
+}
+
+Kernel& Modules::kernel(Address function) {
+  const auto found = kernels_.find(function);
+  if (found == kernels_.end()) {
+    throw Refusal(CudaError::kInvalidResourceHandle, "the function is not a __global__ function");
+  }
+  Symbol& symbol = found->second;
+  if (symbol.kernel.info != nullptr) return symbol.kernel;
+  const machine::KernelInfo* info = device_.find_kernel(load(symbol.module), symbol.name);
+  if (info == nullptr) {
+    throw Refusal(CudaError::kInvalidDeviceFunction, "the kernel was not compiled for the device");
+  }
+  const auto registers = settings_.registers.find(symbol.name);
+  return symbol.kernel = {
+             .info = info,
+             .registers =
+                 registers == settings_.registers.end() ? kAssumedRegisters : registers->second,
+             .max_dynamic_shared = model::kSharedPerBlock -
+                                   std::min(model::kSharedPerBlock, info->static_shared_bytes)};
+}
+
+const machine::Allocation& Modules::variable(Address shadow) {
+  const auto found = variables_.find(shadow);
+  if (found == variables_.end()) {
+    throw Refusal(CudaError::kInvalidSymbol, "that is not a __device__ or __constant__ variable",
+                  "Pass the variable itself, with no & before it and no quotes around it.");
+  }
+  Symbol& symbol = found->second;
+  if (symbol.base == 0) {
+    const machine::Allocation* variable = device_.find_variable(load(symbol.module), symbol.name);
+    // The compiler may drop a variable that no kernel uses.
+    symbol.base = variable != nullptr
+                      ? variable->base
+                      : device_.memory().allocate(symbol.size, {symbol.name}).value_or(0);
+  }
+  const machine::Allocation* variable = device_.memory().find(symbol.base);
+  if (variable == nullptr) throw Refusal(CudaError::kMemoryAllocation, "the variable is too large");
+  return *variable;
+}
+
+machine::ModuleId Modules::load(Address module) {
+  Module& found = modules_[module];
+  if (found.id) return *found.id;
+  if (!found.ptx) {
+    throw Halt(FindingKind::kUnsupported,
+               "the simulator needs device code as plain PTX, and this program holds none");
+  }
+  try {
+    found.id = device_.load_module(*found.ptx, settings_.sources);
+  } catch (const std::runtime_error& error) {
+    throw Halt(FindingKind::kUnsupported,
+               fmt::format("the simulator cannot read this program's PTX: {}", error.what()));
+  }
+  return *found.id;
+}
+
+void Modules::charge(uint64_t bytes) {
+  if (bytes > kMaxBytesRegistered - bytes_registered_) {
+    throw Halt(FindingKind::kUnsupported, fmt::format("the program has over {} MiB of device code",
+                                                      kMaxBytesRegistered >> 20));
+  }
+  bytes_registered_ += bytes;
+}
+
+}  // namespace warpschool::runtime

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+
+#include "simulator/runtime/guest.h"
+#include "simulator/runtime/settings.h"
+
+namespace warpschool::runtime {
+
+// The PTX text in a fat binary's entries. Nothing if it has none, or only a compressed one.
+std::optional<std::string_view> find_ptx(std::string_view entries);
+
+struct Kernel {
+  const machine::KernelInfo* info = nullptr;
+  uint32_t registers = 0;
+  uint32_t max_dynamic_shared = 0;
+  int32_t carveout = -1;
+  bool was_launched = false;
+};
+
+// The device code that a program registers as it starts. PTX is parsed when it is first needed.
+// The program knows each module, kernel and variable by an address of its own.
+class Modules {
+ public:
+  Modules(Guest& guest, checks::CheckedDevice& device, const RuntimeSettings& settings)
+      : guest_(guest), device_(device), settings_(settings) {}
+
+  void add_module(Address wrapper);
+  void add_kernel(Address module, Address function, std::string symbol);
+  void add_variable(Address module, Address shadow, std::string symbol, uint64_t size);
+  // Lets the program name the variable of `shadow` by another address too.
+  void alias_variable(Address shadow, Address other);
+
+  // Each throws a Refusal for an address that was not registered.
+  Kernel& kernel(Address function);
+  const machine::Allocation& variable(Address shadow);
+
+  bool is_variable(Address shadow) const { return variables_.contains(shadow); }
+
+ private:
+  struct Module {
+    std::optional<std::string> ptx;
+    std::optional<machine::ModuleId> id;
+  };
+  struct Symbol {
+    Address module = 0;
+    std::string name;
+    uint64_t size = 0;
+    Address base = 0;  // Of a variable, once it is known.
+    Kernel kernel;
+  };
+
+  machine::ModuleId load(Address module);
+  void charge(uint64_t bytes);
+
+  Guest& guest_;
+  checks::CheckedDevice& device_;
+  const RuntimeSettings& settings_;
+  std::map<Address, Module> modules_;
+  std::map<Address, Symbol> kernels_;
+  std::map<Address, Symbol> variables_;
+  uint64_t bytes_registered_ = 0;
+};
+
+}  // namespace warpschool::runtime

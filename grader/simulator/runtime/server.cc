@@ -1,0 +1,141 @@
+#include "simulator/runtime/server.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "simulator/runtime/functions.h"
+#include "simulator/runtime/signals.h"
+
+namespace warpschool::runtime {
+namespace {
+
+using protocol::FromChild;
+using protocol::ToChild;
+using results::FindingKind;
+
+// Serving a call takes about as long as simulating this many instructions.
+constexpr uint64_t kStepsPerCall = 1000;
+constexpr uint64_t kFewestCallsAllowed = 10'000;
+
+void count_call(Context& context) {
+  const uint64_t most =
+      std::max(kFewestCallsAllowed, context.settings.launch_steps / kStepsPerCall);
+  if (++context.calls_made > most) {
+    throw Halt(FindingKind::kTimeout,
+               "host code keeps calling the CUDA runtime, with no end in sight");
+  }
+}
+
+// Whether making the call is the usual way to learn what the device can do.
+bool is_question(std::string_view function, CudaError error) {
+  return error == CudaError::kMemoryAllocation || error == CudaError::kInvalidDevice ||
+         function == "cudaFuncSetAttribute" || function == "cudaDeviceGetAttribute" ||
+         function == "cudaHostGetDevicePointer" || function == "cudaHostRegister";
+}
+
+// As a destructor does after main has reset the device, to no ill effect.
+bool frees_after_reset(const Context& context) {
+  return context.was_reset && context.call.name.starts_with("cudaFree");
+}
+
+void record(Context& context, const Refusal& refusal) {
+  // The real runtime does not count an answer of "not yet" as the last error.
+  if (refusal.error != CudaError::kNotReady) context.last_errors[context.thread] = refusal.error;
+  if (refusal.why.empty()) return;
+  const results::RuntimeCall& call = context.call;
+  const bool is_launch = call.name == "launch";
+  const std::string subject = !is_launch ? call.name
+                              : call.kernel.empty()
+                                  ? "the launch"
+                                  : fmt::format("the launch of `{}`", call.kernel);
+  context.journal.add(HostFinding{
+      .finding = {.kind = is_launch ? FindingKind::kInvalidLaunch : FindingKind::kApiError,
+                  .message = fmt::format("{} failed: {}", subject, refusal.why),
+                  .kernel = call.kernel,
+                  .notes = {fmt::format("{} {}",
+                                        is_launch ? "no thread ran; the error is" : "it returned",
+                                        name_of(refusal.error))},
+                  .nudge = refusal.nudge},
+      .site = context.site,
+      .error = refusal.error,
+      .excused = is_question(call.name, refusal.error) || frees_after_reset(context)});
+}
+
+CudaError run(Context& context, const Function& function, const protocol::Words& words) {
+  try {
+    if (context.fault_is_known && function.needs == Needs::kDevice)
+      throw Refusal(context.fault, "");
+    return function.run(context, words);
+  } catch (const Refusal& refusal) {
+    record(context, refusal);
+    return refusal.error;
+  }
+}
+
+CudaError serve_call(Context& context, protocol::Reader request) {
+  const auto header = request.get<protocol::CallHeader>();
+  const Function* function = find_function(request.get_text());
+  if (function == nullptr) throw protocol::MalformedMessage("it names no function of the runtime");
+  context.site = header.stack;
+  context.thread = header.thread;
+  context.call = {.name = std::string(function->name)};
+  if (context.call.name.ends_with("_v2")) context.call.name.resize(context.call.name.size() - 3);
+  count_call(context);
+
+  const CudaError error = run(context, *function, header.words);
+  context.call.error = static_cast<int>(error);
+  if (function->needs != Needs::kBookkeeping) context.journal.add(context.call);
+  return error;
+}
+
+void serve_signal(Context& context, const protocol::Signal& signal) {
+  if (!forgive(context, signal)) throw GuestFaulted(signal);
+  context.site = signal.stack;
+  count_call(context);
+}
+
+std::optional<protocol::Message> serve_or_throw(protocol::Channel& channel, Context& context) {
+  while (std::optional<protocol::Message> message = channel.receive()) {
+    protocol::Reader request(message->payload);
+    CudaError result = CudaError::kSuccess;
+    if (message->is(FromChild::kCall)) {
+      result = serve_call(context, request);
+    } else if (message->is(FromChild::kSignal)) {
+      serve_signal(context, request.get<protocol::Signal>());
+    } else {
+      return message;
+    }
+    channel.send_plain(ToChild::kReturn, result);
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+std::optional<protocol::Message> serve(protocol::Channel& channel, Context& context) {
+  std::optional<HostFinding>& fatal = context.journal.fatal;
+  try {
+    return serve_or_throw(channel, context);
+  } catch (const GuestGone&) {
+    return std::nullopt;
+  } catch (const GuestFaulted& fault) {
+    fatal = explain(context, fault.signal);
+  } catch (const protocol::MalformedMessage& error) {
+    fatal = broken_protocol(error);
+  } catch (const Halt& halt) {
+    fatal = HostFinding{{.kind = halt.kind, .message = halt.message}, context.site};
+    context.flush_kernel_output();
+  }
+  channel.send(ToChild::kQuit);
+  return std::nullopt;
+}
+
+HostFinding broken_protocol(const protocol::MalformedMessage& error) {
+  return {{.kind = FindingKind::kCrash,
+           .message = fmt::format("the program broke its link to the simulator: {}", error.what()),
+           .nudge = "Host code that writes out of bounds, or to a descriptor that it did not open, "
+                    "can do this."}};
+}
+
+}  // namespace warpschool::runtime

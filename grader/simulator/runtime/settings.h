@@ -1,0 +1,22 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "simulator/checks/checked_device.h"
+
+namespace warpschool::runtime {
+
+struct RuntimeSettings {
+  std::vector<checks::SourceFile> sources;
+  std::optional<std::string> replacement_ptx;
+  std::map<std::string, uint32_t> registers;  // Per thread, by kernel symbol, where known.
+  int toolkit_version = 12000;                // As cudaRuntimeGetVersion gives it.
+  uint64_t launch_steps = machine::kDefaultInstructionLimit;
+  uint64_t total_steps = machine::kDefaultInstructionLimit;  // Of launches and copies together.
+  bool record_accesses = false;
+};
+
+}  // namespace warpschool::runtime

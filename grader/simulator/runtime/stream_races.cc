@@ -1,0 +1,55 @@
+#include "simulator/runtime/stream_races.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace warpschool::runtime {
+namespace {
+
+constexpr size_t kMaxPending = 1024;
+
+bool conflict(const Touch& a, const Touch& b) {
+  return overlap(a.range, b.range) && (a.kind != b.kind || a.kind == machine::AccessKind::kStore);
+}
+
+}  // namespace
+
+void StreamRaces::add(const machine::Allocation& buffer, Touch touch, const Work& work) {
+  const StreamId stream = work.ticket.stream;
+  std::erase_if(pending_, [&](const Hazard& old) {
+    return timeline_.is_finished(old.work.ticket) || old.repeats(touch, stream);
+  });
+  const Hazard fresh{touch, work};
+  for (const Hazard& old : pending_) {
+    if (conflict(old.touch, touch) && !timeline_.comes_before(old.work.ticket, stream)) {
+      report(buffer, old, fresh);
+    }
+  }
+  if (pending_.size() < kMaxPending) pending_.push_back(fresh);
+}
+
+void StreamRaces::forget(Range range) {
+  std::erase_if(pending_, [&](const Hazard& old) { return overlap(old.touch.range, range); });
+}
+
+void StreamRaces::report(const machine::Allocation& buffer, const Hazard& earlier,
+                         const Hazard& later) {
+  // Two stores may be of the same value.
+  const bool may_be_harmless = earlier.touch.kind == later.touch.kind;
+  journal_.add(HostFinding{
+      .finding = {.kind = results::FindingKind::kRace,
+                  .severity =
+                      may_be_harmless ? results::Severity::kWarning : results::Severity::kError,
+                  .message = fmt::format("{} {} `{}` while {} in another stream may still be {} it",
+                                         later.work.name, later.touch.writes() ? "writes" : "reads",
+                                         buffer.label.name, earlier.work.name,
+                                         earlier.touch.writes() ? "writing" : "reading"),
+                  .buffer = buffer.label.name,
+                  .nudge = "Only work in the same stream keeps its order. Use one stream for both, "
+                           "or an event and cudaStreamWaitEvent."},
+      .site = later.work.site,
+      .other_site = earlier.work.site});
+}
+
+}  // namespace warpschool::runtime

@@ -1,0 +1,231 @@
+#include "simulator/runtime/transfer.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace warpschool::runtime {
+namespace {
+
+constexpr uint64_t kBytesPerStep = 128;
+constexpr uint64_t kStepsPerRow = 16;
+
+// One end of a transfer, whose range has been checked.
+struct End {
+  Rows rows;
+  Place place = Place::kPageable;
+  uint64_t span = 0;                          // From its first byte to its last.
+  machine::Allocation* allocation = nullptr;  // Null if the child holds the bytes.
+
+  Address row(uint64_t y, uint64_t z) const {
+    return rows.start + (z * rows.rows_per_slice + y) * rows.pitch;
+  }
+  std::span<std::byte> bytes(Address address, uint64_t size) const {
+    return {allocation->bytes + (address - allocation->base), size};
+  }
+  bool is_shared() const { return place == Place::kPinned || place == Place::kManaged; }
+};
+
+// a * b + c, or the largest number.
+uint64_t multiply_add(uint64_t a, uint64_t b, uint64_t c) {
+  uint64_t result = 0;
+  const bool overflows =
+      __builtin_mul_overflow(a, b, &result) || __builtin_add_overflow(result, c, &result);
+  return overflows ? UINT64_MAX : result;
+}
+
+bool is_empty(Extent extent) { return std::min({extent.width, extent.height, extent.depth}) == 0; }
+
+uint64_t volume(Extent extent) {
+  return multiply_add(multiply_add(extent.width, extent.height, 0), extent.depth, 0);
+}
+
+End check_end(Context& context, Rows rows, Extent extent, std::string_view role) {
+  if (rows.start == 0) {
+    throw Refusal(CudaError::kInvalidValue, fmt::format("{} is a null pointer", role),
+                  "Was it allocated, and did the allocation succeed?");
+  }
+  if (extent.depth > 1 && rows.rows_per_slice < extent.height) {
+    throw Refusal(CudaError::kInvalidValue, fmt::format("{} has {} rows in a slice, too few for {}",
+                                                        role, rows.rows_per_slice, extent.height));
+  }
+  const uint64_t last_row = multiply_add(extent.depth - 1, rows.rows_per_slice, extent.height - 1);
+  End end{rows, context.buffers.place_of(rows.start),
+          multiply_add(last_row, rows.pitch, extent.width)};
+  if (is_reserved(rows.start)) {
+    end.allocation = &context.buffers.require({rows.start, end.span}, role);
+  }
+  return end;
+}
+
+void check_on_device(Context& context, const End& end, std::string_view role) {
+  if (end.place != Place::kPageable) return;
+  throw Refusal(CudaError::kInvalidValue,
+                fmt::format("{} should be on the device, but it is host memory", role),
+                context.modules.is_variable(end.rows.start)
+                    ? "Host code reaches a __device__ or __constant__ variable through "
+                      "cudaMemcpyToSymbol, cudaMemcpyFromSymbol or cudaGetSymbolAddress."
+                    : "The destination comes first. Do the pointers match the call?");
+}
+
+// With unified addressing, the real runtime minds only a host pointer that is called a device's.
+void check_direction(Context& context, const End& to, const End& from, Direction direction) {
+  if (direction == Direction::kHostToDevice || direction == Direction::kDeviceToDevice) {
+    check_on_device(context, to, "the destination");
+  }
+  if (direction == Direction::kDeviceToHost || direction == Direction::kDeviceToDevice) {
+    check_on_device(context, from, "the source");
+  }
+}
+
+void copy_row(Context& context, const End& to, const End& from, Address target, Range source) {
+  machine::DeviceMemory& memory = context.device.memory();
+  if (from.allocation == nullptr && to.allocation != nullptr) {
+    context.guest.read(source, [&](uint64_t offset, std::span<const std::byte> bytes) {
+      memory.write(target + offset, bytes);
+    });
+  } else if (from.allocation == nullptr) {
+    std::vector<std::byte> piece;
+    for (uint64_t done = 0; done < source.size; done += piece.size()) {
+      piece.resize(std::min<uint64_t>(protocol::kChunkBytes, source.size - done));
+      context.guest.read(source.address + done, piece);
+      context.guest.write(target + done, piece);
+    }
+  } else if (to.allocation == nullptr) {
+    context.guest.write(target, from.bytes(source.address, source.size));
+  } else if (to.is_shared()) {
+    // The host may write these bytes unseen, so they can never be marked as undefined.
+    std::memmove(to.bytes(target, source.size).data(), from.bytes(source.address, 0).data(),
+                 source.size);
+  } else {
+    memory.copy(target, source.address, source.size);
+  }
+}
+
+template <typename Visit>
+void for_each_row(Extent extent, const Visit& visit) {
+  for (uint64_t z = 0; z < extent.depth; ++z) {
+    for (uint64_t y = 0; y < extent.height; ++y) visit(y, z);
+  }
+}
+
+Ticket enqueue(Context& context, Extent extent, Queue queue) {
+  const uint64_t rows = multiply_add(extent.height, extent.depth, 0);
+  const uint64_t steps = multiply_add(rows, kStepsPerRow, volume(extent) / kBytesPerStep);
+  const Ticket ticket = context.timeline.enqueue(queue.value_or(StreamId::kDefault), steps);
+  context.spend(steps);
+  return ticket;
+}
+
+// Rows with gaps between them are left out, so that no byte is blamed that was not touched.
+void put_in_flight(Context& context, const End& end, Extent extent, machine::AccessKind kind,
+                   Ticket ticket) {
+  if (end.allocation == nullptr || end.span != volume(extent)) return;
+  const Touch touch{{end.rows.start, end.span}, kind};
+  const Work work{ticket, context.site, context.call.name};
+  if (context.timeline.has_several_streams())
+    context.stream_races.add(*end.allocation, touch, work);
+  if (end.is_shared() && !context.timeline.is_finished(ticket)) {
+    context.in_flight.close(*end.allocation, touch, work);
+  }
+}
+
+// A GPU's runtime cannot know the size of a host buffer, and would run over its end.
+bool overruns_heap_block(Context& context, const End& end, std::string_view verb) {
+  constexpr uint64_t kSmallestBlock = 24;
+  if (end.place != Place::kPageable || end.span <= kSmallestBlock) return false;
+  const uint64_t room = context.guest.measure(end.rows.start);
+  if (room == 0 || end.span <= room) return false;
+  context.journal.add(HostFinding{
+      .finding = {.kind = results::FindingKind::kOutOfBounds,
+                  .message = fmt::format("{} {} {} bytes of a host buffer that has at most {}",
+                                         context.call.name, verb, end.span, room),
+                  .nudge =
+                      "malloc and cudaMemcpy count bytes; new and std::vector count elements."},
+      .site = context.site});
+  return true;
+}
+
+void warn_if_never_written(Context& context, const End& from) {
+  const auto is_undefined = [](machine::ByteState state) {
+    return state == machine::ByteState::kUndefined;
+  };
+  if (!std::ranges::all_of(context.device.memory().states(from.rows.start, from.span),
+                           is_undefined)) {
+    return;
+  }
+  const std::string& name = from.allocation->label.name;
+  context.journal.add(HostFinding{
+      .finding = {.kind = results::FindingKind::kUninitializedRead,
+                  .severity = results::Severity::kWarning,
+                  .message = fmt::format("nothing has written the part of `{}` that {} brings back",
+                                         name, context.call.name),
+                  .buffer = name,
+                  .nudge = "Is this the buffer that the kernel writes, and has the kernel run?"},
+      .site = context.site});
+}
+
+void trace(Context& context, Address to, Address from, Extent extent, Queue queue) {
+  context.call.stream = static_cast<uint64_t>(queue.value_or(StreamId::kDefault));
+  context.call.object = to;
+  context.call.other = from;
+  context.call.bytes = volume(extent);
+}
+
+}  // namespace
+
+void copy(Context& context, Rows to_rows, Rows from_rows, Extent extent, Direction direction,
+          Queue queue) {
+  trace(context, to_rows.start, from_rows.start, extent, queue);
+  if (direction > Direction::kDefault) {
+    throw Refusal(CudaError::kInvalidMemcpyDirection, "the direction is not a cudaMemcpyKind");
+  }
+  if (is_empty(extent)) return;
+  const End to = check_end(context, to_rows, extent, "the destination");
+  const End from = check_end(context, from_rows, extent, "the source");
+  check_direction(context, to, from, direction);
+
+  const Ticket ticket = enqueue(context, extent, queue);
+  const bool on_device = to.place == Place::kDevice && from.place == Place::kDevice;
+  const bool between_hosts = to.place != Place::kDevice && to.place != Place::kManaged &&
+                             from.place != Place::kDevice && from.place != Place::kManaged;
+  const bool host_waits = queue ? to.place == Place::kPageable || between_hosts ||
+                                      (from.place == Place::kPageable && to.is_shared())
+                                : !on_device;
+  if (host_waits) context.wait_for(ticket.stream);
+  if (context.fault != CudaError::kSuccess || overruns_heap_block(context, to, "writes")) return;
+  if (overruns_heap_block(context, from, "reads")) {
+    // As if it had been copied, or each kernel that reads it would be reported too.
+    context.device.memory().fill(to.rows.start, std::byte{}, to.span);
+    return;
+  }
+
+  if (from.place == Place::kDevice && !on_device) warn_if_never_written(context, from);
+  for_each_row(extent, [&](uint64_t y, uint64_t z) {
+    copy_row(context, to, from, to.row(y, z), {from.row(y, z), extent.width});
+  });
+  put_in_flight(context, from, extent, machine::AccessKind::kLoad, ticket);
+  put_in_flight(context, to, extent, machine::AccessKind::kStore, ticket);
+}
+
+void fill(Context& context, Rows to_rows, std::byte value, Extent extent, Queue queue) {
+  trace(context, to_rows.start, 0, extent, queue);
+  if (is_empty(extent)) return;
+  const End to = check_end(context, to_rows, extent, "the destination");
+  check_on_device(context, to, "the destination");
+
+  const Ticket ticket = enqueue(context, extent, queue);
+  const bool host_waits = !queue && to.place != Place::kDevice;
+  if (host_waits) context.wait_for(ticket.stream);
+  for_each_row(extent, [&](uint64_t y, uint64_t z) {
+    if (to.allocation != nullptr) {
+      context.device.memory().fill(to.row(y, z), value, extent.width);
+    } else {
+      context.buffers.require({to.row(y, z), extent.width}, "the destination");
+      context.guest.write(to.row(y, z), std::vector(extent.width, value));
+    }
+  });
+  put_in_flight(context, to, extent, machine::AccessKind::kStore, ticket);
+}
+
+}  // namespace warpschool::runtime

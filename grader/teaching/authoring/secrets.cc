@@ -1,0 +1,157 @@
+#include "teaching/authoring/secrets.h"
+
+#include <fmt/format.h>
+#include <fnmatch.h>
+
+#include <algorithm>
+#include <array>
+
+#include "course/solution.h"
+#include "course/starters.h"
+#include "course/toml.h"
+#include "support/encoding.h"
+
+namespace warpschool::authoring {
+namespace {
+
+using Kind = Secret::Kind;
+
+constexpr int kFormat = 1;
+constexpr int kFewestFilledWords = 6;  // In a passage of a solution; the rest may be given code.
+constexpr int kLightestWhole = 16;     // The usual line for a thread's offset weighs 11.
+
+bool matches(const std::vector<std::string>& patterns, const std::string& name) {
+  return std::ranges::any_of(patterns, [&](const std::string& pattern) {
+    return ::fnmatch(pattern.c_str(), name.c_str(), 0) == 0;
+  });
+}
+
+// A lesson may give the code that an earlier one asked for.
+bool is_starter_of_another(const std::string& path, const std::string& lesson) {
+  return matches({"exercises/*/kernel.cu", "lessons/*/starters/*"}, path) &&
+         *std::next(fs::path(path).begin()) != lesson;
+}
+
+std::string keys_text(const course::Lesson& lesson) {
+  const course::LessonPaths& paths = lesson.paths;
+  const fs::path file = fs::exists(paths.keys()) ? paths.keys() : paths.published_keys();
+  return support::decode_text(support::read_file_if_present(file).value_or(""));
+}
+
+}  // namespace
+
+std::string describe(const Secret& secret) {
+  constexpr std::array<const char*, 5> kNames = {"the solution", "part of the solution",
+                                                 "the last hint", "a model answer", "the keys"};
+  return fmt::format("{} of {}", kNames.at(static_cast<size_t>(secret.kind)), secret.lesson);
+}
+
+Secrets::Secrets(const course::Course& course, const Edition& edition) {
+  read_allowances(course.root() / kAllowancesFile);
+  std::vector<course::Lesson> lessons;
+  for (const std::string& id : course.lesson_ids())
+    add_given_text(lessons.emplace_back(course.lesson(id)), edition);
+  for (const course::Lesson& lesson : lessons) {
+    const std::string& id = lesson.id();
+    if (const auto solution = course::load_solution(lesson)) add_solution(id, *solution);
+    files_["solutions/" + id + "/kernel.cu"] = {id, Kind::kSolution};
+    if (edition.has_keys(id)) continue;
+    files_["lessons/" + id + "/keys.toml"] = {id, Kind::kKeys};
+    add_text({id, Kind::kKeys}, keys_text(lesson));
+  }
+}
+
+void Secrets::read_allowances(const fs::path& file) {
+  if (!fs::exists(file)) return;
+  const course::TomlNode table = course::load_toml(file);
+  table.require_format(kFormat);
+  table.allow_only({"format", "allow"});
+  for (const course::TomlNode& entry : table.array_at("allow")) {
+    entry.allow_only({"files", "lessons", "only_fillings"});
+    allowances_.push_back({entry.strings_at("files"), entry.strings_at("lessons"),
+                           entry.boolean_or("only_fillings", true)});
+    if (allowances_.back().files.empty() || allowances_.back().lessons.empty())
+      entry.fail("give both `files` and `lessons`, as lists of patterns");
+  }
+}
+
+void Secrets::add_given_text(const course::Lesson& lesson, const Edition& edition) {
+  const auto give = [&](const std::string& source) {
+    const TokenText text(source);
+    for (const TokenText::Passage& passage : text.passages()) given_.insert(passage.hash);
+  };
+  const course::Starters starters = course::load_starters(lesson);
+  give(without_comments(starters.current.source.plain()));
+  for (const course::Starter& older : starters.older) give(without_comments(older.source.plain()));
+  // A model answer may well quote its question, or the key.
+  for (const course::Question& question : lesson.questions) {
+    give(question.prompt.text);
+    for (const auto& [letter, option] : question.options) give(option.text);
+    for (const auto& [letter, reason] : question.reasons) give(reason.text);
+  }
+  if (edition.has_keys(lesson.id())) give(keys_text(lesson));
+}
+
+void Secrets::add_solution(const std::string& id, const course::Solution& solution) {
+  std::string source;
+  std::vector<bool> is_filled;
+  for (const course::Span& span : solution.kernel.spans) {
+    source += span.text + " ";
+    is_filled.resize(source.size(), span.editable());
+  }
+  const TokenText code(without_comments(source));
+  wholes_.emplace_back(Secret{id, Kind::kSolution}, code);
+  for (const TokenText::Passage& passage : code.passages()) {
+    const auto filled = std::ranges::count_if(
+        passage.words, [&](const TokenText::Word& word) { return is_filled[word.origin]; });
+    if (filled >= kFewestFilledWords) add_passage({id, Kind::kFilling}, passage.hash);
+  }
+  const bool hint_is_code = code.line_of(TokenText(solution.hint)).has_value();
+  add_text({id, hint_is_code ? Kind::kFilling : Kind::kHint}, solution.hint);
+  for (const auto& [question, answer] : solution.model_answers)
+    add_text({id, Kind::kModelAnswer}, answer.text);
+}
+
+void Secrets::add_text(const Secret& secret, const std::string& source) {
+  const TokenText text(source);
+  for (const TokenText::Passage& passage : text.passages()) add_passage(secret, passage.hash);
+  if (text.weight() >= kLightestWhole) wholes_.emplace_back(secret, text);
+}
+
+// The code in a hint counts as the filling that it is.
+void Secrets::add_passage(const Secret& secret, size_t hash) {
+  if (given_.contains(hash)) return;
+  std::vector<Secret>& owners = passages_[hash];
+  if (std::ranges::count(owners, secret.lesson, &Secret::lesson) == 0) owners.push_back(secret);
+}
+
+bool Secrets::is_allowed(const Secret& secret, const std::string& path) const {
+  return is_starter_of_another(path, secret.lesson) ||
+         std::ranges::any_of(allowances_, [&](const Allowance& allowance) {
+           return (secret.kind == Kind::kFilling || !allowance.only_fillings) &&
+                  matches(allowance.files, path) && matches(allowance.lessons, secret.lesson);
+         });
+}
+
+std::map<Secret, int> Secrets::find_in(const std::string& path, const std::string& text) const {
+  if (files_.contains(path)) return {{files_.at(path), 1}};
+  std::map<Secret, int> found;
+  const auto note = [&](const Secret& secret, int line) {
+    int& first = found.try_emplace(secret, line).first->second;
+    first = std::min(first, line);
+  };
+  for (const TokenText& view : {TokenText(text), TokenText(without_comments(text))}) {
+    for (const auto& [secret, whole] : wholes_) {
+      if (const std::optional<int> line = view.line_of(whole)) note(secret, *line);
+    }
+    for (const TokenText::Passage& passage : view.passages()) {
+      const auto owners = passages_.find(passage.hash);
+      if (owners == passages_.end()) continue;
+      for (const Secret& secret : owners->second) note(secret, passage.words[0].line);
+    }
+  }
+  std::erase_if(found, [&](const auto& entry) { return is_allowed(entry.first, path); });
+  return found;
+}
+
+}  // namespace warpschool::authoring

@@ -1,0 +1,162 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "course/course.h"
+#include "course/solution.h"
+#include "course/starters.h"
+#include "grading/gpu_check.h"
+#include "grading/grade.h"
+#include "support/errors.h"
+#include "support/text.h"
+#include "teaching/authoring/verify.h"
+
+namespace warpschool::authoring {
+namespace {
+
+using grading::Backend;
+using results::Finding;
+using results::FindingKind;
+using results::Scorecard;
+using Problems = std::vector<std::string>;
+
+std::string full_text(const Finding& finding) {
+  return finding.message + "\n" + support::join(finding.notes, "\n") + "\n" + finding.nudge;
+}
+
+void add_errors(const results::CodeReport& code, Problems& problems) {
+  for (const Finding& finding : code.findings) {
+    if (!finding.is_error()) continue;
+    problems.push_back(fmt::format("got {} at line {}: {}", results::name_of(finding.kind),
+                                   finding.line, support::trim(full_text(finding))));
+  }
+}
+
+// The wrong fillings of these kinds are wrong on any machine. A GPU may hide all the others.
+bool shows_on_a_gpu(const Scorecard& card) {
+  return std::ranges::any_of(card.code.findings,
+                             [](const Finding& finding) { return finding.index.has_value(); }) &&
+         std::ranges::all_of(card.code.findings, [](const Finding& finding) {
+           return finding.kind == FindingKind::kWrongResult;
+         });
+}
+
+class Verifier {
+ public:
+  Verifier(const course::Lesson& lesson, const fs::path& cache_dir, Backend backend)
+      : lesson_(lesson), cache_dir_(cache_dir), options_{.backend = backend, .time = false} {}
+
+  Problems starter_fails() const {
+    const Scorecard card = check(course::load_starters(lesson_).current.source.plain());
+    if (card.code_passed) return {"the starter passes as it is"};
+    if (!results::has_error(card.code.findings, FindingKind::kCompileError)) return {};
+    Problems problems;
+    add_errors(card.code, problems);
+    return problems;
+  }
+
+  Problems gets_full_marks(const course::MarkedSource& kernel) const {
+    const Scorecard card = check(kernel.with_marks());
+    Problems problems = pass_problems(card);
+    for (const results::RubricRow& row : card.rows) {
+      const bool marked_by_a_person = !row.is_code() && row.state == results::RowState::kUnanswered;
+      if (card.code_passed && row.points < row.max_points && !marked_by_a_person) {
+        problems.push_back(fmt::format("{} gets {} of {}: {}", row.id, row.points, row.max_points,
+                                       support::join(row.feedback, " ")));
+      }
+    }
+    for (const Finding& finding : card.code.findings) {
+      if (!finding.is_error())
+        problems.push_back(fmt::format("a warning at line {}: {}", finding.line, finding.message));
+    }
+    return problems;
+  }
+
+  Problems passes(const std::string& source) const { return pass_problems(check(source)); }
+
+  Problems fails_as_stated(const std::string& source, const course::Variation& variation) const {
+    const Scorecard card = check(source);
+    const bool found = std::ranges::any_of(card.code.findings, [&](const Finding& finding) {
+      return finding.is_error() && finding.kind == variation.kind &&
+             full_text(finding).find(variation.says) != std::string::npos;
+    });
+    if (found)
+      return options_.backend == Backend::kGpu && variation.on_gpu ? gpu_agrees(card) : Problems();
+    Problems problems = {
+        fmt::format("solution.toml:{}: expected {}{}{}", variation.line,
+                    results::name_of(variation.kind.value_or(FindingKind::kCrash)),
+                    variation.says.empty() ? "" : " saying \"" + variation.says + "\"",
+                    card.code_passed ? ", but it passes" : "")};
+    add_errors(card.code, problems);
+    return problems;
+  }
+
+ private:
+  Scorecard check(const std::string& source) const {
+    Scorecard card =
+        grading::grade(lesson_, {{course::shown_path(lesson_.paths.solution_kernel()), source}},
+                       cache_dir_, options_);
+    if (card.status == results::Status::kNotGraded) {
+      Problems causes = {card.reason};
+      add_errors(card.code, causes);
+      throw support::ToolError(support::join(causes, "\n"));
+    }
+    return card;
+  }
+
+  Problems pass_problems(const Scorecard& card) const {
+    Problems problems;
+    add_errors(card.code, problems);
+    if (card.code_passed && options_.backend == Backend::kGpu &&
+        card.code.evidence != results::Evidence::kGpu) {
+      problems.push_back("it did not run on the GPU: " + support::join(card.code.notices, " "));
+    }
+    return problems;
+  }
+
+  // A check never takes failing code to the card, so this does.
+  Problems gpu_agrees(const Scorecard& card) const {
+    if (!shows_on_a_gpu(card)) return {};
+    const toolchain::Toolchain toolchain(cache_dir_);
+    toolchain::Compilation plugin = toolchain.plugin(lesson_.paths.plugin());
+    results::CodeReport on_gpu{.cases = card.code.cases};
+    grading::check_on_gpu({lesson_,
+                           toolchain,
+                           {card.file, card.source},
+                           grading::finish_plugin(plugin),
+                           lesson_.cases(options_.seed),
+                           options_},
+                          on_gpu);
+    if (on_gpu.evidence != results::Evidence::kGpu)
+      return {"it did not run on the GPU: " + support::join(on_gpu.notices, " ")};
+    if (results::has_error(on_gpu.findings)) return {};
+    return {"the simulator finds a wrong result, and the GPU does not"};
+  }
+
+  const course::Lesson& lesson_;
+  const fs::path& cache_dir_;
+  grading::CheckOptions options_;
+};
+
+}  // namespace
+
+void verify_code(const course::Lesson& lesson, const fs::path& cache_dir, Backend backend,
+                 const VerificationSink& sink) {
+  const Verifier verifier(lesson, cache_dir, backend);
+  sink({"starter does not pass", verifier.starter_fails()});
+  const std::optional<course::Solution> solution = course::load_solution(lesson);
+  if (!solution) return;
+  const Verification full_marks{"solution gets full marks",
+                                verifier.gets_full_marks(solution->kernel)};
+  sink(full_marks);
+  if (!full_marks.problems.empty()) return;
+  for (const course::Variation& wrong : solution->wrong) {
+    sink({"wrong: " + wrong.name,
+          verifier.fails_as_stated(solution->kernel.filled(wrong.fill).plain(), wrong)});
+  }
+  for (const course::Variation& right : solution->right) {
+    sink({"right: " + right.name, verifier.passes(solution->kernel.filled(right.fill).plain())});
+  }
+}
+
+}  // namespace warpschool::authoring

@@ -1,0 +1,150 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "course/keys.h"
+#include "course/solution.h"
+#include "course/starters.h"
+#include "support/text.h"
+#include "teaching/authoring/verify.h"
+
+namespace warpschool::authoring {
+namespace {
+
+using course::QuestionKind;
+using Problems = std::vector<std::string>;
+
+constexpr size_t kHintsBeforeTheLast = 3;
+constexpr size_t kFewestWrong = 4;
+constexpr size_t kFewestRight = 2;
+
+Problems text_problems(const course::Lesson& lesson) {
+  const std::optional<std::string> text = support::read_file_if_present(lesson.paths.text());
+  if (!text || support::trim(*text).empty()) return {"README.md is missing or empty"};
+  Problems problems;
+  int number = 0;
+  bool in_code = false;
+  for (const std::string& line : support::split_lines(*text)) {
+    ++number;
+    in_code = in_code != line.starts_with("```");
+    for (size_t at = 0; !in_code && (at = line.find("](", at)) != std::string::npos;) {
+      const bool quoted =
+          std::count(line.begin(), line.begin() + static_cast<ptrdiff_t>(at), '`') % 2 == 1;
+      at += 2;
+      const std::string target = line.substr(at, line.find_first_of(")# ", at) - at);
+      if (quoted || target.find(':') != std::string::npos ||
+          fs::exists(lesson.paths.lesson_dir() / target))
+        continue;
+      problems.push_back(fmt::format("README.md:{}: the link to {} leads nowhere", number, target));
+    }
+  }
+  return problems;
+}
+
+Problems hint_problems(const course::Lesson& lesson,
+                       const std::optional<course::Solution>& solution) {
+  Problems problems;
+  if (lesson.hints.size() != kHintsBeforeTheLast || std::ranges::count(lesson.hints, "") > 0) {
+    problems.emplace_back(
+        "lesson.toml needs three `hints`: the area, the direction and a key fragment");
+  }
+  if (solution && solution->hint.empty())
+    problems.emplace_back("solution.toml needs the last `hint`, the full answer");
+  return problems;
+}
+
+Problems starter_problems(const course::Lesson& lesson) {
+  Problems problems;
+  if (!course::load_starters(lesson).recorded)
+    problems.emplace_back("the starter is out of date; run `verify --fix`");
+  for (const fs::path& path : {lesson.paths.kernel(), lesson.paths.answers()}) {
+    if (!fs::exists(path))
+      problems.push_back(fmt::format("exercises/{}/{} is missing; run `verify --fix`", lesson.id(),
+                                     path.filename().string()));
+  }
+  return problems;
+}
+
+// Every variant must have an answer that can be typed, and that no trap shadows.
+void add_variant_problems(const course::Question& question, const course::Key& key,
+                          Problems& problems) {
+  for (const results::Params& variant : course::all_variants(question)) {
+    for (const auto& [letter, why] : key.why_not) course::expand(why, variant);
+    course::expand(key.otherwise, variant);
+    if (question.kind != QuestionKind::kNumber) continue;
+    const double answer = key.number.evaluate(variant);
+    const std::string where = fmt::format("{}, with {}", question.id, results::to_string(variant));
+    if (!std::isfinite(answer) || (!question.decimals && answer != std::round(answer))) {
+      problems.push_back(fmt::format(
+          "{}: the answer is {}; make it whole, or set `decimals = true`", where, answer));
+      return;
+    }
+    for (const course::Trap& trap : key.traps) {
+      course::expand(trap.why, variant);
+      if (std::abs(trap.answer.evaluate(variant) - answer) > key.tolerance * std::abs(answer))
+        continue;
+      problems.push_back(
+          fmt::format("{}: the trap `{}` gives the right answer", where, trap.answer.text));
+      return;
+    }
+  }
+}
+
+void add_key_problems(const course::Question& question, const course::Key& key,
+                      Problems& problems) {
+  for (const course::Options* options : {&question.options, &question.reasons}) {
+    for (const auto& [letter, text] : *options) {
+      const bool right = letter == key.because || std::ranges::count(key.letters, letter) > 0;
+      if (!right && !key.why_not.contains(letter))
+        problems.push_back(fmt::format("{}: `why_not` has no entry for {}", question.id, letter));
+    }
+  }
+  if (question.kind == QuestionKind::kChain && std::ranges::is_sorted(key.letters)) {
+    problems.push_back(question.id +
+                       ": the true steps are listed in their right order; shuffle them");
+  }
+  if (question.kind != QuestionKind::kChoice && key.otherwise.text.empty()) {
+    problems.push_back(question.id +
+                       ": `otherwise` is missing, so some wrong answers would get no reason");
+  }
+  add_variant_problems(question, key, problems);
+}
+
+Problems question_problems(const course::Lesson& lesson,
+                           const std::optional<course::Solution>& solution) {
+  const std::optional<course::Keys> keys = course::load_keys(lesson);
+  if (solution && !keys) return {"keys.toml is missing"};
+  Problems problems;
+  for (const course::Question& question : lesson.questions) {
+    if (question.kind == QuestionKind::kText) continue;
+    if (keys) add_key_problems(question, keys->at(question.id), problems);
+    if (!solution) continue;
+    if (solution->model_answers.contains(question.id)) {
+      course::expand(solution->model_answers.at(question.id), course::variant_of(question, "", ""));
+    } else {
+      problems.push_back(question.id + ": solution.toml has no model answer");
+    }
+  }
+  return problems;
+}
+
+Problems variation_problems(const course::Solution& solution) {
+  if (solution.wrong.size() >= kFewestWrong && solution.right.size() >= kFewestRight) return {};
+  return {
+      fmt::format("solution.toml needs {} [[wrong]] and {} [[right]] fillings, and has {} and {}",
+                  kFewestWrong, kFewestRight, solution.wrong.size(), solution.right.size())};
+}
+
+}  // namespace
+
+void verify_files(const course::Lesson& lesson, const VerificationSink& sink) {
+  const std::optional<course::Solution> solution = course::load_solution(lesson);
+  sink({"text and links", text_problems(lesson)});
+  sink({"hints", hint_problems(lesson, solution)});
+  sink({"questions", question_problems(lesson, solution)});
+  sink({"starter is current", starter_problems(lesson)});
+  if (solution) sink({"enough fillings", variation_problems(*solution)});
+}
+
+}  // namespace warpschool::authoring

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "results/scorecard.h"
+#include "teaching/classroom/file_store.h"
+#include "teaching/classroom/student.h"
+
+namespace warpschool::classroom {
+
+struct Column {
+  std::string lesson;
+  std::string title;
+  double max_score = 0;
+};
+
+uint64_t secret_seed();
+
+// One assignment: who handed in what, and how it is graded.
+struct ClassRecord {
+  uint64_t seed = 0;  // Secret until the marks are given out.
+  std::string backend = "sim";
+  double speed_weight = 0;  // Points added for a speed score of 100.
+  std::vector<Column> columns;
+  std::vector<Student> students;
+  std::vector<std::string> notes;  // Those that are of no one student.
+
+  // By any of a lesson's names. Throws a UsageError.
+  const Column& column_named(const std::string& lesson) const;
+};
+
+// The folder that `class grade` writes, and that `class mark` and `class export` go on from.
+class ClassFolder {
+ public:
+  // Makes the folder if need be, closed to other users and to git.
+  static ClassFolder create(const fs::path& root);
+  // Throws a UsageError unless `class grade` has written there.
+  static ClassFolder open(const fs::path& root);
+
+  const fs::path& root() const { return root_; }
+  fs::path data_dir() const { return root_ / "data"; }
+  fs::path cache_dir() const;
+  fs::path marks_file() const { return root_ / "marks.json"; }
+  FileStore store() const { return FileStore(data_dir() / "files"); }
+  // Keeps a second instructor's command waiting until this one is done.
+  support::FileLock lock() const { return support::FileLock(data_dir() / "lock"); }
+
+  // A new record, with a fresh seed, if there is none yet.
+  ClassRecord load() const;
+  void save(const ClassRecord& record) const;
+
+  std::optional<results::Scorecard> result(const std::string& job) const;
+  void save_result(const std::string& job, const results::Scorecard& card) const;
+
+ private:
+  explicit ClassFolder(const fs::path& root) : root_(fs::absolute(root).lexically_normal()) {}
+  fs::path record_file() const { return data_dir() / "class.json"; }
+  fs::path result_file(const std::string& job) const {
+    return data_dir() / "results" / (job + ".json");
+  }
+
+  fs::path root_;
+};
+
+}  // namespace warpschool::classroom

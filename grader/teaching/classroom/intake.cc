@@ -1,0 +1,102 @@
+#include "teaching/classroom/intake.h"
+
+#include <fmt/format.h>
+
+#include <set>
+
+#include "execution/sandbox/containment.h"
+#include "execution/toolchain/toolkit.h"
+#include "support/digest.h"
+#include "support/errors.h"
+#include "teaching/classroom/picking.h"
+#include "teaching/classroom/roster.h"
+
+namespace warpschool::classroom {
+namespace {
+
+// All of a lesson that a mark depends on. Its text is no part of that.
+std::string fingerprint(const course::LessonPaths& paths) {
+  std::set<fs::path> files;
+  std::error_code absent;
+  for (const fs::path& folder : {paths.lesson_dir(), paths.solution_dir(), paths.include_dir()}) {
+    for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder, absent)) {
+      if (entry.is_regular_file() && entry.path().extension() != ".md") files.insert(entry.path());
+    }
+  }
+  std::string digest;
+  for (const fs::path& file : files)
+    digest = support::digest_of({digest, file.filename().string(), support::read_file(file)});
+  return digest;
+}
+
+void name_jobs(const Intake& intake, const ClassFolder& folder, ClassRecord& record) {
+  const std::string tools = support::digest_of(
+      {support::read_file("/proc/self/exe"), toolchain::find_toolkit(folder.cache_dir()).identity,
+       std::to_string(record.seed), record.backend});
+  for (const course::Lesson& lesson : intake.lessons) {
+    const std::string rules = fingerprint(lesson.paths);
+    for (Student& student : record.students) {
+      Work& work = student.work.at(lesson.id());
+      if (work.problem.empty())
+        work.job =
+            support::digest_of({tools, lesson.id(), rules, work.kernel, work.answers, work.runs});
+    }
+  }
+}
+
+bool open_to_everyone(const fs::path& path) {
+  if (!fs::exists(path)) return false;
+  const fs::path real = fs::canonical(path);
+  const auto allows = [](const fs::path& each, fs::perms what) {
+    return (fs::status(each).permissions() & what) != fs::perms::none;
+  };
+  for (fs::path above = real.parent_path(); above != above.root_path();
+       above = above.parent_path()) {
+    if (!allows(above, fs::perms::others_exec)) return false;
+  }
+  return allows(real, fs::perms::others_read | fs::perms::others_exec);
+}
+
+}  // namespace
+
+void take_in(const course::Course& course, const Intake& intake, const ClassFolder& folder,
+             ClassRecord& record) {
+  const FileStore store = folder.store();
+  Handins handins =
+      sort_by_owner(collect_uploads(intake.source, store), !fs::is_directory(intake.source));
+  if (handins.students.empty())
+    throw support::UsageError(intake.source.string() + " holds no submission");
+  const Picker picker(course, intake.lessons, store);
+  record.notes = std::move(handins.notes);
+  record.students.clear();
+  for (Handin& handin : handins.students) record.students.push_back(picker.pick(std::move(handin)));
+  read_student_ids(record.students, store);
+  if (intake.roster) {
+    const Sheet roster = Sheet::parse(support::read_file(*intake.roster), intake.roster->string());
+    std::ranges::move(check_roster(record.students, roster), std::back_inserter(record.notes));
+  }
+  record.columns.clear();
+  for (const course::Lesson& lesson : intake.lessons)
+    record.columns.push_back({lesson.id(), lesson.title, lesson.max_score()});
+  name_jobs(intake, folder, record);
+}
+
+void require_containment(const std::vector<fs::path>& secrets) {
+  const sandbox::Containment containment = sandbox::probe_containment();
+  if (containment.level() == sandbox::Level::kFull) return;
+  if (containment.level() == sandbox::Level::kNone) {
+    throw support::ToolError(
+        "this machine cannot contain submissions: they could read the solutions, each other and "
+        "your own files.\n"
+        "`doctor` says what is missing. To grade all the same, add --allow-uncontained.");
+  }
+  for (const fs::path& secret : secrets) {
+    if (!open_to_everyone(secret)) continue;
+    throw support::ToolError(fmt::format(
+        "without Landlock, a submission can read whatever everyone may, and that includes {0}.\n"
+        "Run `chmod o-rwx {0}`, or add --allow-uncontained.",
+        secret.string()));
+  }
+}
+
+}  // namespace warpschool::classroom

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "course/course.h"
+#include "teaching/classroom/class_folder.h"
+
+namespace warpschool::classroom {
+
+struct Intake {
+  fs::path source;  // A folder or an archive of submissions.
+  std::vector<course::Lesson> lessons;
+  std::optional<fs::path> roster;
+};
+
+// Replaces the record's students and columns with what the source holds now.
+void take_in(const course::Course& course, const Intake& intake, const ClassFolder& folder,
+             ClassRecord& record);
+
+// Throws a ToolError that gives the fix, unless this machine keeps submissions away from `secrets`.
+void require_containment(const std::vector<fs::path>& secrets);
+
+}  // namespace warpschool::classroom

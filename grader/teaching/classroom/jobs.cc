@@ -1,0 +1,125 @@
+#include "teaching/classroom/jobs.h"
+
+#include <sched.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <set>
+
+#include "grading/grade.h"
+#include "support/errors.h"
+
+namespace warpschool::classroom {
+namespace {
+
+results::Scorecard grade_job(const course::Lesson& lesson, const ClassFolder& folder,
+                             const ClassRecord& record, const Work& work) {
+  const FileStore store = folder.store();
+  const std::string exercise = "exercises/" + lesson.id();
+  grading::Submission submission{{exercise + "/kernel.cu", store.get(work.kernel)},
+                                 {{exercise + "/answers.toml", store.get(work.answers)}}};
+  std::vector<std::string> notices;
+  try {
+    if (!work.runs.empty()) submission.runs = course::parse_run_records(store.get(work.runs));
+  } catch (const support::ToolError& error) {
+    notices.emplace_back(error.what());
+  }
+  results::Scorecard card = grading::grade(
+      lesson, submission, folder.cache_dir(),
+      {grading::backend_named(record.backend).value_or(grading::Backend::kSimulator), record.seed});
+  card.code.notices.insert(card.code.notices.end(), notices.begin(), notices.end());
+  card.reproduce = "./grade check " + lesson.id() + " --seed " + std::to_string(record.seed);
+  return card;
+}
+
+// Forked, so that a job's memory goes with it and its crash stops no other.
+pid_t start(const std::function<void()>& work) {
+  const pid_t parent = ::getpid();
+  std::fflush(nullptr);
+  const pid_t child = ::fork();
+  if (child < 0) support::throw_errno("cannot start a grading process");
+  if (child > 0) return child;
+  ::prctl(PR_SET_PDEATHSIG, SIGKILL);
+  try {
+    if (::getppid() == parent) work();
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "error: %s\n", error.what());
+    ::_exit(1);
+  }
+  ::_exit(0);
+}
+
+// Once, before the jobs would each build them, and so that a lesson's own mistake stops the run.
+std::map<std::string, course::Lesson> prepare_lessons(const course::Course& course,
+                                                      const ClassFolder& folder,
+                                                      const std::vector<Job>& jobs) {
+  std::map<std::string, course::Lesson> lessons;
+  std::vector<toolchain::Compilation> plugins;
+  const toolchain::Toolchain toolchain(folder.cache_dir());
+  for (const Job& job : jobs) {
+    if (lessons.contains(job.lesson)) continue;
+    plugins.push_back(toolchain.plugin(
+        lessons.emplace(job.lesson, course.lesson(job.lesson)).first->second.paths.plugin()));
+  }
+  for (toolchain::Compilation& plugin : plugins) grading::finish_plugin(plugin);
+  return lessons;
+}
+
+}  // namespace
+
+std::vector<Job> jobs_of(const ClassRecord& record) {
+  std::vector<Job> jobs;
+  std::set<std::string> seen = {""};
+  for (const Student& student : record.students) {
+    for (const auto& [lesson, work] : student.work) {
+      if (seen.insert(work.job).second) jobs.push_back({lesson, work});
+    }
+  }
+  return jobs;
+}
+
+void drop_finished(std::vector<Job>& jobs, const ClassFolder& folder) {
+  std::erase_if(jobs, [&](const Job& job) {
+    const std::optional<results::Scorecard> card = folder.result(job.work.job);
+    return card && card->status != results::Status::kNotGraded;
+  });
+}
+
+void run_jobs(const course::Course& course, const ClassFolder& folder, const ClassRecord& record,
+              const std::vector<Job>& jobs, size_t parallel,
+              const std::function<void(size_t done)>& progress) {
+  const std::map<std::string, course::Lesson> lessons = prepare_lessons(course, folder, jobs);
+  std::map<pid_t, const Job*> running;
+  for (size_t started = 0, done = 0; done < jobs.size();) {
+    if (started < jobs.size() && running.size() < parallel) {
+      const Job& job = jobs[started++];
+      running[start([&] {
+        folder.save_result(job.work.job,
+                           grade_job(lessons.at(job.lesson), folder, record, job.work));
+      })] = &job;
+      continue;
+    }
+    int status = 0;
+    const pid_t ended = ::wait(&status);
+    if (ended < 0 && errno != EINTR) support::throw_errno("lost the grading processes");
+    const auto job = running.find(ended);
+    if (job == running.end()) continue;
+    if (status != 0) {
+      folder.save_result(job->second->work.job,
+                         {.lesson = job->second->lesson,
+                          .reason = "the process that graded it was stopped; grade again"});
+    }
+    running.erase(job);
+    progress(++done);
+  }
+}
+
+size_t usable_cores() {
+  cpu_set_t cores;
+  return ::sched_getaffinity(0, sizeof(cores), &cores) == 0 ? static_cast<size_t>(CPU_COUNT(&cores))
+                                                            : 1;
+}
+
+}  // namespace warpschool::classroom

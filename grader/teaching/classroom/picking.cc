@@ -1,0 +1,203 @@
+#include "teaching/classroom/picking.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+
+#include "course/answers.h"
+#include "course/edit_rule.h"
+#include "support/encoding.h"
+#include "support/errors.h"
+#include "support/text.h"
+
+namespace warpschool::classroom {
+
+struct Picker::Candidate {
+  const OwnedFile* file = nullptr;
+  std::string lesson;
+
+  const std::string& path() const { return file->upload.path; }
+  FileKind kind() const { return file->upload.kind; }
+  const char* usual_name() const {
+    return kind() == FileKind::kKernel ? "kernel.cu" : "answers.toml";
+  }
+  bool in_its_place() const { return ("/" + path()).ends_with("/" + lesson + "/" + usual_name()); }
+};
+
+namespace {
+
+// In a packed clone, these are the course's files and not the student's work.
+bool is_course_material(const std::string& path) {
+  const std::vector<std::string> parts = support::split(path, '/');
+  return std::ranges::count(parts, "exercises") == 0 &&
+         std::ranges::any_of(parts, is_course_folder);
+}
+
+template <class Item, class Score>
+void keep_best(std::vector<Item>& items, Score score) {
+  const auto best = score(std::ranges::max(items, {}, score));
+  std::erase_if(items, [&](const Item& item) { return score(item) < best; });
+}
+
+}  // namespace
+
+Picker::Picker(const course::Course& course, const std::vector<course::Lesson>& lessons,
+               const FileStore& store)
+    : course_(course), store_(store) {
+  for (const course::Lesson& lesson : lessons)
+    starters_[lesson.id()] = course::load_starters(lesson).current;
+}
+
+std::string Picker::lesson_by_path(const std::string& path, bool loosely) const {
+  const std::vector<std::string> parts = support::split(support::lowercase(path), '/');
+  for (auto part = parts.rbegin(); part != parts.rend(); ++part) {
+    for (const std::string& id : course_.lesson_ids()) {
+      if (part->find(support::lowercase(id)) != std::string::npos) return id;
+    }
+    if (!loosely) continue;
+    try {
+      const std::string stem = part->substr(0, part->find('.'));
+      return course_.resolve(
+          stem.starts_with("lesson")
+              ? stem.substr(std::min(stem.find_first_not_of("lesson-_ "), stem.size()))
+              : stem);
+    } catch (const support::UsageError&) {
+      continue;
+    }
+  }
+  return "";
+}
+
+std::string Picker::lesson_by_text(const OwnedFile& file) const {
+  const std::string text = course::decode_kernel(store_.get(file.upload.digest));
+  for (const std::string& id : course_.lesson_ids()) {
+    if (text.find("Starter " + id + ",") != std::string::npos ||
+        text.find("answers for " + id + ".") != std::string::npos)
+      return id;
+  }
+  if (file.upload.kind != FileKind::kKernel) return "";
+  for (const auto& [id, starter] : starters_) {
+    if (course::compare_with_starter(starter.source, text).refused.empty()) return id;
+  }
+  return "";
+}
+
+std::vector<Picker::Candidate> Picker::candidates_of(const Handin& handin, Student& student) const {
+  const bool has_course = std::ranges::any_of(handin.files, [](const OwnedFile& file) {
+    return ("/" + file.upload.path).find("/exercises/") != std::string::npos;
+  });
+  std::vector<Candidate> candidates;
+  for (const OwnedFile& file : handin.files) {
+    const Upload& upload = file.upload;
+    if (upload.kind == FileKind::kOther || (has_course && is_course_material(upload.path)))
+      continue;
+    Candidate& candidate =
+        candidates.emplace_back(Candidate{&file, lesson_by_path(upload.path, false)});
+    if (upload.kind == FileKind::kRefused)
+      student.notes.push_back(fmt::format("`{}` is refused: {}", upload.path, upload.refusal));
+    if (upload.kind == FileKind::kRefused || upload.kind == FileKind::kRuns) continue;
+    if (candidate.lesson.empty()) candidate.lesson = lesson_by_text(file);
+    if (candidate.lesson.empty()) candidate.lesson = lesson_by_path(upload.path, true);
+    if (candidate.lesson.empty() && starters_.size() == 1)
+      candidate.lesson = starters_.begin()->first;
+  }
+  for (Candidate& stray : candidates) {
+    if (!stray.lesson.empty() || stray.kind() == FileKind::kRefused ||
+        stray.kind() == FileKind::kRuns)
+      continue;
+    std::set<std::string> beside;
+    for (const Candidate& other : candidates) {
+      if (other.kind() == FileKind::kKernel &&
+          fs::path(other.path()).parent_path() == fs::path(stray.path()).parent_path())
+        beside.insert(other.lesson);
+    }
+    if (stray.kind() == FileKind::kAnswers && beside.size() == 1) stray.lesson = *beside.begin();
+    if (stray.lesson.empty())
+      student.notes.push_back(
+          fmt::format("`{}` fits no lesson, and was passed over", stray.path()));
+  }
+  return candidates;
+}
+
+bool Picker::is_untouched(const Candidate& candidate) const {
+  const std::string text = support::decode_text(store_.get(candidate.file->upload.digest));
+  return candidate.kind() == FileKind::kKernel
+             ? text == starters_.at(candidate.lesson).exercise_text(candidate.lesson)
+             : course::is_untouched_answer_sheet(text);
+}
+
+const Picker::Candidate* Picker::choose(std::vector<const Candidate*> rivals, Student& student,
+                                        Work& work) const {
+  if (rivals.empty()) return nullptr;
+  const auto differ = [&] {
+    return std::ranges::any_of(rivals, [&](const Candidate* rival) {
+      return rival->file->upload.digest != rivals[0]->file->upload.digest;
+    });
+  };
+  const size_t versions = differ() ? rivals.size() : 1;
+  keep_best(rivals, [](const Candidate* rival) { return rival->file->attempt; });
+  if (differ()) keep_best(rivals, [&](const Candidate* rival) { return !is_untouched(*rival); });
+  keep_best(rivals, [](const Candidate* rival) { return rival->in_its_place(); });
+
+  const Candidate& chosen = *rivals.front();
+  if (differ()) {
+    work.problem = fmt::format("`{}` and `{}` differ, and either could be the one meant",
+                               chosen.path(), rivals.back()->path());
+    return nullptr;
+  }
+  if (versions > 1) {
+    student.notes.push_back(fmt::format("{}: of {} files, {}`{}` counts", chosen.lesson, versions,
+                                        chosen.file->attempt > 0 ? "the last attempt " : "",
+                                        chosen.path()));
+  } else if (fs::path(chosen.path()).filename() != chosen.usual_name()) {
+    student.notes.push_back(
+        fmt::format("{}: `{}` was taken as {}", chosen.lesson, chosen.path(), chosen.usual_name()));
+  }
+  work.late = work.late || chosen.file->late;
+  return &chosen;
+}
+
+Work Picker::work_for(const std::string& lesson, const std::vector<Candidate>& candidates,
+                      Student& student) const {
+  std::map<FileKind, std::vector<const Candidate*>> by_kind;
+  for (const Candidate& candidate : candidates) {
+    const bool for_any = candidate.lesson.empty() && (candidate.kind() == FileKind::kRuns ||
+                                                      candidate.kind() == FileKind::kRefused);
+    if (for_any || candidate.lesson == lesson) by_kind[candidate.kind()].push_back(&candidate);
+  }
+  Work work;
+  const Candidate* const kernel = choose(by_kind[FileKind::kKernel], student, work);
+  const Candidate* const answers = choose(by_kind[FileKind::kAnswers], student, work);
+  // A refused file may be the very one that should count.
+  for (const Candidate* refused : by_kind[FileKind::kRefused]) {
+    if (kernel == nullptr || answers == nullptr || refused->file->attempt > kernel->file->attempt) {
+      work.problem =
+          fmt::format("`{}` is refused: {}", refused->path(), refused->file->upload.refusal);
+    }
+  }
+  if (!work.problem.empty()) return work;
+  if (kernel == nullptr) return {.problem = "no kernel was handed in", .missing = true};
+
+  work.kernel = kernel->file->upload.digest;
+  if (answers != nullptr) {
+    work.answers = answers->file->upload.digest;
+  } else {
+    student.notes.push_back(lesson +
+                            ": no answers file was handed in, so only the code earns points");
+  }
+  if (std::vector<const Candidate*>& runs = by_kind[FileKind::kRuns]; !runs.empty()) {
+    keep_best(runs, [](const Candidate* rival) { return rival->file->attempt; });
+    work.runs = runs.front()->file->upload.digest;
+  }
+  return work;
+}
+
+Student Picker::pick(Handin handin) const {
+  Student student = std::move(handin.student);
+  const std::vector<Candidate> candidates = candidates_of(handin, student);
+  for (const auto& [id, starter] : starters_) student.work[id] = work_for(id, candidates, student);
+  return student;
+}
+
+}  // namespace warpschool::classroom

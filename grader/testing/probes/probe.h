@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "simulator/ptx/type.h"
+
+// Small kernels whose results are recorded on a GPU, for the simulator to be compared with.
+namespace warpschool::probes {
+
+using Words = std::vector<std::uint64_t>;
+
+/// For a probe whose every output word holds one approximate float.
+struct Tolerance {
+  double relative = 0;
+  double absolute = 0;
+  ptx::Type type = ptx::Type::f32;
+};
+
+struct Probe {
+  std::string name;
+  /// PTX statements. They find the buffer's global address in %data and their thread's number in
+  /// %id.
+  std::string body;
+  unsigned blocks = 1;
+  unsigned threads = 32;         // in each block
+  Words data;                    // the buffer before the launch
+  std::size_t first_output = 0;  // the words from here on are the result
+  std::optional<Tolerance> tolerance;
+};
+
+/// A module with one kernel for each probe, whose only parameter is the buffer.
+std::string module_text(std::span<const Probe> probes);
+std::string kernel_name(std::size_t position);
+
+}  // namespace warpschool::probes

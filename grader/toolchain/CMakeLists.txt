@@ -1,3 +1,0 @@
-warpschool_module(toolchain USES support results sandbox nlohmann_json::nlohmann_json)
-set_source_files_properties(toolkit.cc PROPERTIES COMPILE_DEFINITIONS
-  "WARPSCHOOL_CXX=\"${CMAKE_CXX_COMPILER}\"")
