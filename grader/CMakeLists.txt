@@ -8,7 +8,7 @@ foreach(folder
     grading
     report
     teaching/classroom teaching/authoring
-    study/tools
+    study/tools study
     cli
     testing testing/probes testing/classes)
   add_subdirectory(${folder})

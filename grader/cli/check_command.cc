@@ -3,8 +3,6 @@
 #include <algorithm>
 
 #include "cli/context.h"
-#include "cli/help.h"
-#include "cli/student_check.h"
 #include "report/terminal.h"
 #include "support/errors.h"
 
@@ -13,9 +11,10 @@ namespace {
 
 // A lesson whose own files are broken is not graded, and the others still are.
 results::Scorecard check_one(const course::Course& course, const std::string& id,
-                             const WorkChoice& choice, const grading::CheckOptions& options) {
+                             const study::WorkChoice& choice,
+                             const grading::CheckOptions& options) {
   try {
-    return check_lesson(course, course.lesson(id), choice, options);
+    return study::check_lesson(course, course.lesson(id), choice, options);
   } catch (const support::ToolError& error) {
     return {.lesson = id, .reason = error.what()};
   }
@@ -23,14 +22,15 @@ results::Scorecard check_one(const course::Course& course, const std::string& id
 
 std::string next_step(const results::Scorecard& card) {
   if (card.status != results::Status::kFailed || card.practice) return "";
-  if (!card.code_passed) return fmt::format("  Stuck? {} hint {}\n", program_name(), card.lesson);
-  return fmt::format("  The code passes. For the questions: {} quiz {}\n", program_name(),
+  if (!card.code_passed)
+    return fmt::format("  Stuck? {} hint {}\n", study::program_name(), card.lesson);
+  return fmt::format("  The code passes. For the questions: {} quiz {}\n", study::program_name(),
                      card.lesson);
 }
 
 ExitCode run(const Arguments& arguments) {
   const course::Course course = course_of(arguments);
-  const WorkChoice choice = work_choice_of(arguments);
+  const study::WorkChoice choice = work_choice_of(arguments);
   const grading::CheckOptions options = check_options_of(arguments);
   const std::vector<std::string> ids = lesson_ids_of(course, arguments);
   if (ids.size() > 1 && (choice.kernel || choice.answers)) {
@@ -44,7 +44,7 @@ ExitCode run(const Arguments& arguments) {
       fmt::print("{}\n", results::scorecard_to_json(card));
     } else {
       fmt::print("{}{}{}", id == ids.front() ? "" : "\n",
-                 report::render_scorecard(card, output_style()),
+                 report::render_scorecard(card, study::output_style()),
                  choice.is_own() ? next_step(card) : "");
     }
     std::fflush(stdout);

@@ -5,8 +5,6 @@
 
 #include "cli/class_output.h"
 #include "cli/context.h"
-#include "cli/help.h"
-#include "cli/student_check.h"
 #include "course/keys.h"
 #include "execution/gpu/card.h"
 #include "report/progress_bar.h"
@@ -118,7 +116,7 @@ ExitCode print_summary(const results::ClassSummary& summary, const ClassFolder& 
   const std::string root = course::shown_path(folder.root());
   fmt::print("\nIn {}: gradebook.csv, gradebook.json, overview.html and feedback/\n", root);
   if (!summary.queue.empty())
-    fmt::print("To settle what is waiting: {} class mark {}\n", program_name(),
+    fmt::print("To settle what is waiting: {} class mark {}\n", study::program_name(),
                support::shell_word(root));
   return all_graded ? ExitCode::kPassed : ExitCode::kNotGraded;
 }

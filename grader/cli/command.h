@@ -41,6 +41,7 @@ struct Command {
   std::vector<Option> options;
   std::vector<std::string> examples;  // Each without the program's name: "check 01".
   ExitCode (*run)(const Arguments&) = nullptr;
+  bool passes_arguments_on = false;  // Otherwise what follows "--" is positional.
 };
 
 // Each command's file defines one of these, at namespace scope.

@@ -1,9 +1,9 @@
 #include "cli/context.h"
 
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <algorithm>
+#include <charconv>
 #include <iostream>
 
 #include "course/progress.h"
@@ -13,8 +13,21 @@
 namespace warpschool::cli {
 namespace {
 
+using support::UsageError;
+
+results::Param param_in(const std::string& text) {
+  const size_t equals = text.find('=');
+  results::Param param{text.substr(0, equals)};
+  const char* const end = text.data() + text.size();
+  if (equals == std::string::npos || equals + 1 == text.size() ||
+      std::from_chars(text.data() + equals + 1, end, param.value).ptr != end) {
+    throw UsageError(fmt::format("--param takes NAME=NUMBER, such as n=1000, not `{}`", text));
+  }
+  return param;
+}
+
 std::string current_lesson(const course::Course& course) {
-  if (course.lesson_ids().empty()) throw support::UsageError("this course has no lessons yet");
+  if (course.lesson_ids().empty()) throw UsageError("this course has no lessons yet");
   return course::Progress(course).first_unfinished().value_or(course.lesson_ids().back());
 }
 
@@ -26,14 +39,14 @@ course::Course course_of(const Arguments& arguments) {
 
 course::Lesson lesson_of(const course::Course& course, const Arguments& arguments) {
   if (arguments.words.size() > 1) {
-    throw support::UsageError("name one lesson, not " + support::join(arguments.words, " and "));
+    throw UsageError("name one lesson, not " + support::join(arguments.words, " and "));
   }
   return course.lesson(arguments.words.empty() ? current_lesson(course) : arguments.words.front());
 }
 
 std::vector<std::string> lesson_ids_of(const course::Course& course, const Arguments& arguments) {
   if (arguments.has("all")) {
-    if (!arguments.words.empty()) throw support::UsageError("give --all or name lessons, not both");
+    if (!arguments.words.empty()) throw UsageError("give --all or name lessons, not both");
     return course.lesson_ids();
   }
   if (arguments.words.empty()) return {current_lesson(course)};
@@ -44,13 +57,44 @@ std::vector<std::string> lesson_ids_of(const course::Course& course, const Argum
   return ids;
 }
 
-report::Style output_style() { return report::Style::for_descriptor(STDOUT_FILENO); }
+study::WorkChoice work_choice_of(const Arguments& arguments) {
+  study::WorkChoice choice{arguments.has("solution"), arguments.value("file"),
+                           arguments.value("answers")};
+  if (choice.solution && choice.kernel) throw UsageError("give --solution or --file, not both");
+  return choice;
+}
 
-bool is_interactive() { return ::isatty(STDIN_FILENO) != 0 && ::isatty(STDOUT_FILENO) != 0; }
+grading::Backend backend_of(const Arguments& arguments, const std::string& fallback) {
+  const std::string name = arguments.value("backend").value_or(fallback);
+  if (const auto backend = grading::backend_named(name)) return *backend;
+  throw UsageError(fmt::format("--backend takes auto, sim or gpu, not `{}`", name));
+}
+
+results::Params params_of(const Arguments& arguments) {
+  results::Params params;
+  for (const std::string& text : arguments.values("param")) params.push_back(param_in(text));
+  return params;
+}
+
+grading::CheckOptions check_options_of(const Arguments& arguments) {
+  grading::CheckOptions options{.backend = backend_of(arguments),
+                                .practice = arguments.has("practice"),
+                                .params = params_of(arguments)};
+  if (const auto seed = arguments.integer("seed")) options.seed = static_cast<uint64_t>(*seed);
+  if (!options.params.empty() && !options.practice)
+    throw UsageError("--param goes with --practice");
+  return options;
+}
+
+ExitCode exit_code_of(const results::Scorecard& card) {
+  if (card.status == results::Status::kNotGraded) return ExitCode::kNotGraded;
+  const bool passed = card.practice ? card.code_passed : card.status == results::Status::kPassed;
+  return passed ? ExitCode::kPassed : ExitCode::kNotPassed;
+}
 
 bool confirm(const Arguments& arguments, const std::string& question) {
   if (arguments.has("yes")) return true;
-  if (!is_interactive()) {
+  if (!study::is_interactive()) {
     std::fflush(stdout);
     fmt::print(stderr, "{} Add --yes to confirm.\n", question);
     return false;
@@ -60,13 +104,6 @@ bool confirm(const Arguments& arguments, const std::string& question) {
   std::string reply;
   std::getline(std::cin, reply);
   return support::lowercase(support::trim(reply)).starts_with('y');
-}
-
-fs::path back_up(const course::Course& course, const std::string& lesson_id, const fs::path& file) {
-  fs::path copy =
-      support::unused_path(course.state_dir() / "backups" / lesson_id / file.filename());
-  support::write_file_atomically(copy, support::read_file(file));
-  return copy;
 }
 
 }  // namespace warpschool::cli

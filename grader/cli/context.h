@@ -5,7 +5,8 @@
 
 #include "cli/command.h"
 #include "course/course.h"
-#include "report/style.h"
+#include "study/console.h"
+#include "study/student_check.h"
 
 // What most commands need of their surroundings.
 namespace warpschool::cli {
@@ -18,16 +19,20 @@ course::Lesson lesson_of(const course::Course& course, const Arguments& argument
 // The ids that the arguments name; every lesson with --all; else the first that is not finished.
 std::vector<std::string> lesson_ids_of(const course::Course& course, const Arguments& arguments);
 
-// For standard output.
-report::Style output_style();
+// From --solution, --file and --answers.
+study::WorkChoice work_choice_of(const Arguments& arguments);
 
-// Whether a person is there to answer: both standard input and standard output are terminals.
-bool is_interactive();
+grading::Backend backend_of(const Arguments& arguments, const std::string& fallback = "auto");
+
+// From each --param.
+results::Params params_of(const Arguments& arguments);
+
+// From --backend, --seed, --practice and --param.
+grading::CheckOptions check_options_of(const Arguments& arguments);
+
+ExitCode exit_code_of(const results::Scorecard& card);
 
 // True with --yes. Otherwise asks, or without a terminal says that --yes is needed.
 bool confirm(const Arguments& arguments, const std::string& question);
-
-// Copies a file into the state folder's backups before it is replaced, and says where.
-fs::path back_up(const course::Course& course, const std::string& lesson_id, const fs::path& file);
 
 }  // namespace warpschool::cli

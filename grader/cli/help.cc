@@ -2,20 +2,15 @@
 
 #include <fmt/format.h>
 
-#include <cstdlib>
+#include "study/console.h"
 
 namespace warpschool::cli {
-
-std::string program_name() {
-  const char* const name = std::getenv("GRADER_PROGRAM_NAME");
-  return name != nullptr ? name : "grader";
-}
 
 std::string overview_help() {
   std::string text = fmt::format(
       "warpschool: a CUDA course whose grader works with or without a GPU.\n\n"
       "Usage: {} [COMMAND] [OPTIONS]\n",
-      program_name());
+      study::program_name());
   for (const auto& [audience, heading] : {std::pair{Audience::kStudent, "Studying"},
                                           {Audience::kTools, "Looking closer"},
                                           {Audience::kInstructor, "Teaching"}}) {
@@ -28,20 +23,20 @@ std::string overview_help() {
   return text + fmt::format(
                     "\nA LESSON is 01-fill, 01, 1 or fill. `{} COMMAND --help` shows examples.\n"
                     "Exit codes: 0 passed, 1 not passed, 2 wrong usage, 3 could not be graded.\n",
-                    program_name());
+                    study::program_name());
 }
 
 std::string command_help(const Command& command) {
-  std::string text =
-      fmt::format("{}.\n\nUsage: {} {} {}{}[OPTIONS]\n\nOptions:\n", command.summary,
-                  program_name(), command.name, command.words, command.words.empty() ? "" : " ");
+  std::string text = fmt::format("{}.\n\nUsage: {} {} {}{}[OPTIONS]\n\nOptions:\n", command.summary,
+                                 study::program_name(), command.name, command.words,
+                                 command.words.empty() ? "" : " ");
   for (const Option& option : options_of(command)) {
     const char* const dashes = option.name.size() == 1 ? "-" : "--";
     text += fmt::format("  {:<22} {}\n", dashes + option.name + " " + option.value, option.help);
   }
   text += "\nExamples:\n";
   for (const std::string& example : command.examples) {
-    text += fmt::format("  {} {}\n", program_name(), example);
+    text += fmt::format("  {} {}\n", study::program_name(), example);
   }
   return text;
 }

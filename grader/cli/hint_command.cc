@@ -8,10 +8,10 @@ namespace warpschool::cli {
 namespace {
 
 void print_hint(size_t level, size_t levels, const std::string& text) {
-  fmt::print(
-      "{}\n{}\n",
-      output_style().paint(report::Tone::kStrong, fmt::format("Hint {} of {}", level, levels)),
-      report::wrap(text, "  "));
+  fmt::print("{}\n{}\n",
+             study::output_style().paint(report::Tone::kStrong,
+                                         fmt::format("Hint {} of {}", level, levels)),
+             report::wrap(text, "  "));
 }
 
 ExitCode run(const Arguments& arguments) {

@@ -1,7 +1,6 @@
 #include <fmt/format.h>
 
 #include "cli/context.h"
-#include "cli/help.h"
 #include "course/answers.h"
 #include "support/encoding.h"
 #include "support/errors.h"
@@ -18,7 +17,7 @@ ExitCode run(const Arguments& arguments) {
   if (arguments.words.empty()) {
     fmt::print("{}\n", before.empty()
                            ? fmt::format("No student id is set. Set one with `{} id VALUE`.",
-                                         program_name())
+                                         study::program_name())
                            : support::printable(before));
     return ExitCode::kPassed;
   }

@@ -1,7 +1,6 @@
 #include <fmt/format.h>
 
 #include "cli/context.h"
-#include "cli/help.h"
 #include "course/starters.h"
 #include "support/errors.h"
 
@@ -43,7 +42,8 @@ void lay_out(const fs::path& source, const fs::path& folder) {
 
 ExitCode run(const Arguments& arguments) {
   if (arguments.words.size() != 1 || arguments.words[0].empty()) {
-    throw support::UsageError(fmt::format("name one folder: {} init my-course", program_name()));
+    throw support::UsageError(
+        fmt::format("name one folder: {} init my-course", study::program_name()));
   }
   const fs::path target = arguments.words[0];
   refuse_if_taken(target);
@@ -57,7 +57,7 @@ ExitCode run(const Arguments& arguments) {
     if (!fs::exists(fs::symlink_status(place))) fs::rename(part, place);
   }
   fmt::print("The course is in {}. Change to that folder, and start with `{}`.\n", target.string(),
-             program_name() == "grader" ? "grader" : (source / "grade").string());
+             study::program_name() == "grader" ? "grader" : (source / "grade").string());
   return ExitCode::kPassed;
 }
 

@@ -1,3 +1,4 @@
+#include "support/text.h"
 #include "testing/catch.h"
 #include "testing/edition.h"
 #include "testing/paths.h"
@@ -8,7 +9,6 @@ namespace {
 
 using support::ScratchFolder;
 using testing::has_text;
-using testing::quote;
 using testing::run_shell;
 using testing::ShellResult;
 
@@ -16,7 +16,8 @@ TEST_CASE("an installed grader lays out a course and grades it on its own") {
   testing::skip_if_withheld("solutions/01-fill");
   const ScratchFolder folder;
   const fs::path build = testing::grader_program().parent_path().parent_path();
-  REQUIRE(run_shell("cmake --install " + quote(build) + " --prefix first && mv first 'mön opt'",
+  REQUIRE(run_shell("cmake --install " + support::shell_word(build) +
+                        " --prefix first && mv first 'mön opt'",
                     folder.path())
               .exit_code == 0);
   const auto shell = [&](const std::string& command) {

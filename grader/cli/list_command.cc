@@ -37,7 +37,7 @@ ExitCode run(const Arguments& arguments) {
     const Standing standing = progress.standing(id);
     finished += is_finished(standing) ? 1 : 0;
     fmt::print("{} {:<16} {:<38} {}\n", id == current ? ">" : " ", id, course.lesson(id).title,
-               describe(standing, progress.of(id), output_style()));
+               describe(standing, progress.of(id), study::output_style()));
   }
   fmt::print("\n{} of {} lessons finished.\n", finished, course.lesson_ids().size());
   return ExitCode::kPassed;

@@ -5,6 +5,7 @@
 
 #include "cli/help.h"
 #include "cli/parse.h"
+#include "study/console.h"
 #include "support/errors.h"
 #include "support/text.h"
 
@@ -28,7 +29,7 @@ const Command& take_command(std::vector<std::string>& words) {
       family.empty() ? support::nearest(words.front(), names) : support::join(family, "` or `");
   throw support::UsageError(
       fmt::format("there is no command `{}`. Did you mean `{}`?\nSee `{} --help`.", words.front(),
-                  meant, program_name()));
+                  meant, study::program_name()));
 }
 
 ExitCode dispatch(std::vector<std::string> words) {

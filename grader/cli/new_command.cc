@@ -1,7 +1,6 @@
 #include <fmt/format.h>
 
 #include "cli/context.h"
-#include "cli/help.h"
 #include "support/errors.h"
 #include "support/text.h"
 #include "teaching/authoring/scaffold.h"
@@ -12,7 +11,7 @@ namespace {
 ExitCode run(const Arguments& arguments) {
   const std::optional<std::string> named = arguments.value("course");
   if (arguments.words.size() != 1)
-    throw support::UsageError(fmt::format("give one name: {} new saxpy", program_name()));
+    throw support::UsageError(fmt::format("give one name: {} new saxpy", study::program_name()));
   if (named && named->empty()) throw support::UsageError("--course needs a folder");
   const course::LessonPaths paths = authoring::scaffold_lesson(
       named ? fs::path(*named) : course_of(arguments).root(), arguments.words[0]);
@@ -27,7 +26,7 @@ ExitCode run(const Arguments& arguments) {
       {paths.text(), "the text"}};
   for (const auto& [file, purpose] : files)
     fmt::print("  {:<38} {}\n", course::shown_path(file), purpose);
-  fmt::print("After each change, run `{} verify {} --fix{}`.\n", program_name(), paths.id,
+  fmt::print("After each change, run `{} verify {} --fix{}`.\n", study::program_name(), paths.id,
              named ? " --course " + support::shell_word(*named) : "");
   return ExitCode::kPassed;
 }

@@ -96,10 +96,10 @@ TEST_CASE("a student's text stays text in a report, which needs no other file") 
 
 TEST_CASE("every page of the book fits a phone, its links lead somewhere, and it can go dark") {
   const support::ScratchFolder site;
-  REQUIRE(
-      testing::run_shell("grader book --output . --course " + testing::quote(testing::source_dir()),
-                         site.path())
-          .exit_code == 0);
+  REQUIRE(testing::run_shell(
+              "grader book --output . --course " + support::shell_word(testing::source_dir()),
+              site.path())
+              .exit_code == 0);
   CHECK(lines_of(observe(site.path(), R"js(
     const faults = [], anchors = new Map([[new URL("index.html", location).href, new Set()]]), ids = new Map();
     for (const url of anchors.keys()) {

@@ -84,7 +84,7 @@ ExitCode run(const Arguments& arguments) {
                     target.source, compiled);
   }
   fmt::print("{}", arguments.has("summary") ? report::listing_summary(listing)
-                                            : report::listing_text(listing, output_style()));
+                                            : report::listing_text(listing, study::output_style()));
   return ExitCode::kPassed;
 }
 

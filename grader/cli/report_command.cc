@@ -1,7 +1,6 @@
 #include <fmt/format.h>
 
 #include "cli/context.h"
-#include "cli/student_check.h"
 #include "report/html.h"
 #include "report/run_page.h"
 #include "report/terminal.h"
@@ -41,7 +40,8 @@ ExitCode run(const Arguments& arguments) {
   const course::Lesson lesson = lesson_of(course, arguments);
   grading::CheckOptions options = check_options_of(arguments);
   options.record_launches = true;
-  report::RunDetails details{check_lesson(course, lesson, work_choice_of(arguments), options)};
+  report::RunDetails details{
+      study::check_lesson(course, lesson, work_choice_of(arguments), options)};
   details.kernels = kernels_of(course, lesson, details.card);
   add_saved_sweep(course, details);
 

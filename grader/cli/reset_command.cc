@@ -61,9 +61,9 @@ ExitCode run(const Arguments& arguments) {
   }
   for (const FreshFile& file : files) {
     const std::string kept =
-        is_present(file)
-            ? "\n  Yours is kept as " + course::shown_path(back_up(course, lesson.id(), file.path))
-            : "";
+        is_present(file) ? "\n  Yours is kept as " +
+                               course::shown_path(study::back_up(course, lesson.id(), file.path))
+                         : "";
     support::write_file_atomically(file.path, file.text);
     fmt::print("Reset {}{}\n", course::shown_path(file.path), kept);
   }

@@ -6,12 +6,12 @@
 
 #include "cli/command.h"
 #include "cli/context.h"
-#include "cli/run_program.h"
 #include "execution/sessions/worker.h"
 #include "report/profile.h"
 #include "report/run_json.h"
 #include "report/terminal.h"
 #include "simulator/machine/launch.h"
+#include "study/run_program.h"
 #include "support/errors.h"
 #include "support/text.h"
 
@@ -24,18 +24,6 @@ using support::UsageError;
 constexpr int64_t kDefaultHostSeconds = 15;
 constexpr int64_t kMostHostSeconds = 1'000'000;
 constexpr size_t kFindingsShown = 20;
-
-RunOn backend_of(const Arguments& arguments) {
-  const std::string name = arguments.value("backend").value_or("sim");
-  if (name == "sim") return RunOn::kSimulator;
-  if (name == "auto") return RunOn::kEither;
-  if (name != "gpu") throw UsageError(fmt::format("--backend is auto, sim or gpu, not `{}`", name));
-  if (arguments.has("profile")) {
-    throw UsageError(
-        "--profile shows the simulator's counters, so it cannot go with --backend gpu");
-  }
-  return RunOn::kGpu;
-}
 
 // A program can be run from anywhere, also with no course in sight.
 fs::path cache_of(const Arguments& arguments) {
@@ -54,7 +42,7 @@ fs::path cache_of(const Arguments& arguments) {
   throw UsageError("there is no place for compiled programs: set GRADER_CACHE_DIR");
 }
 
-RunRequest request_of(const Arguments& arguments) {
+study::RunRequest request_of(const Arguments& arguments) {
   if (arguments.words.empty()) throw UsageError("name the file to run: `run FILE.cu`");
   for (const std::string& file : arguments.words) {
     if (!fs::is_regular_file(file)) {
@@ -62,6 +50,11 @@ RunRequest request_of(const Arguments& arguments) {
           "there is no file {}{}", file,
           file == arguments.words.front() ? "" : ". The program's own arguments go after `--`."));
     }
+  }
+  const grading::Backend backend = backend_of(arguments, "sim");
+  if (backend == grading::Backend::kGpu && arguments.has("profile")) {
+    throw UsageError(
+        "--profile shows the simulator's counters, so it cannot go with --backend gpu");
   }
   const std::vector<std::string> folders = arguments.values("I");
   const int64_t host_seconds =
@@ -72,7 +65,7 @@ RunRequest request_of(const Arguments& arguments) {
                .include_folders = {folders.begin(), folders.end()},
                .defines = arguments.values("D")},
       .arguments = arguments.passed_on,
-      .backend = backend_of(arguments),
+      .backend = backend,
       .max_instructions = static_cast<uint64_t>(
           arguments.integer("max-instructions", 1).value_or(machine::kDefaultInstructionLimit)),
       .max_host_time = std::chrono::seconds(std::min(host_seconds, kMostHostSeconds)),
@@ -93,7 +86,7 @@ std::string render_profile(const ProgramRun& run, const report::Style& style) {
   return report::render_profile(run.execution.launches, sources, style);
 }
 
-std::vector<std::string> closing_notes(const ProgramRun& run, const RunRequest& request) {
+std::vector<std::string> closing_notes(const ProgramRun& run, const study::RunRequest& request) {
   std::vector<std::string> notes = run.notices;
   const std::vector<results::Finding>& findings = run.execution.findings;
   if (findings.size() > kFindingsShown) {
@@ -112,7 +105,7 @@ std::vector<std::string> closing_notes(const ProgramRun& run, const RunRequest& 
   return notes;
 }
 
-void print(const ProgramRun& run, const RunRequest& request, bool with_profile) {
+void print(const ProgramRun& run, const study::RunRequest& request, bool with_profile) {
   const auto style = report::Style::for_descriptor(STDERR_FILENO);
   std::vector<results::Finding> findings = run.execution.findings;
   // The compiler's warnings must not crowd out an error.
@@ -147,8 +140,8 @@ ExitCode run_command(const Arguments& arguments) {
   const std::optional<fs::path> report_path = report_path_of(arguments);
   // In a worker, so that even a crash of the simulator leaves a message and a report.
   const auto work = [&] {
-    const RunRequest request = request_of(arguments);
-    const ProgramRun run = build_and_run(request);
+    const study::RunRequest request = request_of(arguments);
+    const ProgramRun run = study::build_and_run(request);
     print(run, request, arguments.has("profile"));
     if (report_path) support::write_file(*report_path, report::run_to_json(run));
     return std::string(run.succeeded() ? "passed" : "failed");
@@ -184,6 +177,7 @@ const Registration kRun({
                              kDefaultHostSeconds)}},
     .examples = {"run saxpy.cu", "run matmul.cu --profile -D TILE=16 -- 256"},
     .run = run_command,
+    .passes_arguments_on = true,
 });
 
 }  // namespace

@@ -25,9 +25,10 @@ struct Run : testing::ShellResult {
 Run run(const std::string& arguments, const fs::path& folder = programs()) {
   const support::ScratchFolder scratch;
   const fs::path report = scratch.path() / "report.json";
-  return {testing::run_shell(
-              fmt::format("grader run --report {} {}", testing::quote(report), arguments), folder),
-          results::execution_from_json(support::read_file(report))};
+  return {
+      testing::run_shell(
+          fmt::format("grader run --report {} {}", support::shell_word(report), arguments), folder),
+      results::execution_from_json(support::read_file(report))};
 }
 
 // Calls `check` with each program of the group whose name starts with one of the prefixes.

@@ -1,11 +1,10 @@
 #include <fmt/format.h>
 
 #include "cli/context.h"
-#include "cli/help.h"
-#include "cli/pager.h"
-#include "cli/question_text.h"
 #include "course/answers.h"
 #include "report/markdown.h"
+#include "study/pager.h"
+#include "study/question_text.h"
 #include "support/encoding.h"
 
 namespace warpschool::cli {
@@ -19,15 +18,15 @@ std::string questions_text(const course::Course& course, const course::Lesson& l
   text += report::wrap(
       student.empty()
           ? fmt::format("In a class, first run `{} id VALUE`: your id picks your numbers.",
-                        program_name())
+                        study::program_name())
           : fmt::format("These are the numbers for the id {}.", support::printable(student)));
-  text += report::wrap(fmt::format("Answer with `{} quiz {}`, or in {}.", program_name(),
+  text += report::wrap(fmt::format("Answer with `{} quiz {}`, or in {}.", study::program_name(),
                                    lesson.id(), course::shown_path(lesson.paths.answers())));
   for (const course::Question& question : lesson.questions) {
     const results::Params variant = course::variant_of(question, lesson.id(), student);
-    text += "\n" + question_text(question, variant, style) +
-            style.paint(report::Tone::kFaint, "  Answer: " + answer_form(question)) + "\n" +
-            reasons_text(question, variant, style);
+    text += "\n" + study::question_text(question, variant, style) +
+            style.paint(report::Tone::kFaint, "  Answer: " + study::answer_form(question)) + "\n" +
+            study::reasons_text(question, variant, style);
   }
   return text;
 }
@@ -35,12 +34,12 @@ std::string questions_text(const course::Course& course, const course::Lesson& l
 ExitCode run(const Arguments& arguments) {
   const course::Course course = course_of(arguments);
   const course::Lesson lesson = lesson_of(course, arguments);
-  const report::Style style = output_style();
+  const report::Style style = study::output_style();
   const std::string text =
       arguments.has("questions")
           ? ""
           : report::markdown_text(support::read_file(lesson.paths.text()), style) + "\n";
-  page(text + questions_text(course, lesson, style));
+  study::page(text + questions_text(course, lesson, style));
   return ExitCode::kPassed;
 }
 

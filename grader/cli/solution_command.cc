@@ -36,7 +36,7 @@ ExitCode run(const Arguments& arguments) {
   if (!confirm(arguments, fmt::format("Show the solution of {}?", lesson.id()))) {
     return ExitCode::kNotPassed;
   }
-  const report::Style style = output_style();
+  const report::Style style = study::output_style();
   const std::string difference =
       report::difference_text(student_source(lesson), solution->text, style);
   if (difference.empty()) {

@@ -1,4 +1,5 @@
 #include "course/answers.h"
+#include "support/text.h"
 #include "testing/catch.h"
 #include "testing/edition.h"
 #include "testing/paths.h"
@@ -26,7 +27,7 @@ std::string zip_entry(const ScratchCourse& course, const std::string& zip,
           "python3 -c 'import sys, zipfile; z = zipfile.ZipFile(sys.argv[1]); "
           "sys.stdout.buffer.write(z.read(sys.argv[2]) if sys.argv[2] else "
           "\" \".join(z.namelist()).encode())' " +
-          testing::quote(zip) + " " + testing::quote(name))
+          support::shell_word(zip) + " " + support::shell_word(name))
       .out;
 }
 
@@ -204,7 +205,7 @@ TEST_CASE("the course's book has no dead link") {
   testing::skip_if_withheld("lessons/01-fill");
   const support::ScratchFolder scratch;
   const ShellResult book = testing::run_shell(
-      "grader book --output site --course " + testing::quote(testing::source_dir()),
+      "grader book --output site --course " + support::shell_word(testing::source_dir()),
       scratch.path());
   CHECK(book.exit_code == 0);
   CHECK(book.err.empty());

@@ -1,7 +1,6 @@
 #include "cli/tool_context.h"
 
 #include "cli/context.h"
-#include "cli/student_check.h"
 #include "report/terminal.h"
 #include "support/encoding.h"
 
@@ -9,7 +8,7 @@ namespace warpschool::cli {
 namespace {
 
 tools::Subject subject_of(const course::Lesson& lesson, const Arguments& arguments) {
-  const WorkChoice choice = work_choice_of(arguments);
+  const study::WorkChoice choice = work_choice_of(arguments);
   if (choice.kernel) return tools::file_subject(*choice.kernel);
   return choice.solution ? tools::solution_subject(lesson) : tools::exercise_or_solution(lesson);
 }
@@ -51,7 +50,8 @@ std::string remarks_text(const std::vector<results::Finding>& findings,
   std::string text;
   for (const results::Finding& finding : findings) {
     const bool is_in_source = finding.file.empty() || finding.file == source.name;
-    text += "\n" + report::render_finding(finding, is_in_source ? source.text : "", output_style());
+    text += "\n" +
+            report::render_finding(finding, is_in_source ? source.text : "", study::output_style());
   }
   if (!notices.empty()) text += "\n";
   for (const std::string& notice : notices)

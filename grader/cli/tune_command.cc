@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "cli/student_check.h"
+#include "cli/context.h"
 #include "cli/tool_context.h"
 #include "course/run_records.h"
 #include "report/tuning_printer.h"

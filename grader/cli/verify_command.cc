@@ -1,7 +1,6 @@
 #include <fmt/format.h>
 
 #include "cli/context.h"
-#include "cli/student_check.h"
 #include "course/starters.h"
 #include "support/encoding.h"
 #include "support/errors.h"
@@ -16,7 +15,7 @@ using report::Tone;
 // The number of things that do not hold.
 size_t verify_lesson(const course::Course& course, const std::string& id,
                      const Arguments& arguments) {
-  const report::Style style = output_style();
+  const report::Style style = study::output_style();
   size_t failures = 0;
   const auto show = [&](const authoring::Verification& result) {
     const bool holds = result.problems.empty();

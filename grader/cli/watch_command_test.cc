@@ -28,9 +28,9 @@ class Terminal {
   Terminal(const ScratchCourse& course, const std::string& script) {
     const std::string line =
         "unset NO_COLOR \"${!GRADER_@}\"; export TERM=xterm GRADER_CACHE_DIR=" +
-        testing::quote(testing::shared_cache_dir()) +
-        " PATH=" + testing::quote(testing::grader_program().parent_path()) + ":$PATH; cd " +
-        testing::quote(course.root()) + "; " + script;
+        support::shell_word(testing::shared_cache_dir()) +
+        " PATH=" + support::shell_word(testing::grader_program().parent_path()) + ":$PATH; cd " +
+        support::shell_word(course.root()) + "; " + script;
     winsize size{.ws_row = 24, .ws_col = 80};
     int master = -1;
     child_ = ::forkpty(&master, nullptr, nullptr, &size);

@@ -1,6 +1,7 @@
 find_package(Threads REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
+find_package(LibArchive REQUIRED)
 find_package(cxxopts REQUIRED)
 
 # Used header-only, in one file, so that the grader needs no toml++ library at run time.

@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "course/edit_rule.h"
-#include "course/starters.h"
 #include "course/toml.h"
 #include "execution/gpu/card.h"
 #include "grading/marking.h"
@@ -24,25 +23,24 @@ void prepend(std::vector<Finding>& findings, std::vector<Finding> more, const st
   findings.insert(findings.begin(), more.begin(), more.end());
 }
 
-course::Edits apply_edit_rule(const course::Lesson& lesson, Scorecard& card) {
+// Returns that starter.
+course::Starter move_to_current_starter(const course::Lesson& lesson, Scorecard& card) {
   const course::Starters starters = course::load_starters(lesson);
   if (std::optional<std::string> moved = starters.moved_forward(card.source, lesson.id())) {
     card.source = std::move(*moved);
     card.code.notices.push_back(
         "This work was done on an older starter, and was checked in the current one.");
   }
-  course::Edits edits = course::compare_with_starter(starters.current.source, card.source);
+  return starters.current;
+}
+
+void grade_code(const course::Lesson& lesson, const course::Starter& starter,
+                const fs::path& cache_dir, CheckOptions options, Scorecard& card) {
+  course::Edits edits = course::compare_with_starter(starter.source, card.source);
   if (card.practice) {
     edits.refused.clear();
     edits.guards.clear();
   }
-  return edits;
-}
-
-void grade_code(const course::Lesson& lesson, const fs::path& cache_dir, CheckOptions options,
-                Scorecard& card) {
-  const course::Edits edits = apply_edit_rule(lesson, card);
-  const std::vector<std::string> notices = card.code.notices;
   for (const Finding& guard : edits.guards) {
     card.vetoes.push_back(
         {results::VetoKind::kGuard, fmt::format("line {}: {}", guard.line, guard.message)});
@@ -51,9 +49,10 @@ void grade_code(const course::Lesson& lesson, const fs::path& cache_dir, CheckOp
   if (edits.blanks.empty() &&
       (edits.refused.empty() || !edits.guards.empty() || edits.unbalanced)) {
     if (!edits.follow_the_rule()) options.backend = Backend::kSimulator;
-    card.code =
+    results::CodeReport code =
         check_code(lesson, toolchain::Toolchain(cache_dir), {card.file, card.source}, options);
-    card.code.notices.insert(card.code.notices.begin(), notices.begin(), notices.end());
+    code.notices.insert(code.notices.begin(), card.code.notices.begin(), card.code.notices.end());
+    card.code = std::move(code);
   }
   std::vector<Finding>& findings = card.code.findings;
   if (!edits.unbalanced || !results::has_error(findings, FindingKind::kCompileError))
@@ -127,7 +126,9 @@ Scorecard grade(const course::Lesson& lesson, const Submission& submission,
                  .source = course::decode_kernel(submission.kernel.bytes)};
   try {
     if (options.backend == Backend::kGpu) gpu::require_card();
-    grade_code(lesson, cache_dir, options, card);
+    grade_code(lesson,
+               submission.starter ? *submission.starter : move_to_current_starter(lesson, card),
+               cache_dir, options, card);
     if (!options.practice) grade_answers(lesson, submission, card);
   } catch (const support::ToolError& error) {
     withhold_mark(card, error.what());

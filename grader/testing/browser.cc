@@ -32,7 +32,7 @@ std::string run_in_browser(const fs::path& folder, const std::string& script) {
       "timeout 300 chromium --headless --no-sandbox --disable-gpu --disable-dev-shm-usage "
       "--disable-background-networking --no-proxy-server --host-resolver-rules='MAP * ~NOTFOUND' "
       "--allow-file-access-from-files --virtual-time-budget=60000 --user-data-dir=" +
-          quote(profile.path()) + " --dump-dom harness.html",
+          support::shell_word(profile.path()) + " --dump-dom harness.html",
       folder);
   const size_t begin = result.out.find("RESULT[");
   if (begin == std::string::npos)

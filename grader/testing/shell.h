@@ -16,7 +16,4 @@ struct ShellResult {
 // shared_cache_dir(); none of the caller's other GRADER_ settings reach it.
 ShellResult run_shell(const std::string& command, const fs::path& folder);
 
-// One shell word.
-std::string quote(const std::string& text);
-
 }  // namespace warpschool::testing

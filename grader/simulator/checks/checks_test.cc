@@ -30,7 +30,7 @@ class Rig {
     const support::ScratchFolder scratch;
     const auto compiled =
         testing::run_shell(fmt::format("nvcc -std=c++17 -w -arch=compute_80 -ptx {} {} -o out.ptx",
-                                       flags, testing::quote(kernel_file(file).string())),
+                                       flags, support::shell_word(kernel_file(file).string())),
                            scratch.path());
     INFO(compiled.err);
     REQUIRE(compiled.exit_code == 0);

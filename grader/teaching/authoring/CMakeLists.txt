@@ -1,7 +1,4 @@
-find_package(LibArchive REQUIRED)
-
-warpschool_module(authoring USES classroom report
-  LIBRARIES LibArchive::LibArchive nlohmann_json::nlohmann_json)
+warpschool_module(authoring USES classroom report LIBRARIES nlohmann_json::nlohmann_json)
 if(TARGET authoring_test)
   add_dependencies(authoring_test grader)
 endif()

@@ -9,8 +9,8 @@
 #include "course/starters.h"
 #include "course/state_file.h"
 #include "support/errors.h"
+#include "support/zip.h"
 #include "teaching/authoring/gradescope_results.h"
-#include "teaching/authoring/zip.h"
 #include "teaching/classroom/intake.h"
 #include "teaching/classroom/jobs.h"
 
@@ -25,9 +25,9 @@ constexpr int kSecondsToSpare = 30;
 
 // A file, or all the files of a folder, from `root`/`part` to `place`/`part`.
 void add_files(const fs::path& root, const fs::path& part, const fs::path& place, int mode,
-               std::vector<ZipEntry>& entries) {
+               std::vector<support::ZipEntry>& entries) {
   if (fs::is_regular_file(root / part)) {
-    entries.push_back({place / part, support::read_file(root / part), mode});
+    entries.push_back({place / part, support::read_file(root / part), false, mode});
   } else if (fs::is_directory(root / part)) {
     for (const fs::directory_entry& entry : fs::directory_iterator(root / part))
       add_files(root, part / entry.path().filename(), place, mode, entries);
@@ -61,7 +61,7 @@ Assignment read_assignment(const fs::path& file) {
 
 std::string autograder_zip(const course::Course& course, const Assignment& assignment,
                            const fs::path& checkout) {
-  std::vector<ZipEntry> entries;
+  std::vector<support::ZipEntry> entries;
   for (const char* script : {"setup.sh", "run_autograder"})
     add_files(support::installed_path("share/warpschool/gradescope"), script, "", 0755, entries);
   entries.push_back({"seconds", fmt::format("{}\n", assignment.minutes * 60 - kSecondsToSpare)});
@@ -70,7 +70,7 @@ std::string autograder_zip(const course::Course& course, const Assignment& assig
 
   nlohmann::json settings = assignment;
   settings["schema"] = kSchema;
-  entries.push_back({"private/assignment.json", settings.dump(2), 0600});
+  entries.push_back({"private/assignment.json", settings.dump(2), false, 0600});
   // With every lesson known, a file of another week's is not mistaken for this week's.
   add_files(course.root(), "lessons", "private/course", 0600, entries);
   for (const std::string& id : assignment.lessons) {
@@ -82,7 +82,7 @@ std::string autograder_zip(const course::Course& course, const Assignment& assig
   for (const char* part :
        {"CMakeLists.txt", "CMakePresets.json", "environment.yml", "LICENSE", "grader", "bench"})
     add_files(checkout, part, "warpschool", 0644, entries);
-  return zip_of(entries);
+  return support::zip_of(entries);
 }
 
 void autograde(const fs::path& root) {

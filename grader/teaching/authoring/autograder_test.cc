@@ -1,6 +1,7 @@
 #include <nlohmann/json.hpp>
 
 #include "execution/sandbox/process.h"
+#include "support/text.h"
 #include "testing/catch.h"
 #include "testing/paths.h"
 #include "testing/scoped.h"
@@ -11,7 +12,6 @@ namespace {
 
 using Json = nlohmann::json;
 using testing::has_text;
-using testing::quote;
 
 constexpr const char* kSeed = "918273645";
 
@@ -21,8 +21,8 @@ class Container {
   explicit Container(const fs::path& zip) : root_(scratch_.path() / "autograder") {
     fs::permissions(scratch_.path(), static_cast<fs::perms>(0755));
     // As an unpacker that keeps no modes would leave them.
-    shell("mkdir -p autograder/source; cd autograder/source; cmake -E tar xf " + quote(zip) +
-          "; chmod -R a+rX ..; cp run_autograder ..");
+    shell("mkdir -p autograder/source; cd autograder/source; cmake -E tar xf " +
+          support::shell_word(zip) + "; chmod -R a+rX ..; cp run_autograder ..");
     run("source/setup.sh");
   }
 
@@ -88,8 +88,8 @@ TEST_CASE("the Gradescope zip grades, hides the questions' marks, and flags what
   const Container container(course.root() / "autograder.zip");
   const std::string kernel = "exercises/02-vector-add/kernel.cu";
   const std::string sheet = "exercises/02-vector-add/answers.toml";
-  const std::string two_files =
-      "cp " + quote(course.root() / kernel) + " " + quote(course.root() / sheet) + " .";
+  const std::string two_files = "cp " + support::shell_word(course.root() / kernel) + " " +
+                                support::shell_word(course.root() / sheet) + " .";
 
   // It launches too few blocks unless it can reach a public file, and cannot reach the keys.
   const auto can_reach = [&](const std::string& file) {
@@ -116,7 +116,8 @@ TEST_CASE("the Gradescope zip grades, hides the questions' marks, and flags what
 
   course.edit("exercises/01-fill/kernel.cu", "______", "threadIdx.x");
   REQUIRE(course.run("grader submit").exit_code == 0);
-  const Json both = container.grade("cp " + quote(course.root() / "submission.zip") + " .");
+  const Json both =
+      container.grade("cp " + support::shell_word(course.root() / "submission.zip") + " .");
   CHECK(total(both) == total(vetoed));
   CHECK_THAT(before_deadline(both), has_text("never written") && has_text("02-vector-add: code"));
   CHECK_THAT(both.dump(), !has_text(kSeed));

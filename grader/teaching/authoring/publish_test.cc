@@ -8,7 +8,6 @@ namespace warpschool::authoring {
 namespace {
 
 using testing::has_text;
-using testing::quote;
 using testing::ScratchCourse;
 using testing::ShellResult;
 
@@ -167,8 +166,8 @@ TEST_CASE("the shipped course can be published, and part of it is a sound course
   must(scratch.path(),
        "for part in README.md bench docs grader lessons solutions; do\n"
        "  [ ! -e " +
-           quote(testing::source_dir()) + "/$part ] || cp -r " + quote(testing::source_dir()) +
-           "/$part .\ndone\n" + kInit);
+           support::shell_word(testing::source_dir()) + "/$part ] || cp -r " +
+           support::shell_word(testing::source_dir()) + "/$part .\ndone\n" + kInit);
   must(scratch.path(), "grader publish --dry-run; grader publish --lessons 03,07 --withhold-keys");
   CHECK(must(scratch.path(),
              "git clone -qb student . clone; cd clone; grader verify --quick >&2\n"

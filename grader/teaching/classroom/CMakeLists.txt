@@ -1,4 +1,1 @@
-find_package(LibArchive REQUIRED)
-
-warpschool_module(classroom USES grading
-  LIBRARIES LibArchive::LibArchive nlohmann_json::nlohmann_json)
+warpschool_module(classroom USES grading LIBRARIES nlohmann_json::nlohmann_json)

@@ -1,3 +1,4 @@
+#include "support/text.h"
 #include "testing/classes/staged_class.h"
 #include "testing/paths.h"
 
@@ -8,7 +9,7 @@ TEST_CASE("a class gets the same marks through a real Slurm") {
   const StagedClass staged(false);
   const fs::path cluster = testing::source_dir() / "grader/testing/classes/with-slurm";
   const testing::ShellResult result =
-      staged.course.run(testing::quote(cluster) + " grader class grade class --slurm");
+      staged.course.run(support::shell_word(cluster) + " grader class grade class --slurm");
   INFO(result.out << result.err);
   REQUIRE(result.exit_code == 0);
   staged.check_marks();

@@ -1,5 +1,5 @@
+#include "support/zip.h"
 #include "testing/classes/staged_class.h"
-#include "testing/classes/zip.h"
 
 namespace warpschool::classes {
 namespace {
@@ -117,13 +117,14 @@ TEST_CASE("a Canvas download is graded, and its gradebook filled in") {
   const Files second = work_of(course, "s1", "threadIdx.x");
   course.write(
       "class.zip",
-      zip_of({{"ada_101_900_kernel.cu", second.kernel},
-              {"ada_101_901_answers.toml", first.answers},
-              {"ada_LATE_101_1000_kernel-1.cu", first.kernel},
-              {"bo_102_902_work.zip", zip_of({{"exercises/01-fill/kernel.cu", second.kernel},
-                                              {"exercises/01-fill/answers.toml", second.answers}})},
-              {"cy_103_903_essay.pdf", "%PDF"},
-              {"../evil.cu", ""}}));
+      support::zip_of({{"ada_101_900_kernel.cu", second.kernel},
+                       {"ada_101_901_answers.toml", first.answers},
+                       {"ada_LATE_101_1000_kernel-1.cu", first.kernel},
+                       {"bo_102_902_work.zip",
+                        support::zip_of({{"exercises/01-fill/kernel.cu", second.kernel},
+                                         {"exercises/01-fill/answers.toml", second.answers}})},
+                       {"cy_103_903_essay.pdf", "%PDF"},
+                       {"../evil.cu", ""}}));
   const std::string title =
       "\xEF\xBB\xBFNotes 2026;;\r\nStudent;ID;SIS User ID;Section;Week 1 (77)\r\n    Points "
       "Possible;;;;5,00\r\n";
@@ -151,8 +152,9 @@ TEST_CASE("a Canvas download is graded, and its gradebook filled in") {
 TEST_CASE("a Moodle download is graded, and its worksheet filled in") {
   const ScratchCourse course;
   const Files files = work_of(course, "s9", "threadIdx.x");
-  course.write("class.zip",
-               zip_of({{"week1/=Zoë Ü_55_assignsubmission_file_/kernel.cu", files.kernel},
+  course.write(
+      "class.zip",
+      support::zip_of({{"week1/=Zoë Ü_55_assignsubmission_file_/kernel.cu", files.kernel},
                        {"week1/=Zoë Ü_55_assignsubmission_file_/answers.toml", files.answers}}));
   const std::string header =
       "ID,Vollständiger Name,Status,Bewertung,Bestwertung,Feedback als Kommentar\n";

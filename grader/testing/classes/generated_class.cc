@@ -8,9 +8,9 @@
 #include "course/starters.h"
 #include "grading/marking.h"
 #include "support/text.h"
+#include "support/zip.h"
 #include "teaching/classroom/sheet.h"
 #include "teaching/classroom/uploads.h"
-#include "testing/classes/zip.h"
 
 namespace warpschool::classes {
 namespace {
@@ -91,15 +91,15 @@ Trouble misbehaving(const std::string& code) {
 }
 
 Trouble handing_in(const std::string& due,
-                   const std::function<std::vector<ZipEntry>(const Files&)>& entries) {
+                   const std::function<std::vector<support::ZipEntry>(const Files&)>& entries) {
   return [=](Handin& handin) {
     handin.hand_in_oddly(
         [&](const fs::path& folder, const Files& files) {
-          for (const ZipEntry& entry : entries(files)) {
+          for (const support::ZipEntry& entry : entries(files)) {
             if (entry.is_link) {
-              fs::create_symlink(entry.bytes, folder / entry.path);
+              fs::create_symlink(entry.bytes, folder / entry.name);
             } else {
-              support::write_file(folder / entry.path, entry.bytes);
+              support::write_file(folder / entry.name, entry.bytes);
             }
           }
         },
@@ -142,11 +142,11 @@ std::vector<Trouble> hostile_code(const course::Course& course, const fs::path& 
 }
 
 std::vector<Trouble> awkward_files(const course::Course& course) {
-  using Entries = std::vector<ZipEntry>;
+  using Entries = std::vector<support::ZipEntry>;
   const auto zipped = [](const Files& files, Entries more) {
     more.insert(more.end(),
                 {{"01-fill/kernel.cu", files.kernel}, {"01-fill/answers.toml", files.answers}});
-    return Entries{{"work.zip", zip_of(more)}};
+    return Entries{{"work.zip", support::zip_of(more)}};
   };
   const std::string solution = course.paths(kFill).solution_kernel().string();
   return {

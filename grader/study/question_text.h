@@ -5,7 +5,7 @@
 #include "course/question.h"
 #include "report/style.h"
 
-namespace warpschool::cli {
+namespace warpschool::study {
 
 // The heading, the prompt and any options, with the numbers of one student's variant.
 std::string question_text(const course::Question& question, const results::Params& variant,
@@ -18,4 +18,4 @@ std::string reasons_text(const course::Question& question, const results::Params
 // What kind of answer it takes: "one letter".
 std::string answer_form(const course::Question& question);
 
-}  // namespace warpschool::cli
+}  // namespace warpschool::study

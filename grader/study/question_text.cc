@@ -1,10 +1,10 @@
-#include "cli/question_text.h"
+#include "study/question_text.h"
 
 #include <fmt/format.h>
 
 #include "support/text.h"
 
-namespace warpschool::cli {
+namespace warpschool::study {
 namespace {
 
 using course::QuestionKind;
@@ -53,4 +53,4 @@ std::string answer_form(const course::Question& question) {
   }
 }
 
-}  // namespace warpschool::cli
+}  // namespace warpschool::study

@@ -1,4 +1,4 @@
-#include "cli/pager.h"
+#include "study/pager.h"
 
 #include <fmt/format.h>
 #include <sys/ioctl.h>
@@ -8,10 +8,10 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "cli/context.h"
+#include "study/console.h"
 #include "support/files.h"
 
-namespace warpschool::cli {
+namespace warpschool::study {
 namespace {
 
 // False if there is no such program. While it runs, system() leaves Ctrl-C to the pager.
@@ -38,8 +38,8 @@ bool fits_on_screen(const std::string& text) {
 void page(const std::string& text) {
   const char* const pager = std::getenv("PAGER");
   const bool wanted =
-      is_interactive() && !fits_on_screen(text) && (pager == nullptr || *pager != '\0');
+      study::is_interactive() && !fits_on_screen(text) && (pager == nullptr || *pager != '\0');
   if (!wanted || !run_pager(text)) fmt::print("{}", text);
 }
 
-}  // namespace warpschool::cli
+}  // namespace warpschool::study

@@ -1,4 +1,4 @@
-#include "cli/keyboard.h"
+#include "study/keyboard.h"
 
 #include <poll.h>
 #include <termios.h>
@@ -10,7 +10,7 @@
 
 #include "support/errors.h"
 
-namespace warpschool::cli {
+namespace warpschool::study {
 namespace {
 
 constexpr std::array kSignals{SIGHUP,  SIGINT,  SIGQUIT, SIGILL,  SIGABRT, SIGBUS,
@@ -99,4 +99,4 @@ std::optional<char> Keyboard::next_key(std::chrono::milliseconds patience) const
   return std::nullopt;
 }
 
-}  // namespace warpschool::cli
+}  // namespace warpschool::study

@@ -1,15 +1,15 @@
-#include "cli/watch_screen.h"
+#include "study/watch_screen.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 
-#include "cli/help.h"
-#include "cli/pager.h"
 #include "report/terminal.h"
+#include "study/console.h"
+#include "study/pager.h"
 #include "support/text.h"
 
-namespace warpschool::cli {
+namespace warpschool::study {
 namespace {
 
 using report::Tone;
@@ -101,4 +101,4 @@ std::string watch_footer(const course::Course& course, const std::string& id,
          keys_line(card && card->code.evidence == results::Evidence::kGpu, style);
 }
 
-}  // namespace warpschool::cli
+}  // namespace warpschool::study

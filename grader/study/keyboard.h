@@ -3,7 +3,7 @@
 #include <chrono>
 #include <optional>
 
-namespace warpschool::cli {
+namespace warpschool::study {
 
 // While one of these exists, the terminal on standard input gives single keys and echoes none. It
 // is put back on destruction, on any signal that ends the program, and for as long as Ctrl-Z
@@ -23,4 +23,4 @@ class Keyboard {
   std::optional<char> next_key(std::chrono::milliseconds patience) const;
 };
 
-}  // namespace warpschool::cli
+}  // namespace warpschool::study

@@ -3,11 +3,10 @@
 #include <optional>
 #include <string>
 
-#include "cli/command.h"
 #include "course/course.h"
 #include "grading/grade.h"
 
-namespace warpschool::cli {
+namespace warpschool::study {
 
 // Whose files to check. With none of these set, they are the student's own.
 struct WorkChoice {
@@ -18,16 +17,8 @@ struct WorkChoice {
   bool is_own() const { return !solution && !kernel && !answers; }
 };
 
-// From --solution, --file and --answers.
-WorkChoice work_choice_of(const Arguments& arguments);
-
-grading::Backend backend_of(const Arguments& arguments);
-
-// From each --param.
-results::Params params_of(const Arguments& arguments);
-
-// From --backend, --seed, --practice and --param.
-grading::CheckOptions check_options_of(const Arguments& arguments);
+// Copies a file into the state folder's backups before it is replaced, and says where.
+fs::path back_up(const course::Course& course, const std::string& lesson_id, const fs::path& file);
 
 // Throws a UsageError that says what to do if the file is not there.
 grading::NamedFile read_kernel(const course::Lesson& lesson, const WorkChoice& choice);
@@ -37,6 +28,4 @@ grading::NamedFile read_kernel(const course::Lesson& lesson, const WorkChoice& c
 results::Scorecard check_lesson(const course::Course& course, const course::Lesson& lesson,
                                 const WorkChoice& choice, const grading::CheckOptions& options);
 
-ExitCode exit_code_of(const results::Scorecard& card);
-
-}  // namespace warpschool::cli
+}  // namespace warpschool::study

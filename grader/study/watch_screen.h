@@ -6,7 +6,7 @@
 #include "course/progress.h"
 #include "report/style.h"
 
-namespace warpschool::cli {
+namespace warpschool::study {
 
 // Where `n` leads: the next lesson that is not finished, going round, or else the one that follows.
 std::string next_lesson(const course::Course& course, const std::string& id);
@@ -20,4 +20,4 @@ std::string watch_result(results::Scorecard card, const report::Style& style);
 std::string watch_footer(const course::Course& course, const std::string& id,
                          const std::optional<results::Scorecard>& card, const report::Style& style);
 
-}  // namespace warpschool::cli
+}  // namespace warpschool::study

@@ -1,4 +1,4 @@
-#include "cli/run_program.h"
+#include "study/run_program.h"
 
 #include <fmt/format.h>
 
@@ -11,7 +11,7 @@
 #include "execution/sessions/sim_child.h"
 #include "support/text.h"
 
-namespace warpschool::cli {
+namespace warpschool::study {
 namespace {
 
 using results::Finding;
@@ -106,7 +106,7 @@ ProgramRun on_gpu(const RunRequest& request, const toolchain::Toolchain& tools,
 }  // namespace
 
 ProgramRun build_and_run(const RunRequest& request) {
-  if (request.backend == RunOn::kGpu) {
+  if (request.backend == grading::Backend::kGpu) {
     const gpu::Card card = gpu::require_card();
     return on_gpu(request, toolchain::Toolchain(request.cache), card);
   }
@@ -121,7 +121,7 @@ ProgramRun build_and_run(const RunRequest& request) {
                                    request.max_host_time),
         compiled);
   }
-  if (request.backend == RunOn::kEither && !results::has_error(compiled.findings)) {
+  if (request.backend == grading::Backend::kAuto && !results::has_error(compiled.findings)) {
     if (const std::optional<gpu::Card> card = gpu::find_card().card) {
       return on_gpu(request, tools, *card);
     }
@@ -129,4 +129,4 @@ ProgramRun build_and_run(const RunRequest& request) {
   return failed_build(compiled, false);
 }
 
-}  // namespace warpschool::cli
+}  // namespace warpschool::study

@@ -5,21 +5,17 @@
 #include <vector>
 
 #include "execution/toolchain/toolchain.h"
+#include "grading/code_check.h"
 #include "results/program_run.h"
 
-namespace warpschool::cli {
-
-enum class RunOn : uint8_t {
-  kSimulator,
-  kGpu,
-  kEither,  // The simulator, unless the program links to something that only a GPU has.
-};
+namespace warpschool::study {
 
 struct RunRequest {
   toolchain::Program program;
   toolchain::CodeOptions code;
   std::vector<std::string> arguments;
-  RunOn backend = RunOn::kSimulator;
+  // kAuto is the simulator, unless the program links to something that only a GPU has.
+  grading::Backend backend = grading::Backend::kSimulator;
   uint64_t max_instructions = 0;
   std::chrono::seconds max_host_time{0};
   fs::path cache;
@@ -28,4 +24,4 @@ struct RunRequest {
 // Compiles the user's files and runs them. Whatever is wrong with them is a finding.
 results::ProgramRun build_and_run(const RunRequest& request);
 
-}  // namespace warpschool::cli
+}  // namespace warpschool::study

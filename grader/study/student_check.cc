@@ -1,36 +1,22 @@
-#include "cli/student_check.h"
+#include "study/student_check.h"
 
 #include <fmt/format.h>
 
-#include <charconv>
-
-#include "cli/context.h"
-#include "cli/help.h"
 #include "course/answers.h"
 #include "course/edit_rule.h"
 #include "course/progress.h"
 #include "course/starters.h"
 #include "course/toml.h"
 #include "grading/writeup.h"
+#include "study/console.h"
 #include "support/text.h"
 
-namespace warpschool::cli {
+namespace warpschool::study {
 namespace {
 
 using course::shown_path;
 using support::shell_word;
 using support::UsageError;
-
-results::Param param_in(const std::string& text) {
-  const size_t equals = text.find('=');
-  results::Param param{text.substr(0, equals)};
-  const char* const end = text.data() + text.size();
-  if (equals == std::string::npos || equals + 1 == text.size() ||
-      std::from_chars(text.data() + equals + 1, end, param.value).ptr != end) {
-    throw UsageError(fmt::format("--param takes NAME=NUMBER, such as n=1000, not `{}`", text));
-  }
-  return param;
-}
 
 grading::NamedFile read_named(const fs::path& path, const std::string& advice) {
   if (!fs::is_regular_file(path))
@@ -38,17 +24,21 @@ grading::NamedFile read_named(const fs::path& path, const std::string& advice) {
   return {shown_path(path), support::read_file(path)};
 }
 
-void move_to_current_starter(const course::Course& course, const course::Lesson& lesson) {
+// Returns that starter.
+course::Starter move_to_current_starter(const course::Course& course,
+                                        const course::Lesson& lesson) {
   const std::string source = course::decode_kernel(read_kernel(lesson, {}).bytes);
-  const std::optional<std::string> moved =
-      course::load_starters(lesson).moved_forward(source, lesson.id());
-  if (!moved) return;
-  const fs::path backup = back_up(course, lesson.id(), lesson.paths.kernel());
-  support::write_file_atomically(lesson.paths.kernel(), *moved);
-  fmt::print(stderr,
-             "note: the starter has changed, and your work was moved into the new one.\n      The "
-             "old file is {}\n",
-             shown_path(backup));
+  const course::Starters starters = course::load_starters(lesson);
+  if (const std::optional<std::string> moved = starters.moved_forward(source, lesson.id())) {
+    const fs::path backup = back_up(course, lesson.id(), lesson.paths.kernel());
+    support::write_file_atomically(lesson.paths.kernel(), *moved);
+    fmt::print(
+        stderr,
+        "note: the starter has changed, and your work was moved into the new one.\n      The "
+        "old file is {}\n",
+        shown_path(backup));
+  }
+  return starters.current;
 }
 
 // A lesson that arrived after `id` was run has no id yet.
@@ -96,32 +86,11 @@ void record(const course::Course& course, const grading::Submission& work, bool 
 
 }  // namespace
 
-WorkChoice work_choice_of(const Arguments& arguments) {
-  WorkChoice choice{arguments.has("solution"), arguments.value("file"), arguments.value("answers")};
-  if (choice.solution && choice.kernel) throw UsageError("give --solution or --file, not both");
-  return choice;
-}
-
-grading::Backend backend_of(const Arguments& arguments) {
-  const std::string name = arguments.value("backend").value_or("auto");
-  if (const auto backend = grading::backend_named(name)) return *backend;
-  throw UsageError(fmt::format("--backend takes auto, sim or gpu, not `{}`", name));
-}
-
-results::Params params_of(const Arguments& arguments) {
-  results::Params params;
-  for (const std::string& text : arguments.values("param")) params.push_back(param_in(text));
-  return params;
-}
-
-grading::CheckOptions check_options_of(const Arguments& arguments) {
-  grading::CheckOptions options{.backend = backend_of(arguments),
-                                .practice = arguments.has("practice"),
-                                .params = params_of(arguments)};
-  if (const auto seed = arguments.integer("seed")) options.seed = static_cast<uint64_t>(*seed);
-  if (!options.params.empty() && !options.practice)
-    throw UsageError("--param goes with --practice");
-  return options;
+fs::path back_up(const course::Course& course, const std::string& lesson_id, const fs::path& file) {
+  fs::path copy =
+      support::unused_path(course.state_dir() / "backups" / lesson_id / file.filename());
+  support::write_file_atomically(copy, support::read_file(file));
+  return copy;
 }
 
 grading::NamedFile read_kernel(const course::Lesson& lesson, const WorkChoice& choice) {
@@ -136,12 +105,13 @@ grading::NamedFile read_kernel(const course::Lesson& lesson, const WorkChoice& c
 results::Scorecard check_lesson(const course::Course& course, const course::Lesson& lesson,
                                 const WorkChoice& choice, const grading::CheckOptions& options) {
   const bool own = choice.is_own() && !options.practice;
+  std::optional<course::Starter> starter;
   if (own) {
-    move_to_current_starter(course, lesson);
+    starter = move_to_current_starter(course, lesson);
     carry_over_student_id(course, lesson);
   }
   grading::Submission work{read_kernel(lesson, choice), std::nullopt,
-                           course::load_run_records(course.state_dir())};
+                           course::load_run_records(course.state_dir()), starter};
   if (choice.answers) {
     work.answers = read_named(*choice.answers, "");
   } else if (!choice.solution) {
@@ -154,10 +124,4 @@ results::Scorecard check_lesson(const course::Course& course, const course::Less
   return card;
 }
 
-ExitCode exit_code_of(const results::Scorecard& card) {
-  if (card.status == results::Status::kNotGraded) return ExitCode::kNotGraded;
-  const bool passed = card.practice ? card.code_passed : card.status == results::Status::kPassed;
-  return passed ? ExitCode::kPassed : ExitCode::kNotPassed;
-}
-
-}  // namespace warpschool::cli
+}  // namespace warpschool::study

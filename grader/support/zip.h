@@ -3,15 +3,16 @@
 #include <string>
 #include <vector>
 
-namespace warpschool::classes {
+namespace warpschool::support {
 
 struct ZipEntry {
-  std::string path;
+  std::string name;
   std::string bytes;  // Of a link, its target.
   bool is_link = false;
+  int mode = 0644;
 };
 
-// Takes any path, however ill-advised.
+// Takes any name, however ill-advised. Throws a ToolError if it cannot be made.
 std::string zip_of(const std::vector<ZipEntry>& entries);
 
-}  // namespace warpschool::classes
+}  // namespace warpschool::support

@@ -1,0 +1,1 @@
+warpschool_module(study USES tools report LIBRARIES nlohmann_json::nlohmann_json)

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace warpschool::study {
+
+enum class Health : uint8_t { kGood, kLimited, kBroken };
+
+struct Diagnosis {
+  std::string part;
+  Health health = Health::kGood;
+  std::string state;
+  std::string fix;
+};
+
+// Tries the compilers, the driver, the GPU and the sandbox.
+std::vector<Diagnosis> examine_machine();
+
+}  // namespace warpschool::study

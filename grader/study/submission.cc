@@ -1,0 +1,59 @@
+#include "study/submission.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cctype>
+#include <nlohmann/json.hpp>
+
+#include "course/answers.h"
+#include "course/run_records.h"
+#include "course/toml.h"
+#include "results/json.h"
+#include "study/console.h"
+#include "support/zip.h"
+
+namespace warpschool::study {
+
+std::string pack_submission(const course::Course& course, const std::vector<std::string>& ids,
+                            const std::string& student) {
+  constexpr int kSchema = 1;
+  const nlohmann::json manifest = {{"schema", kSchema}, {"student", student}, {"lessons", ids}};
+  std::vector<support::ZipEntry> entries = {{"submission.json", results::dump(manifest, 2) + "\n"}};
+  for (const std::string& id : ids) {
+    for (const fs::path& file : {course.paths(id).kernel(), course.paths(id).answers()}) {
+      const std::optional<std::string> bytes = support::read_file_if_present(file);
+      if (!bytes) {
+        throw support::UsageError(fmt::format("there is no file {}; `{} reset {}` brings it back",
+                                              course::shown_path(file), program_name(), id));
+      }
+      entries.push_back({file.lexically_relative(course.root()), *bytes});
+    }
+  }
+  if (!course::load_run_records(course.state_dir()).empty()) {
+    entries.push_back(
+        {"runs.json", support::read_file(course::run_records_path(course.state_dir()))});
+  }
+  return support::zip_of(entries);
+}
+
+std::string submission_name(std::string student) {
+  std::ranges::replace_if(
+      student, [](unsigned char byte) { return byte < 0x80 && std::isalnum(byte) == 0; }, '-');
+  return student.empty() ? "submission.zip" : "submission-" + student + ".zip";
+}
+
+std::string answers_warning(const fs::path& answers, const std::string& student) {
+  try {
+    const std::string id =
+        course::parse_answer_sheet(support::read_file(answers), course::shown_path(answers))
+            .student;
+    if (id == student) return "";
+    return fmt::format("its answers have {}; run `{} id {}`", id.empty() ? "no id" : "the id " + id,
+                       program_name(), student);
+  } catch (const course::FileError& error) {
+    return error.what();
+  }
+}
+
+}  // namespace warpschool::study

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "course/course.h"
+
+namespace warpschool::study {
+
+// The zip that a student hands in: submission.json, each lesson's two files, and any runs.json.
+std::string pack_submission(const course::Course& course, const std::vector<std::string>& ids,
+                            const std::string& student);
+
+// "submission-s1234567.zip"
+std::string submission_name(std::string student);
+
+// What in an answers file would cost marks without showing in the lesson's standing. May be empty.
+std::string answers_warning(const fs::path& answers, const std::string& student);
+
+}  // namespace warpschool::study
