@@ -42,7 +42,29 @@ Scorecard check_with_host_code(const std::string& code) {
   return check(course, "02 --solution");
 }
 
+// Lesson 02 with lines that only the unoptimised build has, at the end of its kernel.
+Scorecard check_with_debug_code(const std::string& code) {
+  const ScratchCourse course({"02-vector-add"});
+  course.edit("solutions/02-vector-add/kernel.cu", "}\n\n// Runs",
+              "#ifdef __CUDACC_DEBUG__\n" + code + "\n#endif\n}\n\n// Runs");
+  course.edit("lessons/02-vector-add/lesson.toml", "format = 1",
+              "format = 1\ninstruction_limit = 200000");
+  return check(course, "02 --solution");
+}
+
 }  // namespace
+
+TEST_CASE("a mask check that could not run is never a pass") {
+  const std::string loop = "if (offset == n - 1) for (volatile int spin = 0; spin == 0;) {}";
+  for (const std::string& code : {std::string("#error no -G"), loop}) {
+    const Scorecard card = check_with_debug_code(code);
+    CHECK(card.status == Status::kNotGraded);
+    CHECK(card.code.findings.at(0).kind == FindingKind::kUnsupported);
+  }
+  const Scorecard overrun = check_with_debug_code("volatile float past = x[offset];\n" + loop);
+  CHECK(overrun.status == Status::kFailed);
+  CHECK(results::has_error(overrun.code.findings, FindingKind::kOutOfBounds));
+}
 
 TEST_CASE("the solutions get 10 of 10, and leave the progress alone") {
   const ScratchCourse course;

@@ -35,7 +35,11 @@ void continue_on_gpu(const GpuRequest& request, CodeReport& report) {
     check_on_gpu(request, report);
     return;
   }
-  if (!only_unsupported(report.findings) || !request.lesson.budgets.empty()) return;
+  // A GPU can neither count for a budget nor see an access that the optimiser hides.
+  if (!only_unsupported(report.findings) || !request.lesson.budgets.empty() ||
+      std::ranges::any_of(request.cases, &course::Case::debug)) {
+    return;
+  }
   CodeReport on_gpu = report;
   for (Finding& finding : on_gpu.findings) finding.severity = results::Severity::kWarning;
   on_gpu.evidence = results::Evidence::kStatic;
@@ -89,10 +93,7 @@ CodeReport check_code(const course::Lesson& lesson, const toolchain::Toolchain& 
 
   SimulationRequest simulation{lesson, plugin,       library,      source,
                                cases,  options.seed, std::nullopt, options.record_launches};
-  if (debug_build) {
-    toolchain::Compiled debug = debug_build->finish();
-    if (debug.succeeded()) simulation.debug_ptx = std::move(debug.ptx);
-  }
+  if (debug_build) simulation.debug = debug_build->finish();
   CodeReport report = simulate(simulation);
   continue_on_gpu({lesson, toolchain, source, plugin, cases, options}, report);
   report.findings.insert(report.findings.end(), library.findings.begin(), library.findings.end());

@@ -7,14 +7,26 @@
 #include "execution/sessions/worker.h"
 #include "grading/budgets.h"
 #include "grading/case_runner.h"
+#include "grading/code_check.h"
 #include "grading/finding_fold.h"
 
 namespace warpschool::grading {
 namespace {
 
+using results::Finding;
 using results::FindingKind;
 
 constexpr size_t kMostOutput = size_t{8} << 10;
+constexpr uint64_t kUnoptimisedSlowdown = 16;
+constexpr const char* kNotChecked =
+    "this stops the unoptimised (-G) build, so the masks could not be checked";
+
+std::vector<Finding> as_unsupported(std::vector<Finding> findings, FindingKind kind) {
+  for (Finding& finding : findings) {
+    if (finding.kind == kind) finding.kind = FindingKind::kUnsupported;
+  }
+  return findings;
+}
 
 class Simulation {
  public:
@@ -32,7 +44,7 @@ class Simulation {
       result.passed = run_optimised(test);
     }
     session_.reset();
-    for (size_t i = 0; i < request_.cases.size() && request_.debug_ptx; ++i) {
+    for (size_t i = 0; i < request_.cases.size(); ++i) {
       if (request_.cases[i].debug && report_.cases[i].passed)
         report_.cases[i].passed = run_unoptimised(request_.cases[i]);
     }
@@ -44,12 +56,14 @@ class Simulation {
   CaseRun execute(const course::Case& test, const std::optional<std::string>& ptx) {
     if (!session_ || !session_->usable()) {
       session_.reset();
-      session_ = sessions::open_sim_session({.library = request_.library.file,
-                                             .source_name = request_.source.name,
-                                             .source_text = request_.source.text,
-                                             .replacement_ptx = ptx,
-                                             .instruction_limit = request_.lesson.instruction_limit,
-                                             .record_accesses = request_.record_launches});
+      session_ =
+          sessions::open_sim_session({.library = request_.library.file,
+                                      .source_name = request_.source.name,
+                                      .source_text = request_.source.text,
+                                      .replacement_ptx = ptx,
+                                      .instruction_limit = request_.lesson.instruction_limit *
+                                                           (ptx ? kUnoptimisedSlowdown : 1),
+                                      .record_accesses = request_.record_launches});
     }
     return run_case(plugin_, *session_, {test.params, request_.seed});
   }
@@ -65,14 +79,20 @@ class Simulation {
   }
 
   bool run_unoptimised(const course::Case& test) {
-    const CaseRun run = execute(test, request_.debug_ptx);
-    const std::vector<results::Finding>& findings = run.execution.findings;
-    // The optimised code has run to its end, so neither of these is the student's doing.
-    const bool beyond_us = results::has_error(findings, FindingKind::kUnsupported) ||
-                           results::has_error(findings, FindingKind::kTimeout);
-    if (run.passed() || beyond_us) return true;
+    if (!request_.debug->succeeded()) {
+      fold_.add(as_unsupported(request_.debug->findings, FindingKind::kCompileError), test.params,
+                kNotChecked);
+      return false;
+    }
+    const CaseRun run = execute(test, request_.debug->ptx);
+    if (run.passed()) return true;
+    // The optimised code has run to its end, so running out of steps is not the student's doing.
+    const std::vector<Finding> findings =
+        as_unsupported(run.execution.findings, FindingKind::kTimeout);
     fold_.add(findings, test.params,
-              "seen in the unoptimised (-G) build; the optimiser happens to hide it");
+              only_unsupported(findings)
+                  ? kNotChecked
+                  : "seen in the unoptimised (-G) build; the optimiser happens to hide it");
     if (!shows_failure_) show(test, run);
     return false;
   }

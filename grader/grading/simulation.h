@@ -16,8 +16,8 @@ struct SimulationRequest {
   const toolchain::Source& source;
   std::vector<course::Case> cases;
   uint64_t seed = course::kDefaultSeed;
-  std::optional<std::string> debug_ptx;  // For the cases that also run unoptimised.
-  bool record_launches = false;          // Fills CodeReport::launches, with their accesses.
+  std::optional<toolchain::Compiled> debug;  // Needed if a case also runs unoptimised.
+  bool record_launches = false;              // Fills CodeReport::launches, with their accesses.
 };
 
 // Runs the cases in a limited worker, applies the budgets, and takes the questions' readings.
