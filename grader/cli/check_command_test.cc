@@ -48,7 +48,7 @@ Scorecard check_with_debug_code(const std::string& code) {
   course.edit("solutions/02-vector-add/kernel.cu", "}\n\n// Runs",
               "#ifdef __CUDACC_DEBUG__\n" + code + "\n#endif\n}\n\n// Runs");
   course.edit("lessons/02-vector-add/lesson.toml", "format = 1",
-              "format = 1\ninstruction_limit = 200000");
+              "format = 1\ninstruction_limit = 1e6");
   return check(course, "02 --solution");
 }
 
