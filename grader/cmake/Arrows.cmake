@@ -39,3 +39,9 @@ function(warpschool_arrows target)
     COMMENT "Checking the includes of ${target}" VERBATIM)
   target_sources(${target} PRIVATE includes.checked)
 endfunction()
+
+add_test(NAME "build: an include against the arrows is refused"
+  COMMAND "${CMAKE_COMMAND}" "-DFILES=${PROJECT_SOURCE_DIR}/grader/report/html.cc" -DREACH=report
+    -P "${CMAKE_CURRENT_LIST_DIR}/CheckIncludes.cmake")
+set_tests_properties("build: an include against the arrows is refused" PROPERTIES
+  PASS_REGULAR_EXPRESSION "CMake Error.*\"support/.*only:[ \n]+report")

@@ -12,7 +12,7 @@ namespace warpschool::probes {
 namespace {
 
 std::string read_data(const std::string& name) {
-  return support::read_file(testing::source_dir() / "grader/probes" / name);
+  return support::read_file(testing::source_dir() / "grader/testing/probes" / name);
 }
 
 Words simulate(const Probe& probe) {
