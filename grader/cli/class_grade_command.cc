@@ -5,12 +5,13 @@
 
 #include "cli/class_output.h"
 #include "cli/context.h"
-#include "course/keys.h"
+#include "cli/names.h"
 #include "execution/gpu/card.h"
 #include "report/progress_bar.h"
 #include "support/errors.h"
 #include "support/text.h"
 #include "teaching/classroom/intake.h"
+#include "teaching/classroom/output.h"
 #include "teaching/classroom/sheet.h"
 #include "teaching/classroom/slurm.h"
 
@@ -23,29 +24,6 @@ using support::UsageError;
 
 constexpr size_t kNotesShown = 15;
 constexpr size_t kStepsInALog = 10;
-
-// Those named; else those of the last run in this folder; else all.
-std::vector<course::Lesson> lessons_to_grade(const course::Course& course,
-                                             const Arguments& arguments,
-                                             const ClassRecord& record) {
-  Arguments named;
-  for (const std::string& name :
-       support::split(support::join(arguments.values("lessons"), ","), ',')) {
-    if (!support::trim(name).empty()) named.words.emplace_back(support::trim(name));
-  }
-  if (named.words.empty())
-    std::ranges::transform(record.columns, std::back_inserter(named.words),
-                           &classroom::Column::lesson);
-  std::vector<course::Lesson> lessons;
-  for (const std::string& id :
-       named.words.empty() ? course.lesson_ids() : lesson_ids_of(course, named)) {
-    if (!course::load_keys(lessons.emplace_back(course.lesson(id)))) {
-      throw UsageError(fmt::format(
-          "this edition has no answer keys for {}; grade from your own copy of the course", id));
-    }
-  }
-  return lessons;
-}
 
 void apply_settings(const Arguments& arguments, ClassRecord& record) {
   if (const auto seed = arguments.integer("seed")) record.seed = static_cast<uint64_t>(*seed);
@@ -121,18 +99,6 @@ ExitCode print_summary(const results::ClassSummary& summary, const ClassFolder& 
   return all_graded ? ExitCode::kPassed : ExitCode::kNotGraded;
 }
 
-// Beside the submissions, so that each assignment has its own, and its own seed.
-fs::path output_folder(const Arguments& arguments, const fs::path& source) {
-  if (const auto named = arguments.value("output")) {
-    const fs::path inside = fs::weakly_canonical(*named).lexically_relative(source);
-    if (*inside.begin() != "..")
-      throw UsageError("--output must lie outside the folder of submissions");
-    return *named;
-  }
-  return source.parent_path() /
-         ((fs::is_directory(source) ? source.filename() : source.stem()).string() + "-graded");
-}
-
 ExitCode grade(const Arguments& arguments) {
   if (arguments.words.size() != 1) throw UsageError("name one folder or archive of submissions");
   if (arguments.has("sbatch-flag") && !arguments.has("slurm"))
@@ -142,19 +108,21 @@ ExitCode grade(const Arguments& arguments) {
   }
   const course::Course course = course_of(arguments);
   const fs::path source = fs::canonical(arguments.words[0]);
-  const ClassFolder folder = ClassFolder::create(output_folder(arguments, source));
+  const ClassFolder folder =
+      ClassFolder::create(classroom::results_folder(source, arguments.value("output")));
   const support::FileLock lock = folder.lock();
 
   ClassRecord record = folder.load();
   apply_settings(arguments, record);
-  const classroom::Intake intake{source, lessons_to_grade(course, arguments, record),
-                                 arguments.value("roster")};
+  const classroom::Intake intake{
+      source, classroom::lessons_to_grade(course, names_in(arguments, "lessons"), record),
+      arguments.value("roster")};
   if (!arguments.has("slurm"))
     require_fit_machine(arguments, course, record, {source, folder.root()});
   classroom::take_in(course, intake, folder, record);
   folder.save(record);
   grade_pending(arguments, course, folder, record);
-  return print_summary(write_class_output(folder, record), folder);
+  return print_summary(classroom::write_output(folder, record), folder);
 }
 
 ExitCode task(const Arguments& arguments) {
@@ -167,10 +135,8 @@ ExitCode task(const Arguments& arguments) {
   const ClassRecord record = folder.load();
   require_fit_machine(arguments, course, record, {folder.root()});
 
-  const std::vector<classroom::Job> all = classroom::jobs_of(record);
-  std::vector<classroom::Job> share;
-  for (auto i = static_cast<size_t>(index); i < all.size(); i += static_cast<size_t>(count))
-    share.push_back(all[i]);
+  std::vector<classroom::Job> share =
+      classroom::share_of(record, static_cast<size_t>(index), static_cast<size_t>(count));
   classroom::drop_finished(share, folder);
   classroom::run_jobs(course, folder, record, share, classroom::usable_cores(),
                       [](size_t /*done*/) {});

@@ -2,64 +2,11 @@
 
 #include <fmt/format.h>
 
-#include "report/class_overview.h"
-#include "report/terminal.h"
+#include "report/style.h"
 #include "support/encoding.h"
 #include "support/text.h"
-#include "teaching/classroom/gradebook.h"
-#include "teaching/classroom/summary.h"
 
 namespace warpschool::cli {
-namespace {
-
-using support::printable;
-
-constexpr size_t kMostNameBytes = 200;
-
-std::string lesson_feedback(const classroom::Outcomes& outcomes, const classroom::Student& student,
-                            const classroom::Column& column) {
-  const classroom::Outcome outcome = outcomes.of(student, column);
-  const classroom::Work& work = student.work.at(column.lesson);
-  std::string text = fmt::format("\n==== {} ====\n\n", column.lesson);
-  text += outcome.card ? report::render_scorecard(*outcome.card, {})
-                       : report::wrap(printable(work.problem), "  ");
-  if (work.late) text += "  Handed in late.\n";
-  if (!outcome.points)
-    return text + "  No mark is recorded yet: your instructor will look at it.\n";
-  text += fmt::format("  Recorded: {}/{}{}\n", results::format_number(*outcome.points),
-                      results::format_number(outcomes.max_points(column)),
-                      outcome.status == "overridden" ? ", set by your instructor" : "");
-  return outcome.comment.empty() ? text : text + report::wrap(printable(outcome.comment), "  ");
-}
-
-void write_feedback(const fs::path& folder, const classroom::Outcomes& outcomes) {
-  // A student who is no longer in the class must not keep an old file.
-  fs::remove_all(folder);
-  for (const classroom::Student& student : outcomes.record().students) {
-    std::string text = printable(fmt::format("Feedback for {}\n", student.name));
-    for (const classroom::Column& column : outcomes.record().columns)
-      text += lesson_feedback(outcomes, student, column);
-    const std::string name =
-        support::replace_all(printable(student.key.substr(0, kMostNameBytes)), "\n", " ");
-    support::write_file(support::unused_path(folder / (name + ".txt")), text);
-  }
-}
-
-}  // namespace
-
-results::ClassSummary write_class_output(const classroom::ClassFolder& folder,
-                                         const classroom::ClassRecord& record) {
-  const classroom::Outcomes outcomes(folder, record);
-  results::ClassSummary summary = classroom::summarise(outcomes);
-  support::write_file_atomically(folder.root() / "gradebook.csv",
-                                 classroom::gradebook_csv(outcomes));
-  support::write_file_atomically(folder.root() / "gradebook.json",
-                                 classroom::gradebook_json(outcomes));
-  support::write_file_atomically(folder.root() / "overview.html",
-                                 report::class_overview_html(summary));
-  write_feedback(folder.root() / "feedback", outcomes);
-  return summary;
-}
 
 void print_class_notes(const std::string& heading, const std::vector<results::ClassNote>& notes,
                        size_t most) {
@@ -67,9 +14,10 @@ void print_class_notes(const std::string& heading, const std::vector<results::Cl
   fmt::print("\n{} ({}):\n", heading, notes.size());
   for (size_t i = 0; i < std::min(most, notes.size()); ++i) {
     const std::string subject(support::trim(notes[i].student + " " + notes[i].lesson));
-    fmt::print("{}", report::wrap(printable(subject.empty() ? notes[i].text
-                                                            : subject + ": " + notes[i].text),
-                                  "  - "));
+    fmt::print("{}",
+               report::wrap(support::printable(subject.empty() ? notes[i].text
+                                                               : subject + ": " + notes[i].text),
+                            "  - "));
   }
   if (notes.size() > most) fmt::print("  ... and {} more, in overview.html\n", notes.size() - most);
 }

@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "cli/context.h"
+#include "cli/names.h"
 #include "support/encoding.h"
-#include "support/errors.h"
 #include "support/text.h"
 #include "teaching/authoring/publish.h"
 
@@ -14,17 +14,6 @@ namespace {
 using authoring::Publication;
 
 constexpr size_t kShortCommit = 10;
-
-std::vector<std::string> names_in(const Arguments& arguments, const std::string& option) {
-  std::vector<std::string> names;
-  for (const std::string& name :
-       support::split(support::join(arguments.values(option), ","), ',')) {
-    if (!support::trim(name).empty()) names.emplace_back(support::trim(name));
-  }
-  if (arguments.has(option) && names.empty())
-    throw support::UsageError(fmt::format("--{} takes lessons, such as 01,02, or all", option));
-  return names;
-}
 
 void print_leaks(const std::vector<authoring::Leak>& leaks) {
   const auto is_old = [](const authoring::Leak& leak) { return !leak.commit.empty(); };

@@ -1,1 +1,1 @@
-warpschool_module(classroom USES grading LIBRARIES nlohmann_json::nlohmann_json)
+warpschool_module(classroom USES grading report LIBRARIES nlohmann_json::nlohmann_json)

@@ -7,7 +7,9 @@
 
 #include "course/course.h"
 #include "course/state_file.h"
+#include "support/encoding.h"
 #include "support/errors.h"
+#include "support/text.h"
 
 namespace warpschool::classroom {
 
@@ -32,6 +34,34 @@ const Column& ClassRecord::column_named(const std::string& lesson) const {
   std::vector<std::string> ids;
   std::ranges::transform(columns, std::back_inserter(ids), &Column::lesson);
   return *std::ranges::find(columns, course::resolve_lesson(ids, lesson), &Column::lesson);
+}
+
+const Student& ClassRecord::student_named(const std::string& name) const {
+  std::vector<const Student*> matches;
+  std::vector<std::string> keys;
+  for (const Student& student : students) {
+    if (student.key == name) return student;
+    if (!name.empty() && (student.id == name || student.lms_id == name || student.name == name))
+      matches.push_back(&student);
+    keys.push_back(student.key);
+  }
+  if (matches.size() == 1) return *matches.front();
+  throw support::UsageError(support::printable(
+      matches.empty()
+          ? fmt::format("there is no student `{}`. Did you mean `{}`?", name,
+                        support::nearest(name, keys))
+          : fmt::format("`{}` could be `{}` or `{}`", name, matches[0]->key, matches[1]->key)));
+}
+
+fs::path results_folder(const fs::path& source, const std::optional<std::string>& named) {
+  if (!named) {
+    return source.parent_path() /
+           ((fs::is_directory(source) ? source.filename() : source.stem()).string() + "-graded");
+  }
+  const fs::path inside = fs::weakly_canonical(fs::absolute(*named)).lexically_relative(source);
+  if (*inside.begin() != "..")
+    throw support::UsageError("--output must lie outside the folder of submissions");
+  return *named;
 }
 
 ClassFolder ClassFolder::create(const fs::path& root) {

@@ -30,7 +30,13 @@ struct ClassRecord {
 
   // By any of a lesson's names. Throws a UsageError.
   const Column& column_named(const std::string& lesson) const;
+  // By key, name, student id or the LMS's number. Throws a UsageError.
+  const Student& student_named(const std::string& name) const;
 };
+
+// The one named; else beside the submissions, so that each assignment has its own, and its own
+// seed. `source` is canonical.
+fs::path results_folder(const fs::path& source, const std::optional<std::string>& named);
 
 // The folder that `class grade` writes, and that `class mark` and `class export` go on from.
 class ClassFolder {

@@ -4,6 +4,7 @@
 
 #include <set>
 
+#include "course/keys.h"
 #include "execution/sandbox/containment.h"
 #include "execution/toolchain/toolkit.h"
 #include "support/digest.h"
@@ -58,6 +59,24 @@ bool open_to_everyone(const fs::path& path) {
 }
 
 }  // namespace
+
+std::vector<course::Lesson> lessons_to_grade(const course::Course& course,
+                                             std::vector<std::string> names,
+                                             const ClassRecord& record) {
+  if (names.empty())
+    std::ranges::transform(record.columns, std::back_inserter(names), &Column::lesson);
+  if (names.empty()) names = course.lesson_ids();
+  std::vector<course::Lesson> lessons;
+  for (const std::string& name : names) {
+    const std::string& id = course.resolve(name);
+    if (std::ranges::count(lessons, id, &course::Lesson::id) > 0) continue;
+    if (!course::load_keys(lessons.emplace_back(course.lesson(id)))) {
+      throw support::UsageError(fmt::format(
+          "this edition has no answer keys for {}; grade from your own copy of the course", id));
+    }
+  }
+  return lessons;
+}
 
 void take_in(const course::Course& course, const Intake& intake, const ClassFolder& folder,
              ClassRecord& record) {

@@ -14,6 +14,12 @@ struct Intake {
   std::optional<fs::path> roster;
 };
 
+// Those named; else those of the record's last run; else all. Throws a UsageError if one has no
+// keys.
+std::vector<course::Lesson> lessons_to_grade(const course::Course& course,
+                                             std::vector<std::string> names,
+                                             const ClassRecord& record);
+
 // Replaces the record's students and columns with what the source holds now.
 void take_in(const course::Course& course, const Intake& intake, const ClassFolder& folder,
              ClassRecord& record);

@@ -80,6 +80,13 @@ std::vector<Job> jobs_of(const ClassRecord& record) {
   return jobs;
 }
 
+std::vector<Job> share_of(const ClassRecord& record, size_t index, size_t count) {
+  const std::vector<Job> all = jobs_of(record);
+  std::vector<Job> share;
+  for (size_t i = index; i < all.size(); i += count) share.push_back(all[i]);
+  return share;
+}
+
 void drop_finished(std::vector<Job>& jobs, const ClassFolder& folder) {
   std::erase_if(jobs, [&](const Job& job) {
     const std::optional<results::Scorecard> card = folder.result(job.work.job);

@@ -16,6 +16,9 @@ struct Job {
 // Each distinct piece of work once, in an order that depends on the record alone.
 std::vector<Job> jobs_of(const ClassRecord& record);
 
+// One of `count` shares of those.
+std::vector<Job> share_of(const ClassRecord& record, size_t index, size_t count);
+
 // Drops the jobs that have a mark. One that could not be graded is tried again.
 void drop_finished(std::vector<Job>& jobs, const ClassFolder& folder);
 

@@ -15,19 +15,6 @@ constexpr int kSchema = 1;
 
 std::vector<Mark> marks_in(const nlohmann::json& json) { return json.at("marks"); }
 
-bool replace_mark(const ClassFolder& folder, const Mark& mark, bool keep) {
-  size_t removed = 0;
-  course::update_state_file(folder.marks_file(), kSchema, marks_in, [&](nlohmann::json& json) {
-    std::vector<Mark> marks = json.empty() ? std::vector<Mark>() : marks_in(json);
-    removed = std::erase_if(marks, [&](const Mark& other) {
-      return other.student == mark.student && other.lesson == mark.lesson && other.row == mark.row;
-    });
-    if (keep) marks.push_back(mark);
-    json["marks"] = marks;
-  });
-  return removed > 0;
-}
-
 }  // namespace
 
 std::string basis_of(const Work& work, const results::RubricRow* row) {
@@ -42,10 +29,15 @@ std::vector<Mark> load_marks(const ClassFolder& folder) {
   return marks;
 }
 
-void put_mark(const ClassFolder& folder, const Mark& mark) { replace_mark(folder, mark, true); }
-
-bool remove_mark(const ClassFolder& folder, const Mark& mark) {
-  return replace_mark(folder, mark, false);
+void change_marks(const ClassFolder& folder, const std::vector<MarkChange>& changes) {
+  course::update_state_file(folder.marks_file(), kSchema, marks_in, [&](nlohmann::json& json) {
+    std::vector<Mark> marks = json.empty() ? std::vector<Mark>() : marks_in(json);
+    for (const MarkChange& change : changes) {
+      std::erase_if(marks, [&](const Mark& other) { return other.same_place(change.mark); });
+      if (!change.clear) marks.push_back(change.mark);
+    }
+    json["marks"] = marks;
+  });
 }
 
 }  // namespace warpschool::classroom

@@ -15,6 +15,15 @@ struct Mark {
   double points = 0;
   std::string comment;
   std::string basis;  // Identifies what was marked. The mark reopens when that changes.
+
+  bool same_place(const Mark& other) const {
+    return student == other.student && lesson == other.lesson && row == other.row;
+  }
+};
+
+struct MarkChange {
+  Mark mark;
+  bool clear = false;  // Takes the mark back.
 };
 
 // A question's mark rests on its answer, a code row's on the kernel, and an override on both files.
@@ -22,9 +31,7 @@ std::string basis_of(const Work& work, const results::RubricRow* row);
 
 std::vector<Mark> load_marks(const ClassFolder& folder);
 
-// Replaces any mark for the same student, lesson and row.
-void put_mark(const ClassFolder& folder, const Mark& mark);
-// Returns whether there was one.
-bool remove_mark(const ClassFolder& folder, const Mark& mark);
+// Each replaces any mark in the same place. All are saved, or none.
+void change_marks(const ClassFolder& folder, const std::vector<MarkChange>& changes);
 
 }  // namespace warpschool::classroom

@@ -23,6 +23,12 @@ void put_into(RubricRow& row, const Mark& mark) {
 
 }  // namespace
 
+const Mark* Outcomes::given(const Mark& place) const {
+  const auto found =
+      std::ranges::find_if(marks_, [&](const Mark& mark) { return mark.same_place(place); });
+  return found == marks_.end() ? nullptr : &*found;
+}
+
 // Returns the override, if one holds.
 const Mark* Outcomes::apply_marks(const Student& student, const std::string& lesson,
                                   Outcome& outcome) const {

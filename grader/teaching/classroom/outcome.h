@@ -33,6 +33,8 @@ class Outcomes {
 
   const ClassRecord& record() const { return record_; }
   Outcome of(const Student& student, const Column& column) const;
+  // The mark that stands in the same place, if any.
+  const Mark* given(const Mark& place) const;
   double max_points(const Column& column) const { return column.max_score + record_.speed_weight; }
 
  private:

@@ -51,15 +51,8 @@ std::string task_script(const course::Course& course, const ClassFolder& folder,
 
 }  // namespace
 
-std::optional<std::string> run_on_slurm(const course::Course& course, const ClassFolder& folder,
-                                        std::vector<Job> pending, const SlurmOptions& options,
-                                        const std::function<void(size_t done)>& progress) {
-  const size_t total = pending.size();
-  const size_t tasks = std::min(
-      {total, max_array_size(), std::max(kFewestTasks, (total + kJobsPerTask - 1) / kJobsPerTask)});
-  const fs::path logs = folder.data_dir() / "slurm";
-  support::write_file(logs / "task.sh", task_script(course, folder, tasks, options));
-
+std::vector<std::string> sbatch_command(size_t tasks, const fs::path& logs,
+                                        const SlurmOptions& options) {
   std::vector<std::string> argv = {
       "sbatch",
       "--parsable",
@@ -74,8 +67,19 @@ std::optional<std::string> run_on_slurm(const course::Course& course, const Clas
   if (options.gpu) argv.emplace_back("--gres=gpu:1");
   argv.insert(argv.end(), options.sbatch_flags.begin(), options.sbatch_flags.end());
   argv.push_back((logs / "task.sh").string());
+  return argv;
+}
 
-  sandbox::Process sbatch(slurm_command(argv));
+std::optional<std::string> run_on_slurm(const course::Course& course, const ClassFolder& folder,
+                                        std::vector<Job> pending, const SlurmOptions& options,
+                                        const std::function<void(size_t done)>& progress) {
+  const size_t total = pending.size();
+  const size_t tasks = std::min(
+      {total, max_array_size(), std::max(kFewestTasks, (total + kJobsPerTask - 1) / kJobsPerTask)});
+  const fs::path logs = folder.data_dir() / "slurm";
+  support::write_file(logs / "task.sh", task_script(course, folder, tasks, options));
+
+  sandbox::Process sbatch(slurm_command(sbatch_command(tasks, logs, options)));
   for (bool ended = false; !ended;) {
     ended = sbatch.wait_for(kLookEvery);
     drop_finished(pending, folder);

@@ -16,6 +16,10 @@ struct SlurmOptions {
   bool allow_uncontained = false;
 };
 
+// Submits `logs`/task.sh as an array.
+std::vector<std::string> sbatch_command(size_t tasks, const fs::path& logs,
+                                        const SlurmOptions& options);
+
 // Runs the record's unfinished jobs as one job array, whose tasks each call `class task`, and waits
 // for it. The nodes must see the grader, the course and the folder at the same paths. Returns a
 // notice if some task failed.

@@ -1,0 +1,93 @@
+#include "teaching/classroom/picking.h"
+
+#include "testing/catch.h"
+#include "testing/edition.h"
+#include "testing/paths.h"
+
+namespace warpschool::classroom {
+namespace {
+
+using testing::has_text;
+using Paths = std::vector<std::string>;
+
+// "key: path path" for each owner.
+Paths owners_of(const Paths& paths) {
+  std::vector<Upload> uploads;
+  for (const std::string& path : paths) uploads.push_back({path, FileKind::kKernel});
+  Paths owners;
+  for (const Handin& handin : sort_by_owner(uploads, true).students) {
+    std::string& line = owners.emplace_back(handin.student.key + ":");
+    for (const OwnedFile& file : handin.files)
+      line += " " + file.upload.path + (file.late ? "(late)" : "");
+  }
+  return owners;
+}
+
+// One student's files, for lessons 01 and 02.
+class Desk {
+ public:
+  Student pick(const std::map<std::string, std::string>& files) const {
+    std::vector<Upload> uploads;
+    for (const auto& [path, text] : files) {
+      uploads.push_back(
+          {path, path.ends_with(".cu") ? FileKind::kKernel : FileKind::kAnswers, store_.put(text)});
+    }
+    return Picker(course_, {course_.lesson("01-fill"), course_.lesson("02-vector-add")}, store_)
+        .pick(sort_by_owner(uploads, false).students.at(0));
+  }
+
+  // The text that counts for lesson 01, or the problem.
+  std::string kernel(const std::map<std::string, std::string>& files) const {
+    const Work work = pick(files).work.at("01-fill");
+    return work.problem.empty() ? store_.get(work.kernel) : work.problem;
+  }
+
+  std::string starter() const {
+    return course::load_starters(course_.lesson("01-fill")).current.exercise_text("01-fill");
+  }
+
+ private:
+  support::ScratchFolder scratch_;
+  FileStore store_{scratch_.path()};
+  course::Course course_{testing::source_dir()};
+};
+
+void need_two_lessons() {
+  for (const char* id : {"01-fill", "02-vector-add"})
+    testing::skip_if_withheld(std::string("lessons/") + id);
+}
+
+std::string stamped(const std::string& text) { return text + "\n// Starter 01-fill, version 1.\n"; }
+
+TEST_CASE("files go to their owners, by Canvas's names, Moodle's, or the top folder") {
+  CHECK(owners_of({"de_la_o_101_900_kernel.cu", "b_LATE_102_901_my_1_2_k.cu"}) ==
+        Paths{"b_102: my_1_2_k.cu(late)", "de_la_o_101: kernel.cu"});
+  CHECK(
+      owners_of({"w/A B_55_assignsubmission_file_/k.cu", "w/C_56_assignsubmission_file/x/k.cu"}) ==
+      Paths{"A B_55: k.cu", "C_56: x/k.cu"});
+  CHECK(owners_of({"s1/k.cu", "s2.tar.gz/k.cu", "s3.cu"}) ==
+        Paths{"s1: k.cu", "s2: s2.tar.gz/k.cu", "s3: s3.cu"});
+}
+
+TEST_CASE("a file's lesson is told from its path or its stamp") {
+  need_two_lessons();
+  const Desk desk;
+  CHECK(desk.kernel({{"s/01-fill/kernel.cu", "a"}, {"s/02-vector-add/kernel.cu", "b"}}) == "a");
+  CHECK(desk.kernel({{"s/lesson1/kernel.cu", "a"}}) == "a");
+  CHECK(desk.kernel({{"s/x.cu", stamped("a")}}) == stamped("a"));
+  const Student stray = desk.pick({{"s/x.cu", "a"}});
+  CHECK(stray.work.at("01-fill").missing);
+  CHECK(stray.notes == Paths{"`x.cu` fits no lesson, and was passed over"});
+}
+
+TEST_CASE("of two kernels, the edited or well placed one counts, and else neither") {
+  need_two_lessons();
+  const Desk desk;
+  CHECK(desk.kernel({{"s/kernel.cu", desk.starter()}, {"s/x.cu", stamped("a")}}) == stamped("a"));
+  CHECK(desk.kernel({{"s/01-fill/kernel.cu", "a"}, {"s/01-fill/old.cu", "b"}}) == "a");
+  CHECK_THAT(desk.kernel({{"s/a.cu", stamped("a")}, {"s/b.cu", stamped("b")}}),
+             has_text("either could be the one meant"));
+}
+
+}  // namespace
+}  // namespace warpschool::classroom
