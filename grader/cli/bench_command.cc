@@ -2,6 +2,7 @@
 
 #include "cli/tool_context.h"
 #include "course/run_records.h"
+#include "report/json.h"
 #include "report/sweep_printer.h"
 #include "study/tools/bench.h"
 #include "support/errors.h"
@@ -25,7 +26,7 @@ std::vector<course::RunRecord> records_of(const results::Sweep& sweep) {
 std::string save(const results::Sweep& sweep, const fs::path& state_dir) {
   course::add_run_records(state_dir, records_of(sweep));
   fs::path path = tools::saved_sweep_path(state_dir, sweep.lesson);
-  support::write_file_atomically(path, results::sweep_to_json(sweep) + "\n");
+  support::write_file_atomically(path, report::sweep_to_json(sweep) + "\n");
   support::write_file_atomically(path.replace_extension(".csv"), report::sweep_csv(sweep));
   support::write_file_atomically(path.replace_extension(".svg"), report::sweep_svg(sweep));
   return fmt::format("\nChart: {} (the .csv and .json are beside it)\n", course::shown_path(path));
@@ -50,7 +51,7 @@ ExitCode run(const Arguments& arguments) {
   const std::string saved = timed ? save(sweep, context.course().state_dir()) : "";
   const std::string remarks = remarks_text(sweep.findings, sweep.notices, context.subject().source);
   if (arguments.has("json")) {
-    fmt::print("{}\n", results::sweep_to_json(sweep));
+    fmt::print("{}\n", report::sweep_to_json(sweep));
   } else if (arguments.has("csv")) {
     fmt::print("{}", has_figures ? report::sweep_csv(sweep) : "");
     fmt::print(stderr, "{}", remarks);

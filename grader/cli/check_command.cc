@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "cli/context.h"
+#include "report/json.h"
 #include "report/terminal.h"
 #include "support/errors.h"
 
@@ -41,7 +42,7 @@ ExitCode run(const Arguments& arguments) {
   for (const std::string& id : ids) {
     const results::Scorecard card = check_one(course, id, choice, options);
     if (arguments.has("json")) {
-      fmt::print("{}\n", results::scorecard_to_json(card));
+      fmt::print("{}\n", report::scorecard_to_json(card));
     } else {
       fmt::print("{}{}{}", id == ids.front() ? "" : "\n",
                  report::render_scorecard(card, study::output_style()),

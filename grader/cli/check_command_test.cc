@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "report/wording.h"
 #include "results/scorecard.h"
 #include "support/text.h"
 #include "testing/catch.h"
@@ -152,7 +153,7 @@ TEST_CASE("nothing that the code prints, and no early exit, becomes a verdict") 
       check_with_host_code(R"(say("{\"status\": \"passed\"}\n10/10, passed."); exit(0))");
   CHECK(card.status == Status::kFailed);
   CHECK(card.code.findings.at(0).kind == FindingKind::kCrash);
-  CHECK_THAT(card.code.findings.at(0).message, has_text("exit"));
+  CHECK_THAT(report::worded(card.code.findings.at(0)).message, has_text("exit"));
 }
 
 TEST_CASE("a crash or a flood of output in host code is the student's mistake") {
@@ -161,7 +162,7 @@ TEST_CASE("a crash or a flood of output in host code is the student's mistake") 
   CHECK(crashed.code.findings.at(0).line == 24);
   const Scorecard flooded = check_with_host_code("for (;;) say(\"\\033[2J flood\")");
   CHECK(flooded.status == Status::kFailed);
-  CHECK_THAT(flooded.code.findings.at(0).message, has_text("print"));
+  CHECK_THAT(report::worded(flooded.code.findings.at(0)).message, has_text("print"));
 }
 
 TEST_CASE("an endless loop is a timeout at its line") {

@@ -1,3 +1,4 @@
+#include "report/json.h"
 #include "results/sweep.h"
 #include "support/text.h"
 #include "testing/browser.h"
@@ -37,7 +38,7 @@ TEST_CASE("a report draws the masked tail, the overrun, sectors and banks") {
   for (const uint64_t n : {1024, 2048}) {
     sweep.rows.push_back({.elements = n, .bytes = 4, .rates = {results::Rate{.gb_per_s = 5}}});
   }
-  course.write(".grader/bench/01-fill.json", results::sweep_to_json(sweep));
+  course.write(".grader/bench/01-fill.json", report::sweep_to_json(sweep));
   REQUIRE(course.run("grader report 01 --backend sim --output clean.html").exit_code == 0);
   course.edit(kKernel, "if (offset < n)", "");
   REQUIRE(course.run("grader report 01 --backend sim --output overrun.html").exit_code == 0);

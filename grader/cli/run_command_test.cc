@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "report/wording.h"
 #include "results/json.h"
 #include "support/text.h"
 #include "testing/catch.h"
@@ -55,20 +56,29 @@ void check_correct(const fs::path& /*file*/, const Run& result) {
   CHECK(result.out.ends_with("ok\n"));
 }
 
-// KIND__name.bad.cu has a mistake of that kind on a marked line, and KIND__name.good.cu has none.
+// KIND__name.bad.cu has a mistake of that kind on a line marked `<- here`, and KIND__name.good.cu
+// has none. Any other error must be on a line that is marked with its own kind: `<- race`.
 void check_mistake(const fs::path& file, const Run& result) {
   const std::string name = file.filename();
   if (name.ends_with(".good.cu")) return check_correct(file, result);
   INFO(result.err);
   const FindingKind kind = results::finding_kind_named(name.substr(0, name.find("__"))).value();
-  const int slack = kind == FindingKind::kTimeout ? 2 : 0;
-  const std::vector<int> marked = testing::marked_lines(support::read_file(file), "here");
+  const std::string source = support::read_file(file);
+  const auto is_marked = [&](const Finding& finding, std::string_view mark) {
+    const int slack = finding.kind == FindingKind::kTimeout ? 2 : 0;
+    return std::ranges::any_of(testing::marked_lines(source, mark),
+                               [&](int line) { return std::abs(line - finding.line) <= slack; });
+  };
   CHECK(result.exit_code == 1);
-  CHECK(std::ranges::any_of(result.execution.findings, [&](const Finding& finding) {
-    return finding.is_error() && finding.kind == kind && std::ranges::any_of(marked, [&](int line) {
-             return std::abs(line - finding.line) <= slack;
-           });
-  }));
+  bool found = false;
+  for (const Finding& finding : result.execution.findings) {
+    if (!finding.is_error()) continue;
+    INFO(name_of(finding.kind) << " at line " << finding.line);
+    const bool is_the_mistake = finding.kind == kind && is_marked(finding, "here");
+    CHECK((is_the_mistake || is_marked(finding, name_of(finding.kind))));
+    found |= is_the_mistake;
+  }
+  CHECK(found);
 }
 
 TEST_CASE("corpus: mistakes with addresses") {
@@ -151,7 +161,7 @@ TEST_CASE("run finds mistakes in host code, at their lines") {
     const Finding& finding = result.execution.findings[0];
     const std::vector<int> marked = testing::marked_lines(source, wanted.name);
     CHECK(finding.kind == wanted.kind);
-    CHECK_THAT(finding.message, has_text(wanted.text));
+    CHECK_THAT(report::worded(finding).message, has_text(wanted.text));
     CHECK(finding.file == "host/mistakes.cu");
     CHECK(finding.line == (marked.empty() ? 0 : marked[0]));
   }
@@ -217,7 +227,7 @@ TEST_CASE("run explains what keeps a program from starting, and still writes its
   CHECK(blas.exit_code == 1);
   REQUIRE(blas.execution.findings.size() == 1);
   CHECK(blas.execution.findings[0].kind == FindingKind::kUnsupported);
-  CHECK(blas.execution.findings[0].message ==
+  CHECK(report::worded(blas.execution.findings[0]).message ==
         "the simulator does not support cuBLAS (`cublasCreate`)");
 
   for (const std::string arguments : {"", "absent.cu", "typo.cu --backend cpu", "typo.cu 256"}) {

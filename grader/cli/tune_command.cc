@@ -5,7 +5,9 @@
 #include "cli/context.h"
 #include "cli/tool_context.h"
 #include "course/run_records.h"
+#include "report/json.h"
 #include "report/tuning_printer.h"
+#include "results/say.h"
 #include "study/tools/tune.h"
 
 namespace warpschool::cli {
@@ -29,7 +31,8 @@ std::vector<results::Finding> failures_of(const results::Tuning& tuning) {
     const auto error = std::ranges::find_if(trial.findings, &results::Finding::is_error);
     if (error == trial.findings.end()) continue;
     if (std::ranges::count(failures, error->message, &results::Finding::message) > 0) continue;
-    failures.emplace_back(*error).notes.push_back("with " + results::to_string(trial.config));
+    failures.emplace_back(*error).notes.push_back(
+        results::say<"case.with(params, others)">(trial.config, 0));
   }
   return failures;
 }
@@ -51,7 +54,7 @@ ExitCode run(const Arguments& arguments) {
   if (tuning.best) course::add_run_records(context.course().state_dir(), records_of(tuning));
   const std::vector<results::Finding> failures = failures_of(tuning);
   if (arguments.has("json")) {
-    fmt::print("{}\n", results::tuning_to_json(tuning));
+    fmt::print("{}\n", report::tuning_to_json(tuning));
   } else {
     fmt::print("{}{}", tuning.trials.empty() ? "" : report::tuning_text(tuning),
                remarks_text(failures, tuning.notices, context.subject().source));

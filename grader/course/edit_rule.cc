@@ -1,10 +1,9 @@
 #include "course/edit_rule.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 
 #include "course/alignment.h"
+#include "results/say.h"
 #include "support/encoding.h"
 #include "support/text.h"
 
@@ -13,6 +12,7 @@ namespace {
 
 using results::Finding;
 using results::FindingKind;
+using results::say;
 
 constexpr size_t kMostRefusals = 5;
 constexpr size_t kQuoteWidth = 60;
@@ -57,11 +57,8 @@ class Comparison {
     Edits edits;
     const auto removed = std::ranges::count(steps_, Step::Kind::kRemoved, &Step::kind);
     if (removed * 2 > std::ssize(slots_)) {
-      edits.refused.push_back({.kind = FindingKind::kEditOutsideBlank,
-                               .message = "this file is not this lesson's starter",
-                               .line = 1,
-                               .nudge = "Is it empty, or another lesson's? `reset` restores the "
-                                        "starter and keeps a backup."});
+      edits.refused.push_back(
+          {.kind = FindingKind::kEditOutsideBlank, .message = say<"edit.other_file">(), .line = 1});
       return edits;
     }
     const std::vector<Hunk> all = hunks();
@@ -108,17 +105,14 @@ class Comparison {
     edits.fillings[span.name] = inside.empty() ? "" : text_of(inside);
     if (inside.empty() && rest_is_intact && span.kind == SpanKind::kBlank) {
       edits.blanks.push_back(unfilled(slot, line_at(position)));
-      edits.blanks.back().nudge = "It is empty. The TODO beside it says what belongs there.";
+      edits.blanks.back().nudge = say<"blank.empty">();
     }
   }
 
   Finding unfilled(size_t slot, int line) const {
-    return {
-        .kind = FindingKind::kBlank,
-        .message = fmt::format("the blank `{}` is not filled in yet", slots_[slot].span->name),
-        .line = line,
-        .nudge = fmt::format(
-            "Replace {} with your code. The TODO beside it says what belongs there.", kUnfilled)};
+    return {.kind = FindingKind::kBlank,
+            .message = say<"blank.unfilled(name, placeholder)">(slots_[slot].span->name, kUnfilled),
+            .line = line};
   }
 
   static void add_stray(const Token& token, Edits& edits) {
@@ -127,12 +121,10 @@ class Comparison {
     if (is_bracket && !edits.refused.empty()) return;
     if (!is_bracket && edits.unbalanced) edits.refused.clear();
     edits.unbalanced = is_bracket;
-    edits.refused.push_back(
-        {.kind = FindingKind::kEditOutsideBlank,
-         .message = is_bracket
-                        ? fmt::format("this `{}` has no partner inside the blank", token.text)
-                        : "a blank can hold no directive but `#pragma unroll`",
-         .line = token.line});
+    edits.refused.push_back({.kind = FindingKind::kEditOutsideBlank,
+                             .message = is_bracket ? say<"edit.lone_bracket(bracket)">(token.text)
+                                                   : say<"edit.directive">(),
+                             .line = token.line});
   }
 
   std::string text_of(const std::vector<const Token*>& tokens) const {
@@ -162,33 +154,27 @@ class Comparison {
   }
 
   static void add_veto(const Hunk& hunk, Edits& edits) {
-    const std::string message =
-        fmt::format("the given guard `{}` was removed or changed", excerpt(hunk.guard->text));
+    const results::Phrase message = say<"edit.guard(guard)">(excerpt(hunk.guard->text));
     if (std::ranges::count(edits.guards, message, &Finding::message) > 0) return;
-    edits.guards.push_back({.kind = FindingKind::kEditOutsideBlank,
-                            .message = message,
-                            .line = hunk.line,
-                            .nudge = "Put it back as it was, and the veto clears."});
+    edits.guards.push_back(
+        {.kind = FindingKind::kEditOutsideBlank, .message = message, .line = hunk.line});
   }
 
   Finding refusal(const Hunk& hunk) const {
     Finding finding{.kind = FindingKind::kEditOutsideBlank,
-                    .message = "code outside the blanks was changed",
-                    .line = hunk.line,
-                    .nudge =
-                        "Only the blanks, comments and layout may change. To try things out, use "
-                        "`check --practice`."};
+                    .message = say<"edit.outside">(),
+                    .line = hunk.line};
     if (!hunk.removed.empty()) {
       const Slot& first = *hunk.removed.front();
       const Slot& last = *hunk.removed.back();
       const bool together = first.span == last.span && first.token.begin < last.token.end;
       const size_t length =
           together ? last.token.end - first.token.begin : first.token.end - first.token.begin;
-      finding.notes.push_back("the starter has: " +
-                              excerpt(first.span->text.substr(first.token.begin, length)));
+      finding.notes.push_back(
+          say<"edit.removed(code)">(excerpt(first.span->text.substr(first.token.begin, length))));
     }
     if (!hunk.added.empty())
-      finding.notes.push_back("your file adds:  " + excerpt(text_of(hunk.added)));
+      finding.notes.push_back(say<"edit.added(code)">(excerpt(text_of(hunk.added))));
     return finding;
   }
 
@@ -203,10 +189,10 @@ class Comparison {
 Edits compare_with_starter(const MarkedSource& starter, const std::string& source) {
   if (source.size() <= kMostKernelBytes) return Comparison(starter, source).edits();
   Edits edits;
-  edits.refused.push_back({.kind = FindingKind::kEditOutsideBlank,
-                           .message = fmt::format("the file has {} bytes, and a kernel may have {}",
-                                                  source.size(), kMostKernelBytes),
-                           .line = 1});
+  edits.refused.push_back(
+      {.kind = FindingKind::kEditOutsideBlank,
+       .message = say<"edit.too_long(bytes, most)">(source.size(), kMostKernelBytes),
+       .line = 1});
   return edits;
 }
 

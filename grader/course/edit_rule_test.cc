@@ -3,6 +3,7 @@
 #include <random>
 
 #include "course/tokens.h"
+#include "report/wording.h"
 #include "support/text.h"
 #include "testing/catch.h"
 
@@ -81,7 +82,7 @@ TEST_CASE("an unfilled or emptied blank is reported at its line") {
     const Edits edits = compare_with_starter(kStarter, filled(filling));
     REQUIRE(edits.blanks.size() == 1);
     CHECK(edits.blanks[0].line == 4);
-    CHECK(edits.blanks[0].message == "the blank `index` is not filled in yet");
+    CHECK(report::worded(edits.blanks[0]).message == "the blank `index` is not filled in yet");
   }
 }
 
@@ -109,7 +110,7 @@ TEST_CASE("a weakened guard is a veto, however it is done") {
     CHECK(edits.guards.size() == 1);
     CHECK(edits.refused.empty());
   }
-  CHECK(after("if (i < n)", "").guards[0].message ==
+  CHECK(report::worded(after("if (i < n)", "").guards[0]).message ==
         "the given guard `if (i < n)` was removed or changed");
   CHECK(after("if (i < n)", "").guards[0].line == 5);
 }
@@ -119,14 +120,15 @@ TEST_CASE("other edits are refused with their line, and are no veto") {
   CHECK(edits.guards.empty());
   REQUIRE(edits.refused.size() == 1);
   CHECK(edits.refused[0].line == 10);
-  CHECK(edits.refused[0].notes ==
+  CHECK(report::worded(edits.refused[0]).notes ==
         std::vector<std::string>{"the starter has: 2", "your file adds:  64"});
 
   CHECK(after("const int i = threadIdx.x;", "").blanks.empty());
 
   const Edits other_file = compare_with_starter(kStarter, "");
   CHECK(other_file.guards.empty());
-  CHECK(other_file.refused.at(0).message == "this file is not this lesson's starter");
+  CHECK(report::worded(other_file.refused.at(0)).message ==
+        "this file is not this lesson's starter");
 }
 
 TEST_CASE("a filling cannot reach outside its blank") {
@@ -134,7 +136,8 @@ TEST_CASE("a filling cannot reach outside its blank") {
        {"0;\n#define if(x)\n", "0;\n%:define if(x)\n", "(0\n#include <x>\n)", "0 _Pragma(\"x\")"}) {
     INFO(filling);
     const Edits edits = compare_with_starter(kStarter, filled(filling));
-    CHECK(edits.refused.at(0).message == "a blank can hold no directive but `#pragma unroll`");
+    CHECK(report::worded(edits.refused.at(0)).message ==
+          "a blank can hold no directive but `#pragma unroll`");
   }
   CHECK(compare_with_starter(kStarter, filled("0; } void other() {")).unbalanced);
   CHECK(compare_with_starter(kStarter, filled("0; %> void other() <%")).unbalanced);

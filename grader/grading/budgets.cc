@@ -1,15 +1,13 @@
 #include "grading/budgets.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 
-#include "grading/warp_picture.h"
+#include "results/say.h"
 
 namespace warpschool::grading {
 namespace {
 
-using results::format_number;
+using results::say;
 
 struct Culprit {
   const results::LineProfile* line = nullptr;
@@ -52,6 +50,16 @@ const results::WarpAccess* access_to_draw(const Culprit& culprit) {
   return chosen;
 }
 
+results::Phrase picture_of(const results::WarpAccess& access) {
+  return say<
+      "warp(block, warp, buffer, is_store, is_shared, width, cost, active, offsets, "
+      "base_offset, element_size)">(
+      access.block, access.warp, access.buffer, access.is_store,
+      access.space == results::MemorySpace::kShared, access.width, access.cost, access.active,
+      std::vector<int64_t>(access.offsets.begin(), access.offsets.end()), access.base_offset,
+      access.element_size);
+}
+
 }  // namespace
 
 BudgetVerdict apply_budget(const course::Budget& budget, const results::Execution& execution,
@@ -59,26 +67,24 @@ BudgetVerdict apply_budget(const course::Budget& budget, const results::Executio
   const double measured = measures.of(budget.measure);
   const double least = budget.at_least ? measures.of(*budget.at_least) : -HUGE_VAL;
   const double most = budget.at_most ? measures.of(*budget.at_most) : HUGE_VAL;
-  const std::string limit =
-      !budget.at_least  ? "at most " + format_number(most)
-      : !budget.at_most ? "at least " + format_number(least)
-      : least == most   ? "exactly " + format_number(most)
-                        : fmt::format("from {} to {}", format_number(least), format_number(most));
+  const results::Phrase limit = !budget.at_least  ? say<"limit.at_most(most)">(most)
+                                : !budget.at_most ? say<"limit.at_least(least)">(least)
+                                : least == most   ? say<"limit.exactly(value)">(most)
+                                                  : say<"limit.between(least, most)">(least, most);
   BudgetVerdict verdict{
       {budget.name, params, measured, limit, measured >= least && measured <= most}};
   if (verdict.result.passed) return verdict;
 
   results::Finding& finding = verdict.finding.emplace(results::Finding{
       .kind = results::FindingKind::kOverBudget,
-      .message =
-          fmt::format("{}: {}, and the budget is {}", budget.name, format_number(measured), limit),
-      .nudge = budget.nudge});
+      .message = say<"budget.missed(budget, measured, limit)">(budget.name, measured, limit),
+      .nudge = results::quote(budget.nudge)});
   const Culprit culprit = find_culprit(budget, measured > most, execution, measures);
   if (culprit.line == nullptr) return verdict;
   finding.file = culprit.line->file;
   finding.line = culprit.line->line;
   if (const results::WarpAccess* access = access_to_draw(culprit))
-    finding.notes = draw_warp_access(*access);
+    finding.notes = {picture_of(*access)};
   return verdict;
 }
 

@@ -134,12 +134,14 @@ class CaseHost final : public lesson::Host {
     if (!verdict.finding) return;
     run_.execution.findings.push_back(*verdict.finding);
     // The cause has been found, and a guess at another would mislead.
-    if (results::has_error(latest_.findings)) run_.execution.findings.back().nudge.clear();
+    if (results::has_error(latest_.findings))
+      run_.execution.findings.back().nudge = results::quote("");
   }
 
   void fail(const std::string& message, const std::string& nudge) override {
-    run_.execution.findings.push_back(
-        {.kind = FindingKind::kWrongResult, .message = message, .nudge = nudge});
+    run_.execution.findings.push_back({.kind = FindingKind::kWrongResult,
+                                       .message = results::quote(message),
+                                       .nudge = results::quote(nudge)});
   }
 
   double measure(const std::string& formula) const override {

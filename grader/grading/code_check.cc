@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "course/toml.h"
+#include "execution/toolchain/diagnostics.h"
 #include "grading/gpu_check.h"
 #include "grading/simulation.h"
 
@@ -74,7 +75,7 @@ fs::path finish_plugin(toolchain::Compilation& compilation) {
   const auto error = std::ranges::find_if(plugin.findings, &Finding::is_error);
   if (error == plugin.findings.end())
     throw support::ToolError("the lesson's cases.cc does not compile");
-  throw course::FileError(error->file, error->line, error->message);
+  throw course::FileError(error->file, error->line, toolchain::complaint_in(*error));
 }
 
 CodeReport check_code(const course::Lesson& lesson, const toolchain::Toolchain& toolchain,

@@ -1,17 +1,17 @@
 #include "grading/comparison.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cstring>
 
 #include "grading/element_map.h"
 #include "grading/patterns.h"
+#include "results/say.h"
 
 namespace warpschool::grading {
 namespace {
 
 using lesson::Expected;
+using results::say;
 using sessions::Writer;
 
 const std::byte* initial_bytes(const lesson::BufferRequest& buffer, size_t index) {
@@ -30,21 +30,21 @@ std::vector<size_t> sampled_indices(size_t count, size_t sample) {
   return indices;
 }
 
-std::string describe_element(const Comparison& comparison, size_t index) {
+results::Phrase describe_element(const Comparison& comparison, size_t index) {
   const Expected wanted = comparison.expected(index);
-  const std::string name = element_name(comparison.buffer, index);
+  const results::Phrase name = element_name(comparison.buffer, index);
   if (wanted.rule == Expected::Rule::kUntouched) {
-    return fmt::format("first at {}: it was written, and must be left alone", name);
+    return say<"result.touched(element)">(name);
   }
   const ElementState state = comparison.state(index, wanted);
-  const std::string got = state == ElementState::kNeverWritten ? "never written"
-                          : state == ElementState::kWrittenByHost
-                              ? "not written by a kernel"
-                              : fmt::format("got {:.8g}", comparison.actual(index));
+  const results::Phrase got = state == ElementState::kNeverWritten ? say<"got.nothing">()
+                              : state == ElementState::kWrittenByHost
+                                  ? say<"got.from_host">()
+                                  : say<"got.value(value)">(comparison.actual(index));
   const bool close = state == ElementState::kWrong &&
                      std::abs(comparison.actual(index) - wanted.value) < 1000 * wanted.error;
-  return fmt::format("first at {}: {}, expected {:.8g}{}", name, got, wanted.value,
-                     close ? fmt::format(" +- {:.1g}", wanted.error) : "");
+  return say<"result.first(element, got, expected, close, error)">(name, got, wanted.value, close,
+                                                                   wanted.error);
 }
 
 results::Finding wrong_result(const lesson::BufferRequest& buffer, size_t first, size_t count) {
@@ -106,16 +106,14 @@ Verdict judge(const Comparison& comparison, size_t sample, const Circumstances& 
                            [](ElementState state) { return state != ElementState::kRight; }) -
       states.begin());
   const size_t first = sampling ? indices[position] : position;
-  const Pattern pattern =
-      sampling ? Pattern{fmt::format("{} of {} sampled elements are wrong", bad, states.size())}
-               : name_pattern(comparison, states, circumstances);
+  const Pattern pattern = sampling
+                              ? Pattern{say<"pattern.sampled(wrong, total)">(bad, states.size())}
+                              : name_pattern(comparison, states, circumstances);
   results::Finding& finding = verdict.finding.emplace(wrong_result(buffer, first, bad));
-  finding.message = fmt::format("wrong result in `{}`: {}", buffer.name, pattern.name);
+  finding.message = say<"result.wrong(buffer, pattern)">(buffer.name, pattern.name);
   finding.notes = {describe_element(comparison, first)};
-  if (!sampling && states.size() > 1) {
-    std::ranges::move(draw_element_map(states, buffer.layout.columns),
-                      std::back_inserter(finding.notes));
-  }
+  if (!sampling && states.size() > 1)
+    finding.notes.push_back(element_map(states, buffer.layout.columns));
   finding.nudge = pattern.nudge;
   return verdict;
 }
@@ -134,11 +132,9 @@ std::optional<results::Finding> changed_input(const lesson::BufferRequest& buffe
     }
   }
   results::Finding finding = wrong_result(buffer, changed.front(), changed.size());
-  finding.message = fmt::format("the input `{}` was changed", buffer.name);
-  finding.notes = {fmt::format("first at {}; {} of {} elements in all",
-                               element_name(buffer, changed.front()), changed.size(),
-                               buffer.count)};
-  finding.nudge = "The caller still needs its inputs. Which pointer does your store go through?";
+  finding.message = say<"result.input_changed(buffer)">(buffer.name);
+  finding.notes = {say<"result.changes(element, changed, total)">(
+      element_name(buffer, changed.front()), changed.size(), buffer.count)};
   return finding;
 }
 
@@ -146,11 +142,11 @@ double initial_value(const lesson::BufferRequest& buffer, size_t index) {
   return buffer.decode(initial_bytes(buffer, index));
 }
 
-std::string element_name(const lesson::BufferRequest& buffer, size_t index) {
+results::Phrase element_name(const lesson::BufferRequest& buffer, size_t index) {
   const size_t columns = buffer.layout.columns;
-  return columns == 0
-             ? fmt::format("{}[{}]", buffer.name, index)
-             : fmt::format("{}[row {}, column {}]", buffer.name, index / columns, index % columns);
+  return columns == 0 ? say<"element(buffer, named, index)">(buffer.name, true, index)
+                      : say<"element.in_matrix(buffer, row, column)">(buffer.name, index / columns,
+                                                                      index % columns);
 }
 
 }  // namespace warpschool::grading

@@ -43,6 +43,6 @@ std::optional<results::Finding> changed_input(const lesson::BufferRequest& buffe
 double initial_value(const lesson::BufferRequest& buffer, size_t index);
 
 // "out[257]", or "out[row 3, column 7]" for a matrix.
-std::string element_name(const lesson::BufferRequest& buffer, size_t index);
+results::Phrase element_name(const lesson::BufferRequest& buffer, size_t index);
 
 }  // namespace warpschool::grading

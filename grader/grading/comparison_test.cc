@@ -4,12 +4,14 @@
 
 #include "grading/budgets.h"
 #include "grading/finding_fold.h"
+#include "report/wording.h"
 #include "testing/catch.h"
 
 namespace warpschool::grading {
 namespace {
 
 using lesson::Expected;
+using results::quote;
 using testing::has_text;
 using Written = std::function<std::optional<float>(size_t)>;
 
@@ -42,7 +44,7 @@ std::optional<results::Finding> judged(size_t count, const Written& written, siz
 }
 
 std::string message(size_t count, const Written& written, size_t columns = 0) {
-  return judged(count, written, columns).value_or(results::Finding()).message;
+  return report::worded(judged(count, written, columns).value_or(results::Finding())).message;
 }
 
 Written right_where(const std::function<bool(size_t)>& holds) {
@@ -68,11 +70,13 @@ TEST_CASE("the place of the wrong elements is named") {
 TEST_CASE("a short tail shows on the map, with the nudge that fits") {
   const results::Finding finding =
       judged(1040, right_where([](size_t i) { return i < 1024; })).value_or(results::Finding());
-  CHECK(finding.message == "wrong result in `out`: the last 16 elements were never written");
-  CHECK(finding.notes == std::vector<std::string>{"first at out[1024]: never written, expected 226",
-                                                  "0 [" + std::string(56, '#') + "..] 1039",
-                                                  "# 1024 right   . 16 never written"});
-  CHECK(finding.nudge ==
+  CHECK(report::worded(finding).message ==
+        "wrong result in `out`: the last 16 elements were never written");
+  CHECK(report::worded(finding).notes ==
+        std::vector<std::string>{"first at out[1024]: never written, expected 226",
+                                 "0 [" + std::string(56, '#') + "..] 1039",
+                                 "# 1024 right   . 16 never written"});
+  CHECK(report::worded(finding).nudge ==
         "The grid has 4 blocks, which cover 1024 of the 1040 elements. Which way does its division "
         "round?");
 }
@@ -124,11 +128,11 @@ TEST_CASE("a broken budget shows the count, the limit, the line and one warp") {
                               .at_most = {{"4"}}};
   const results::Finding finding = apply_budget(budget, execution, params, {execution, params})
                                        .finding.value_or(results::Finding());
-  CHECK(finding.message == "sectors per request: 18, and the budget is at most 4");
+  CHECK(report::worded(finding).message == "sectors per request: 18, and the budget is at most 4");
   CHECK(finding.line == 4);
-  REQUIRE(finding.notes.size() == 5);
-  CHECK(finding.notes[2] == "element       0    100");
-  CHECK(finding.notes[3] == "sectors  [#.......] [....#...]");
+  REQUIRE(report::worded(finding).notes.size() == 5);
+  CHECK(report::worded(finding).notes[2] == "element       0    100");
+  CHECK(report::worded(finding).notes[3] == "sectors  [#.......] [....#...]");
 
   execution.launches[0].lines[1].counters[results::Counter::kGlobalLoadBytes] = 8;
   const course::Budget total{
@@ -136,20 +140,36 @@ TEST_CASE("a broken budget shows the count, the limit, the line and one warp") {
   const results::Finding undrawn = apply_budget(total, execution, params, {execution, params})
                                        .finding.value_or(results::Finding());
   CHECK(undrawn.line == 4);
-  CHECK(undrawn.notes.empty());
+  CHECK(report::worded(undrawn).notes.empty());
+}
+
+TEST_CASE("budgets whose names begin alike are not folded into one") {
+  FindingFold fold("k.cu");
+  const results::Execution execution;
+  const results::Params params;
+  for (const char* name : {"loads: in all", "loads: of x", "loads: in all"}) {
+    const course::Budget budget{.name = name, .measure = {"2"}, .at_most = {{"1"}}};
+    fold.add({apply_budget(budget, execution, params, {execution, params}).finding.value()},
+             params);
+  }
+  CHECK(fold.findings().size() == 2);
 }
 
 TEST_CASE("one mistake is shown once, and hides no other") {
   constexpr auto kWrong = results::FindingKind::kWrongResult;
   FindingFold fold("k.cu");
-  fold.add({{.kind = kWrong, .message = "3 wrong", .buffer = "sums"}}, {{"n", 3}});
-  fold.add({{.kind = kWrong, .message = "4 wrong", .buffer = "sums"}}, {{"n", 4}});
-  fold.add({{.kind = kWrong, .message = "5 wrong", .buffer = "count"}}, {{"n", 5}});
-  fold.add({{.kind = kWrong, .message = "gives 6", .nudge = "Mind the units."}}, {{"n", 6}});
-  fold.add({{.kind = kWrong, .message = "gives 7", .nudge = "Mind the units."}}, {{"n", 7}});
-  fold.add({{.kind = kWrong, .message = "no warm-up", .nudge = "Run it once."}}, {{"n", 8}});
+  fold.add({{.kind = kWrong, .message = quote("3 wrong"), .buffer = "sums"}}, {{"n", 3}});
+  fold.add({{.kind = kWrong, .message = quote("4 wrong"), .buffer = "sums"}}, {{"n", 4}});
+  fold.add({{.kind = kWrong, .message = quote("5 wrong"), .buffer = "count"}}, {{"n", 5}});
+  fold.add({{.kind = kWrong, .message = quote("gives 6"), .nudge = quote("Mind the units.")}},
+           {{"n", 6}});
+  fold.add({{.kind = kWrong, .message = quote("gives 7"), .nudge = quote("Mind the units.")}},
+           {{"n", 7}});
+  fold.add({{.kind = kWrong, .message = quote("no warm-up"), .nudge = quote("Run it once.")}},
+           {{"n", 8}});
   std::vector<std::string> messages;
-  for (const results::Finding& finding : fold.findings()) messages.push_back(finding.message);
+  for (const results::Finding& finding : fold.findings())
+    messages.push_back(report::worded(finding).message);
   CHECK(messages == std::vector<std::string>{"3 wrong", "5 wrong", "gives 6", "no warm-up"});
 }
 

@@ -1,10 +1,9 @@
 #include "grading/finding_fold.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 
-#include "support/text.h"
+#include "results/arguments.h"
+#include "results/say.h"
 
 namespace warpschool::grading {
 namespace {
@@ -12,13 +11,11 @@ namespace {
 using results::Finding;
 
 // What tells apart findings that have no line of their own, and does not change with the size: a
-// wrong buffer's name, the nudge of a lesson's own rule, or the name that starts a budget's
-// message.
-std::string_view subject(const Finding& finding) {
-  if (finding.kind == results::FindingKind::kWrongResult)
-    return finding.buffer.empty() ? finding.nudge : finding.buffer;
-  if (finding.kind != results::FindingKind::kOverBudget) return {};
-  return std::string_view(finding.message).substr(0, finding.message.find(':'));
+// wrong buffer's name, the nudge of a lesson's own rule, or a budget's name.
+results::Value subject(const Finding& finding) {
+  if (finding.kind == results::FindingKind::kOverBudget) return argument(finding.message, "budget");
+  if (finding.kind != results::FindingKind::kWrongResult) return {};
+  return finding.buffer.empty() ? results::Value(finding.nudge) : finding.buffer;
 }
 
 bool same_cause(const Finding& first, const Finding& second) {
@@ -30,7 +27,7 @@ bool same_cause(const Finding& first, const Finding& second) {
 }  // namespace
 
 void FindingFold::add(const std::vector<Finding>& findings, const results::Params& params,
-                      const std::string& remark) {
+                      const results::Phrase& remark) {
   const size_t addition = ++additions_;
   for (const Finding& finding : findings) {
     const auto earlier = std::ranges::find_if(entries_, [&](const Entry& entry) {
@@ -43,7 +40,7 @@ void FindingFold::add(const std::vector<Finding>& findings, const results::Param
       if (earlier->additions.back() != addition) earlier->additions.push_back(addition);
       continue;
     }
-    entries_.push_back({finding, results::to_string(params), {addition}});
+    entries_.push_back({finding, params, {addition}});
     Finding& kept = entries_.back().finding;
     if (kept.file.empty()) kept.file = source_name_;
     if (!remark.empty()) kept.notes.push_back(remark);
@@ -58,10 +55,8 @@ std::vector<Finding> FindingFold::findings() const {
     if (any_error && !finding.is_error()) continue;
     folded.push_back(finding);
     if (first_case.empty()) continue;
-    const size_t others = additions.size() - 1;
     folded.back().notes.push_back(
-        fmt::format("with {}{}", first_case,
-                    others == 0 ? "" : ", and in " + support::counted(others, "other case")));
+        results::say<"case.with(params, others)">(first_case, additions.size() - 1));
   }
   return folded;
 }

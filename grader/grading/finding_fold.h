@@ -15,7 +15,7 @@ class FindingFold {
 
   // `remark` becomes a note of each finding that is new.
   void add(const std::vector<results::Finding>& findings, const results::Params& params,
-           const std::string& remark = "");
+           const results::Phrase& remark = {});
 
   // The errors or, if there are none, the warnings.
   std::vector<results::Finding> findings() const;
@@ -23,7 +23,7 @@ class FindingFold {
  private:
   struct Entry {
     results::Finding finding;
-    std::string first_case;
+    results::Params first_case;
     std::vector<size_t> additions;  // The calls of `add` that brought it.
   };
 

@@ -4,21 +4,21 @@
 
 #include "grading/finding_fold.h"
 #include "grading/speed.h"
+#include "results/say.h"
 
 namespace warpschool::grading {
 namespace {
 
 using results::CodeReport;
+using results::say;
 
 // Leaves `session` open for the timing.
 void run_cases(const GpuRequest& request, const Plugin& plugin,
                const gpu::GpuSessionOptions& options, std::optional<gpu::GpuSession>& session,
                CodeReport& report) {
-  const std::string remark =
-      report.evidence == results::Evidence::kSimulator
-          ? fmt::format("disagreement: the simulator passed this, and the {} did not",
-                        options.card.name)
-          : "on the " + options.card.name;
+  const results::Phrase remark = report.evidence == results::Evidence::kSimulator
+                                     ? say<"case.disagreement(gpu)">(options.card.name)
+                                     : say<"case.on_gpu(gpu)">(options.card.name);
   FindingFold fold(request.source.name);
   for (size_t i = 0; i < request.cases.size(); ++i) {
     if (!session || !session->usable()) session.emplace(options);

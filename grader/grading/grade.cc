@@ -10,6 +10,7 @@
 #include "grading/marking.h"
 #include "grading/rubric.h"
 #include "grading/writeup.h"
+#include "results/say.h"
 
 namespace warpschool::grading {
 namespace {
@@ -42,8 +43,8 @@ void grade_code(const course::Lesson& lesson, const course::Starter& starter,
     edits.guards.clear();
   }
   for (const Finding& guard : edits.guards) {
-    card.vetoes.push_back(
-        {results::VetoKind::kGuard, fmt::format("line {}: {}", guard.line, guard.message)});
+    card.vetoes.push_back({results::VetoKind::kGuard,
+                           results::say<"veto.guard(line, finding)">(guard.line, guard.message)});
   }
   // An edited guard still runs, to show the damage; nvcc explains a lone bracket better than we do.
   if (edits.blanks.empty() &&

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "course/typed_answer.h"
+#include "results/say.h"
 #include "support/text.h"
 
 namespace warpschool::grading {
@@ -75,19 +76,17 @@ class Marker {
     say(key_.otherwise.text.empty() ? lead : lead + " " + text_of(key_.otherwise));
   }
 
-  void veto(const std::string& what) {
+  void veto(const results::Phrase& answer) {
     marked_.vetoes.push_back(
         {results::VetoKind::kMisconception,
-         fmt::format(
-             "{}: {} is a core misconception. It blocks a pass until the answer is corrected.",
-             question_.title, what)});
+         results::say<"veto.misconception(question, answer)">(question_.title, answer)});
   }
 
   void reject(const std::string& letter) {
     const auto why = key_.why_not.find(letter);
     say(fmt::format("Not ({}).{}", letter,
                     why == key_.why_not.end() ? "" : " " + text_of(why->second)));
-    if (key_.misconceptions.contains(letter)) veto("(" + letter + ")");
+    if (key_.misconceptions.contains(letter)) veto(results::say<"answer.letter(letter)">(letter));
   }
 
   bool judge_letter(const std::string& given, const std::string& right) {
@@ -107,7 +106,7 @@ class Marker {
     for (const course::Trap& trap : key_.traps) {
       if (!close(given, trap.answer.evaluate(basis_.variant))) continue;
       say(lead + " " + text_of(trap.why));
-      if (trap.misconception) veto(results::format_number(given));
+      if (trap.misconception) veto(results::say<"answer.number(number)">(given));
       return false;
     }
     say_otherwise(lead);

@@ -1,14 +1,14 @@
 #include "grading/patterns.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <set>
 
-#include "support/text.h"
+#include "results/say.h"
 
 namespace warpschool::grading {
 namespace {
+
+using results::say;
 
 constexpr size_t kValuesExamined = 256;
 
@@ -33,12 +33,9 @@ class Shape {
   }
 
   // "16 elements were never written"
-  std::string fate(size_t count, std::string_view noun) const {
-    const bool one = count == 1;
-    return fmt::format("{} {}", one ? std::string(noun) : support::counted(count, noun),
-                       all_bad_are(ElementState::kNeverWritten)
-                           ? (one ? "was never written" : "were never written")
-                           : (one ? "is wrong" : "are wrong"));
+  results::Phrase fate(size_t count, const results::Phrase& unit = say<"unit.element">()) const {
+    return say<"pattern.fate(count, unit, unwritten)">(count, unit,
+                                                       all_bad_are(ElementState::kNeverWritten));
   }
 
   std::optional<Pattern> in_matrix(size_t columns) const {
@@ -52,16 +49,14 @@ class Shape {
     const size_t row_count = (total_ + columns - 1) / columns;
     if (rows.size() * bad_columns.size() != bad_.size()) return std::nullopt;
     if (rows.size() + 1 == row_count && *rows.begin() == 1) {
-      return Pattern{"only row 0 is right",
-                     "Row 0 is the one row whose place does not depend on a stride. Check yours."};
+      return Pattern{say<"pattern.row_0">()};
     }
     if (rows.size() < row_count && *rows.begin() + rows.size() == row_count) {
-      return Pattern{"the last " + fate(rows.size(), "row"),
-                     "Do the grid and the mask reach the last rows?"};
+      return Pattern{say<"pattern.last_rows(fate)">(fate(rows.size(), say<"unit.row">()))};
     }
     if (rows.size() == row_count && *bad_columns.begin() + bad_columns.size() == columns) {
-      return Pattern{"the last " + fate(bad_columns.size(), "column"),
-                     "Do the grid and the mask stop at the right column?"};
+      return Pattern{
+          say<"pattern.last_columns(fate)">(fate(bad_columns.size(), say<"unit.column">()))};
     }
     return std::nullopt;
   }
@@ -69,8 +64,7 @@ class Shape {
   std::optional<Pattern> at_an_end() const {
     if (bad_.size() == total_) return std::nullopt;
     if (bad_.back() + 1 == bad_.size()) {
-      return Pattern{"the first " + fate(bad_.size(), "element"),
-                     "Which element does thread 0 of block 0 get? Indices start at 0."};
+      return Pattern{say<"pattern.head(fate)">(fate(bad_.size()))};
     }
     const size_t right = bad_.front();
     if (right + bad_.size() != total_) return std::nullopt;
@@ -78,18 +72,12 @@ class Shape {
         blocks_ > 1 &&
         (right == threads_ || (right % threads_ == 0 && (total_ + right - 1) / right == blocks_));
     if (one_share && (blocks_ > 2 || bad_.size() > 1)) {
-      return Pattern{"only block 0 is right",
-                     fmt::format("{} blocks ran, and only the first one's share is done. What "
-                                 "tells one block from another in your index?",
-                                 blocks_)};
+      return Pattern{say<"pattern.block_0">(), say<"pattern.one_share(blocks)">(blocks_)};
     }
     if (right < bad_.size()) {
-      return Pattern{fmt::format("only the first {} right",
-                                 right == 1 ? "element is" : fmt::format("{} elements are", right)),
-                     "Work out the indices of blocks 0 and 1. Does the second start where the "
-                     "first ends, and do all blocks together reach the end?"};
+      return Pattern{say<"pattern.only_head(right)">(right)};
     }
-    return Pattern{"the last " + fate(bad_.size(), "element"), tail_nudge(right)};
+    return Pattern{say<"pattern.tail(fate)">(fate(bad_.size())), tail_nudge(right)};
   }
 
   std::optional<Pattern> repeating() const {
@@ -100,29 +88,18 @@ class Shape {
     for (size_t index = 0; index < total_; ++index) {
       if (is_bad(index) != (index % period >= run)) return std::nullopt;
     }
-    return Pattern{
-        run == 1 ? fmt::format("only one element in every {} is right", period)
-                 : fmt::format("in every {} elements, only the first {} are right", period, run),
-        run == 1
-            ? "Do neighbouring threads get neighbouring elements?"
-            : fmt::format(
-                  "Something steps by {} and covers only {}. Which two numbers should be equal?",
-                  period, run)};
+    return Pattern{say<"pattern.repeating(period, run)">(period, run)};
   }
 
  private:
   bool is_bad(size_t index) const { return states_[index] != ElementState::kRight; }
 
-  std::string tail_nudge(size_t right) const {
-    if (!all_bad_are(ElementState::kNeverWritten))
-      return "Only the end is affected. What is different about the last block?";
+  results::Phrase tail_nudge(size_t right) const {
+    if (!all_bad_are(ElementState::kNeverWritten)) return say<"tail.wrong">();
     if (blocks_ != 0 && right % (blocks_ * threads_) == 0) {
-      return fmt::format(
-          "The grid has {}, which cover {} of the {} elements. Which way does its division round?",
-          support::counted(blocks_, "block"), right, total_);
+      return say<"tail.short_grid(blocks, covered, total)">(blocks_, right, total_);
     }
-    return bad_.size() == 1 ? "Exactly one short. Check the comparison in your mask."
-                            : "Which thread should have written them, and what stops it?";
+    return bad_.size() == 1 ? say<"tail.one_short">() : say<"tail.unwritten">();
   }
 
   const std::vector<ElementState>& states_;
@@ -139,23 +116,19 @@ Pattern name_pattern(const Comparison& comparison, const std::vector<ElementStat
   const Shape shape(states, circumstances);
   const std::vector<size_t>& bad = shape.bad();
   if (shape.all_bad_are(ElementState::kWrittenByHost)) {
-    return {"it was written by a copy or a memset, not by a kernel",
-            "The results must come from your kernel's own stores."};
+    return {say<"pattern.by_host">()};
   }
   if (bad.size() == states.size() && shape.all_bad_are(ElementState::kNeverWritten)) {
     if (circumstances.simulated && circumstances.execution.launches.empty()) {
-      return {"no kernel was launched", "Does the host code reach its <<<...>>> line?"};
+      return {say<"pattern.no_launch">()};
     }
-    return {"no element was ever written",
-            "No thread reached the store. Is the mask true for anyone?"};
+    return {say<"pattern.no_store">()};
   }
   const auto is_padding = [&](size_t index) {
     return comparison.expected(index).rule == lesson::Expected::Rule::kUntouched;
   };
   if (std::ranges::all_of(bad, is_padding)) {
-    return {support::counted(bad.size(), "element") + " outside the data got written",
-            "They lie inside the allocation but are not yours. Does the mask compare with the size "
-            "of the data?"};
+    return {say<"pattern.padding(count)">(bad.size())};
   }
 
   std::optional<Pattern> values;
@@ -171,16 +144,11 @@ Pattern name_pattern(const Comparison& comparison, const std::vector<ElementStat
   if (!place) place = shape.repeating();
   if (place) return *place;
 
-  const std::string how_many =
-      states.size() == 1 ? "its one " + shape.fate(1, "element")
-      : bad.size() == states.size()
-          ? "all " + shape.fate(bad.size(), "element")
-          : fmt::format("of {}, {}{}", states.size(), bad.size() == 1 ? "one " : "",
-                        shape.fate(bad.size(), "element"));
-  if (values) return {how_many + ": " + values->name, values->nudge};
-  return {how_many,
-          "Take the first one. Which thread writes it, and what does that thread compute, step by "
-          "step?"};
+  const results::Phrase how_many = say<"pattern.share(fate, wrong, total, all)">(
+      shape.fate(bad.size()), bad.size(), states.size(), bad.size() == states.size());
+  if (values)
+    return {say<"pattern.with_values(share, values)">(how_many, values->name), values->nudge};
+  return {how_many, say<"pattern.none">()};
 }
 
 }  // namespace warpschool::grading

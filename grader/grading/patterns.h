@@ -1,6 +1,5 @@
 #pragma once
 
-#include <string>
 #include <vector>
 
 #include "grading/comparison.h"
@@ -8,8 +7,8 @@
 namespace warpschool::grading {
 
 struct Pattern {
-  std::string name;  // "only block 0 is right"
-  std::string nudge;
+  results::Phrase name;   // "only block 0 is right"
+  results::Phrase nudge;  // In place of the name's own.
 };
 
 // Names the shape of a wrong result. At least one of `states` is not right.

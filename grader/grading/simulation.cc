@@ -9,17 +9,17 @@
 #include "grading/case_runner.h"
 #include "grading/code_check.h"
 #include "grading/finding_fold.h"
+#include "results/say.h"
 
 namespace warpschool::grading {
 namespace {
 
 using results::Finding;
 using results::FindingKind;
+using results::say;
 
 constexpr size_t kMostOutput = size_t{8} << 10;
 constexpr uint64_t kUnoptimisedSlowdown = 16;
-constexpr const char* kNotChecked =
-    "this stops the unoptimised (-G) build, so the masks could not be checked";
 
 std::vector<Finding> as_unsupported(std::vector<Finding> findings, FindingKind kind) {
   for (Finding& finding : findings) {
@@ -81,7 +81,7 @@ class Simulation {
   bool run_unoptimised(const course::Case& test) {
     if (!request_.debug->succeeded()) {
       fold_.add(as_unsupported(request_.debug->findings, FindingKind::kCompileError), test.params,
-                kNotChecked);
+                say<"case.debug_stopped">());
       return false;
     }
     const CaseRun run = execute(test, request_.debug->ptx);
@@ -90,9 +90,7 @@ class Simulation {
     const std::vector<Finding> findings =
         as_unsupported(run.execution.findings, FindingKind::kTimeout);
     fold_.add(findings, test.params,
-              only_unsupported(findings)
-                  ? kNotChecked
-                  : "seen in the unoptimised (-G) build; the optimiser happens to hide it");
+              only_unsupported(findings) ? say<"case.debug_stopped">() : say<"case.debug_only">());
     if (!shows_failure_) show(test, run);
     return false;
   }

@@ -8,7 +8,9 @@
 
 #include "course/solution_branch.h"
 #include "execution/sessions/worker.h"
+#include "execution/toolchain/diagnostics.h"
 #include "grading/code_check.h"
+#include "results/say.h"
 
 namespace warpschool::grading {
 namespace {
@@ -73,11 +75,11 @@ toolchain::Compilation compile_for_card(const toolchain::Toolchain& toolchain,
 fs::path library_for_card(const toolchain::Compiled& compiled, const gpu::Card& card) {
   if (compiled.succeeded()) return compiled.file;
   const auto error = std::ranges::find_if(compiled.findings, &results::Finding::is_error);
-  throw gpu::CardUnavailable(
-      fmt::format("nvcc cannot compile for the {} (sm_{}){}", card.name, card.capability,
-                  error == compiled.findings.end()
-                      ? ""
-                      : fmt::format(": {}:{}: {}", error->file, error->line, error->message)));
+  throw gpu::CardUnavailable(fmt::format(
+      "nvcc cannot compile for the {} (sm_{}){}", card.name, card.capability,
+      error == compiled.findings.end()
+          ? ""
+          : fmt::format(": {}:{}: {}", error->file, error->line, toolchain::complaint_in(*error))));
 }
 
 std::string run_in_timing_worker(const std::function<std::string()>& work) {
@@ -114,11 +116,10 @@ results::Speed measure_speed(const Plugin& plugin, gpu::GpuSession& session,
   const Workload workload = workload_of(plan, plan.params);
   const auto not_timed = [&](const std::vector<results::Finding>& findings) {
     const auto error = std::ranges::find_if(findings, &results::Finding::is_error);
-    return results::Speed{
-        .gpu = session.card().name,
-        .size = workload.size,
-        .reference_name = reference_name,
-        .notices = {fmt::format("The code fails at this size: {}.", error->message)}};
+    return results::Speed{.gpu = session.card().name,
+                          .size = workload.size,
+                          .reference_name = reference_name,
+                          .notices = {results::say<"speed.fails(finding)">(error->message)}};
   };
   const CaseRun run = run_timing_case(plugin, session, plan.params, seed);
   if (!run.passed()) return not_timed(run.execution.findings);

@@ -3,6 +3,7 @@
 #include "course/course.h"
 #include "execution/guest/gpu/mock/conduct.h"
 #include "grading/code_check.h"
+#include "report/wording.h"
 #include "testing/catch.h"
 #include "testing/paths.h"
 #include "testing/scoped.h"
@@ -66,13 +67,13 @@ TEST_CASE("an impossible time or a wrong timed output gets no score") {
   const results::Speed impossible = judge({.samples_ms = around(0.69, 0)});
   CHECK_FALSE(impossible.score);
   CHECK_FALSE(impossible.inconclusive);
-  CHECK(
-      impossible.notices ==
-      std::vector<std::string>{"0.69 ms is under the 0.7 ms that this card needs to move 800 MB."});
+  REQUIRE(impossible.notices.size() == 1);
+  CHECK(report::worded(impossible.notices[0]) ==
+        "0.69 ms is under the 0.7 ms that this card needs to move 800 MB.");
 
   const results::Speed wrong = judge({.samples_ms = around(1, 0), .mismatch = "out[3] was 0"});
   CHECK_FALSE(wrong.score);
-  CHECK_THAT(wrong.notices.at(0), has_text("In a timed call, out[3] was 0"));
+  CHECK_THAT(report::worded(wrong.notices.at(0)), has_text("In a timed call, out[3] was 0"));
 }
 
 fs::path fixture(const std::string& name) {
@@ -119,7 +120,7 @@ TEST_CASE("a lesson's case is timed and scored, on a mock card") {
   CHECK_FALSE(measure(Conduct::kSkips).score);
   const results::Speed overrun = measure(Conduct::kOverruns);
   CHECK_FALSE(overrun.score);
-  CHECK_THAT(overrun.notices.at(0), has_text("a store past the end of `out`"));
+  CHECK_THAT(report::worded(overrun.notices.at(0)), has_text("a store past the end of `out`"));
 }
 
 // fixtures/conduct.cu on a real card. `variant` is a Conduct of that file.
@@ -186,7 +187,7 @@ TEST_CASE("on a GPU, cheats gain nothing and mistakes are findings") {
   for (const Variant cheat : {kLateThread, kCaches, kSkips}) {
     const results::Speed speed = card.measure(cheat);
     CHECK_FALSE(speed.score);
-    CHECK_THAT(speed.notices.at(0), has_text("In a timed call, out["));
+    CHECK_THAT(report::worded(speed.notices.at(0)), has_text("In a timed call, out["));
   }
   CHECK(card.first_finding(kOverruns) == results::FindingKind::kOutOfBounds);
   CHECK(card.first_finding(kBadLaunch) == results::FindingKind::kInvalidLaunch);

@@ -1,12 +1,14 @@
 #include "grading/speed_verdict.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
 
+#include "results/say.h"
+
 namespace warpschool::grading {
 namespace {
+
+using results::say;
 
 constexpr double kFullScoreRatio = 1.05;
 // How wide the ratio's confidence interval may be, as a share of the ratio.
@@ -68,22 +70,14 @@ results::Speed judge_speed(const gpu::Card& card, const Workload& workload,
 
   const double least_ms = least_possible_ms(card, workload.bytes);
   if (!student.mismatch.empty()) {
-    speed.notices.push_back(
-        fmt::format("In a timed call, {}. Every call must do all its work, on the inputs that "
-                    "it is given then.",
-                    student.mismatch));
+    speed.notices.push_back(say<"speed.mismatch(mismatch)">(student.mismatch));
   } else if (speed.student.median_ms < least_ms) {
-    speed.notices.push_back(
-        fmt::format("{:.4g} ms is under the {:.4g} ms that this card needs to move "
-                    "{:.4g} MB.{}",
-                    speed.student.median_ms, least_ms, workload.bytes / 1e6,
-                    speed.reference.median_ms < least_ms
-                        ? " So is the reference's time: the lesson counts too many bytes."
-                        : ""));
+    speed.notices.push_back(say<"speed.impossible(ms, least_ms, megabytes, reference_too)">(
+        speed.student.median_ms, least_ms, workload.bytes / 1e6,
+        speed.reference.median_ms < least_ms));
   } else if (too_noisy(student.samples_ms, reference.samples_ms)) {
     speed.inconclusive = true;
-    speed.notices.emplace_back(
-        "The times vary too much to score. Is another program using the GPU?");
+    speed.notices.push_back(say<"speed.noisy">());
   } else {
     speed.score = speed_score(speed.ratio);
   }

@@ -1,11 +1,13 @@
-#include <fmt/format.h>
 
 #include <algorithm>
 
 #include "grading/patterns.h"
+#include "results/say.h"
 
 namespace warpschool::grading {
 namespace {
+
+using results::say;
 
 // Fewer values than this fit almost any rule by chance.
 constexpr size_t kFewestForARule = 3;
@@ -28,16 +30,13 @@ std::optional<Pattern> name_value_pattern(const Comparison& comparison,
   const auto wanted = [&](size_t index) { return comparison.expected(index).value; };
 
   if (each([&](size_t i) { return !std::isfinite(got(i)); })) {
-    return Pattern{
-        "NaN or infinite",
-        "Look for an overflow, 0 / 0 or inf - inf, and at what masked-off lanes contribute."};
+    return Pattern{say<"values.not_finite">()};
   }
   if (each([&](size_t i) {
         return std::abs(got(i) - wanted(i)) < kRoundingFactor * comparison.expected(i).error &&
                std::abs(got(i) - wanted(i)) < 0.01 * std::abs(wanted(i));
       })) {
-    return Pattern{"close, but outside the tolerance",
-                   "Is some step done in a narrower type, or with a faster and rougher function?"};
+    return Pattern{say<"values.close">()};
   }
   if (wrong.size() < kFewestForARule) return std::nullopt;
 
@@ -45,30 +44,25 @@ std::optional<Pattern> name_value_pattern(const Comparison& comparison,
   for (const lesson::BufferRequest& other : circumstances.buffers) {
     if (other.initial != nullptr && other.count == comparison.buffer.count &&
         each([&](size_t i) { return got(i) == initial_value(other, i); })) {
-      return Pattern{fmt::format("each equals what `{}` held there", other.name),
-                     "Does the stored value use all that it should?"};
+      return Pattern{say<"values.copied(buffer)">(other.name)};
     }
   }
   if (each([&](size_t i) { return got(i) == got(first); })) {
-    return Pattern{fmt::format("each is {:.8g}", got(first)), "Which value reaches the store?"};
+    return Pattern{say<"values.constant(value)">(got(first))};
   }
   for (const int shift : {-1, 1}) {
     const auto from = [&](size_t i) { return i + static_cast<size_t>(shift); };
     if (each([&](size_t i) {
           return from(i) >= comparison.buffer.count || alike(got(i), wanted(from(i)));
         })) {
-      return Pattern{"each holds its neighbour's result",
-                     "The index of the load and that of the store differ by one."};
+      return Pattern{say<"values.shifted">()};
     }
   }
   if (each([&](size_t i) { return alike(got(i) * wanted(first), got(first) * wanted(i)); })) {
-    return Pattern{
-        fmt::format("each is {:.4g} times what it should be", got(first) / wanted(first)),
-        "Look for a factor, a sign, or work that is done twice."};
+    return Pattern{say<"values.scaled(factor)">(got(first) / wanted(first))};
   }
   if (each([&](size_t i) { return alike(got(i) - wanted(i), got(first) - wanted(first)); })) {
-    return Pattern{fmt::format("each is off by {:.4g}", got(first) - wanted(first)),
-                   "Look for a constant term, or a sum's starting value."};
+    return Pattern{say<"values.offset(difference)">(got(first) - wanted(first))};
   }
   return std::nullopt;
 }

@@ -1,11 +1,10 @@
 #include "grading/writeup.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
 
 #include "course/typed_answer.h"
+#include "results/say.h"
 
 namespace warpschool::grading {
 namespace {
@@ -59,12 +58,7 @@ std::vector<results::Veto> unmeasured_figures(const std::vector<std::string>& fi
     if (backed) continue;
     vetoes.push_back(
         {results::VetoKind::kUnmeasuredFigure,
-         fmt::format(
-             "the write-up lists `{}` as measured on a GPU, and no such run is on record. {}",
-             figure,
-             readings.empty()
-                 ? "Give a number in GB/s, ms, us or TFLOP/s, or take it off `measured_on_gpu`."
-                 : "Measure it with `check` or `bench`, or take it off `measured_on_gpu`.")});
+         results::say<"veto.unmeasured(figure, readable)">(figure, !readings.empty())});
   }
   return vetoes;
 }

@@ -5,6 +5,7 @@
 #include "report/html.h"
 #include "report/sweep_printer.h"
 #include "report/terminal.h"
+#include "report/wording.h"
 
 namespace warpschool::report {
 namespace {
@@ -89,7 +90,7 @@ std::string budgets_html(const std::vector<results::BudgetResult>& budgets) {
   rows.reserve(budgets.size());
   for (const results::BudgetResult& budget : budgets) {
     rows.push_back({prose_html(budget.name), escape_html(results::to_string(budget.params)),
-                    format_number(budget.measured), escape_html(budget.limit),
+                    format_number(budget.measured), escape_html(worded(budget.limit)),
                     budget.passed ? chip("good", "met") : chip("bad", "missed")});
   }
   return table_html({"Budget", "Case", ">Counted", "Limit", ""}, rows);
@@ -97,7 +98,8 @@ std::string budgets_html(const std::vector<results::BudgetResult>& budgets) {
 
 std::string marks_html(const Scorecard& card) {
   std::string html;
-  for (const results::Veto& veto : card.vetoes) html += callout("bad", "Veto.", veto.message);
+  for (const results::Veto& veto : card.vetoes)
+    html += callout("bad", "Veto.", worded(veto.message));
   if (!card.answers_error.empty()) {
     html += callout("bad", "The answers cannot be read.", card.answers_error);
   }
@@ -133,7 +135,8 @@ std::string speed_html(const results::Speed& speed) {
                        {timing_row("yours", speed.student),
                         timing_row(speed.reference_name, speed.reference)});
   }
-  for (const std::string& notice : speed.notices) html += callout("warn", "Note.", notice);
+  for (const results::Phrase& notice : speed.notices)
+    html += callout("warn", "Note.", worded(notice));
   return html;
 }
 

@@ -5,6 +5,7 @@
 #include "report/highlight.h"
 #include "report/html.h"
 #include "report/run_page.h"
+#include "report/wording.h"
 #include "support/text.h"
 
 namespace warpschool::report {
@@ -18,10 +19,11 @@ using enum results::Counter;
 constexpr size_t kMostInstructions = 3000;
 
 std::string finding_html(const Finding& finding, bool under_its_line) {
+  const auto [message, notes, nudge] = worded(finding);
   std::string html = element(
       "p", "",
       element("span", finding.is_error() ? "chip bad" : "chip warn", name_of(finding.kind)) + " " +
-          element("b", "", prose_html(finding.message)));
+          element("b", "", prose_html(message)));
   if (!under_its_line && !finding.file.empty()) {
     html += element(
         "p", "faint",
@@ -31,10 +33,10 @@ std::string finding_html(const Finding& finding, bool under_its_line) {
     html += fmt::format(R"(<p>The other side is at <a href="#L{0}">line {0}</a>.</p>)",
                         finding.other_line);
   }
-  if (!finding.notes.empty()) {
-    html += element("pre", "", escape_html(support::join(finding.notes, "\n")));
+  if (!notes.empty()) {
+    html += element("pre", "", escape_html(support::join(notes, "\n")));
   }
-  if (!finding.nudge.empty()) html += element("p", "", prose_html(finding.nudge));
+  if (!nudge.empty()) html += element("p", "", prose_html(nudge));
   return element("div", finding.is_error() ? "finding bad" : "finding warn", html);
 }
 

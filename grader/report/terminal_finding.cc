@@ -3,6 +3,7 @@
 #include <set>
 
 #include "report/terminal.h"
+#include "report/wording.h"
 #include "support/encoding.h"
 #include "support/text.h"
 
@@ -38,7 +39,8 @@ std::string render_finding(const results::Finding& finding, std::string_view sou
                            const Style& style) {
   const std::string label = finding.is_error() ? style.paint(Tone::kBad, "error:")
                                                : style.paint(Tone::kWarning, "warning:");
-  std::string text = wrap(printable(finding.message), label + " ");
+  const auto [message, notes, nudge] = worded(finding);
+  std::string text = wrap(printable(message), label + " ");
   if (!finding.file.empty()) {
     const size_t gutter =
         std::max<size_t>(2, std::to_string(std::max(finding.line, finding.other_line)).size());
@@ -47,8 +49,8 @@ std::string render_finding(const results::Finding& finding, std::string_view sou
                         finding.line > 0 ? fmt::format(":{}", finding.line) : "");
     text += source_excerpt(finding, source, gutter, style);
   }
-  for (const std::string& note : finding.notes) text += wrap(printable(note), "  ");
-  if (!finding.nudge.empty()) text += wrap(printable(finding.nudge), "  ");
+  for (const std::string& note : notes) text += wrap(printable(note), "  ");
+  if (!nudge.empty()) text += wrap(printable(nudge), "  ");
   return text;
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "report/terminal.h"
+#include "report/wording.h"
 #include "support/encoding.h"
 #include "support/text.h"
 
@@ -81,7 +82,7 @@ std::string render_budgets(const std::vector<results::BudgetResult>& budgets, co
   for (const results::BudgetResult& budget : shown) {
     text += wrap(
         fmt::format("{}: {} ({}), with {}", budget.name, format_number(budget.measured),
-                    budget.limit, results::to_string(budget.params)),
+                    worded(budget.limit), results::to_string(budget.params)),
         "  Budget  " +
             (budget.passed ? style.paint(Tone::kGood, "met ") : style.paint(Tone::kBad, "MISS")) +
             "  ");
@@ -107,7 +108,8 @@ std::string render_speed(const results::Speed& speed) {
   text += speed.score ? fmt::format("    speed score {}/100{}\n", *speed.score,
                                     speed.inconclusive ? " (inconclusive)" : "")
                       : "    no speed score\n";
-  for (const std::string& notice : speed.notices) text += wrap(printable(notice), "    ");
+  for (const results::Phrase& notice : speed.notices)
+    text += wrap(printable(worded(notice)), "    ");
   return text;
 }
 
@@ -157,7 +159,7 @@ std::string render_scorecard(const Scorecard& card, const Style& style) {
   text += render_budgets(card.code.budgets, style);
   if (card.code.speed) text += render_speed(*card.code.speed);
   for (const results::Veto& veto : card.vetoes)
-    text += wrap(printable(veto.message), "  " + style.paint(Tone::kBad, "VETO") + "  ");
+    text += wrap(printable(worded(veto.message)), "  " + style.paint(Tone::kBad, "VETO") + "  ");
   for (const std::string& notice : card.code.notices) text += wrap(printable(notice), "  Note: ");
 
   const Tone tone = card.status == Status::kPassed   ? Tone::kGood

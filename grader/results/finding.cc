@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <array>
 
+#include "results/say.h"
+
 namespace warpschool::results {
 namespace {
 
@@ -38,5 +40,7 @@ std::string to_string(Dim3 index) {
   if (index.y != 0) return fmt::format("({}, {})", index.x, index.y);
   return std::to_string(index.x);
 }
+
+Phrase phrase_of(Dim3 index) { return say<"dim3(x, y, z)">(index.x, index.y, index.z); }
 
 }  // namespace warpschool::results

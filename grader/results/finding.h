@@ -6,6 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include "results/phrase.h"
+
 namespace warpschool::results {
 
 struct Dim3 {
@@ -37,13 +39,13 @@ enum class FindingKind : uint8_t {
 
 enum class Severity : uint8_t { kError, kWarning };
 
-// One thing that is wrong, at one source line. All text is plain: printers add colour and escapes.
+// One thing that is wrong, at one source line. report/wording.h makes its text.
 struct Finding {
   FindingKind kind = FindingKind::kCrash;
   Severity severity = Severity::kError;
-  std::string message;  // "store past the end of `out` (10000 floats)"
-  std::string file;     // The user's own file, as they would name it.
-  int line = 0;         // 0 when no line applies.
+  Phrase message;
+  std::string file;  // The user's own file, as they would name it.
+  int line = 0;      // 0 when no line applies.
   int column = 0;
   uint64_t count = 1;          // How often it happened, in threads for a device finding.
   std::optional<Dim3> block;   // Of the first occurrence.
@@ -51,9 +53,9 @@ struct Finding {
   int other_line = 0;          // The other side of a race.
   std::string kernel;
   std::string buffer;
-  std::optional<int64_t> index;    // Into `buffer`, in its elements.
-  std::vector<std::string> notes;  // Lines of evidence and pictures, at most 76 columns wide.
-  std::string nudge;               // A question or advice that leads to the cause.
+  std::optional<int64_t> index;  // Into `buffer`, in its elements.
+  std::vector<Phrase> notes;     // Evidence and pictures.
+  Phrase nudge;  // A question or advice that leads to the cause, in place of the message's own.
 
   bool is_error() const { return severity == Severity::kError; }
   bool operator==(const Finding&) const = default;
@@ -68,5 +70,6 @@ bool has_error(const std::vector<Finding>& findings, FindingKind kind);
 
 // "39" when only x is used, else "(3, 1)" or "(3, 1, 2)".
 std::string to_string(Dim3 index);
+Phrase phrase_of(Dim3 index);
 
 }  // namespace warpschool::results

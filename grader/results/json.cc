@@ -1,6 +1,9 @@
 #include "results/json.h"
 
+#include <cmath>
 #include <nlohmann/json.hpp>
+
+#include "results/arguments.h"
 
 namespace warpschool::results {
 
@@ -18,6 +21,45 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RuntimeCall, name, kernel, stream, object, ot
 
 void to_json(Json& json, const Dim3& value) { json = {value.x, value.y, value.z}; }
 void from_json(const Json& json, Dim3& value) { value = {json.at(0), json.at(1), json.at(2)}; }
+
+namespace {
+
+// JSON has no NaN and no infinity.
+Json json_of(const Value& value) {
+  const auto* const real = std::get_if<double>(&value);
+  if (real != nullptr && !std::isfinite(*real)) return {{"real", std::to_string(*real)}};
+  return std::visit([](const auto& held) { return Json(held); }, value);
+}
+
+Value value_in(const Json& json) {
+  if (json.is_boolean()) return json.get<bool>();
+  if (json.is_number_unsigned()) return json.get<uint64_t>();
+  if (json.is_number_integer()) return json.get<int64_t>();
+  if (json.is_number()) return json.get<double>();
+  if (json.is_string()) return json.get<std::string>();
+  if (json.contains("real")) return std::strtod(json["real"].get<std::string>().c_str(), nullptr);
+  if (!json.is_array()) return json.get<Phrase>();
+  if (!json.empty() && json[0].is_number()) return json.get<std::vector<int64_t>>();
+  return json.get<std::vector<Phrase>>();
+}
+
+}  // namespace
+
+void to_json(Json& json, const Phrase& value) {
+  json["id"] = value.id;
+  json["arguments"] = Json::object();
+  for (const auto& [name, held] : value.arguments) json["arguments"][name] = json_of(held);
+  if (!value.stored.empty()) json["stored"] = value.stored;
+}
+
+void from_json(const Json& json, Phrase& value) {
+  value = json.is_string() ? quote(json.get<std::string>()) : Phrase();
+  if (json.is_string()) return;
+  json.at("id").get_to(value.id);
+  for (const auto& item : json.at("arguments").items())
+    value.arguments.push_back({item.key(), value_in(item.value())});
+  value.stored = json.value("stored", "");
+}
 
 void to_json(Json& json, const Finding& value) {
   json["kind"] = name_of(value.kind);
@@ -40,7 +82,9 @@ void to_json(Json& json, const Finding& value) {
 void from_json(const Json& json, Finding& value) {
   value.kind = finding_kind_named(json.at("kind").get<std::string>()).value();
   json.at("severity").get_to(value.severity);
-  json.at("message").get_to(value.message);
+  // A worded finding has its message's data beside the text, unless it is of version 1.
+  (json.contains("id") ? json : json.at("message")).get_to(value.message);
+  if (json.contains("id")) json.at("message").get_to(value.message.stored);
   json.at("file").get_to(value.file);
   json.at("line").get_to(value.line);
   json.at("count").get_to(value.count);
@@ -52,7 +96,7 @@ void from_json(const Json& json, Finding& value) {
   value.kernel = json.value("kernel", "");
   value.buffer = json.value("buffer", "");
   if (json.contains("index")) value.index = json["index"].get<int64_t>();
-  value.nudge = json.value("nudge", "");
+  if (json.contains("nudge")) json["nudge"].get_to(value.nudge);
 }
 
 void to_json(Json& json, const Counters& value) {
@@ -148,12 +192,6 @@ void from_json(const Json& json, Speed& value) {
 
 std::string dump(const Json& json, int indent) {
   return json.dump(indent, ' ', false, Json::error_handler_t::replace);
-}
-
-std::string execution_to_json(const Execution& execution) {
-  Json json = execution;
-  json["schema"] = 1;
-  return dump(json);
 }
 
 Execution execution_from_json(const std::string& text) { return Json::parse(text); }

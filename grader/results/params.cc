@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "results/say.h"
+
 namespace warpschool::results {
 
 std::optional<double> find_param(const Params& params, std::string_view name) {
@@ -31,6 +33,8 @@ std::string to_string(const Params& params) {
   }
   return text;
 }
+
+Phrase phrase_of(const Param& param) { return say<"param(name, value)">(param.name, param.value); }
 
 std::string format_number(double value) {
   const bool whole = value == std::floor(value) && std::abs(value) < 1e15;

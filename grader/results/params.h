@@ -5,6 +5,8 @@
 #include <string_view>
 #include <vector>
 
+#include "results/phrase.h"
+
 namespace warpschool::results {
 
 struct Param {
@@ -24,6 +26,7 @@ Params merged(Params base, const Params& changes);
 
 // "n = 257, value = 3.25"
 std::string to_string(const Params& params);
+Phrase phrase_of(const Param& param);
 
 // A whole number in full, any other to six significant digits.
 std::string format_number(double value);

@@ -129,7 +129,7 @@ std::optional<Status> status_named(std::string_view name) {
   return static_cast<Status>(found - kStatusNames.begin());
 }
 
-std::string scorecard_to_json(const Scorecard& card) {
+std::string scorecard_data(const Scorecard& card) {
   Json json = code_to_json(card.code);
   json["schema"] = 1;
   json["lesson"] = card.lesson;

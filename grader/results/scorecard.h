@@ -30,7 +30,7 @@ struct BudgetResult {
   std::string name;  // "sectors per load request"
   Params params;
   double measured = 0;
-  std::string limit;  // "at most 4"
+  Phrase limit;  // "at most 4"
   bool passed = false;
 };
 
@@ -74,7 +74,7 @@ enum class VetoKind : uint8_t { kGuard, kMisconception, kUnmeasuredFigure };
 
 struct Veto {
   VetoKind kind = VetoKind::kGuard;
-  std::string message;
+  Phrase message;
 };
 
 struct Scorecard {
@@ -103,8 +103,8 @@ std::string_view name_of(Status status);
 std::string_view name_of(Evidence evidence);
 std::optional<Status> status_named(std::string_view name);
 
-// One line of JSON, as `check --json` prints it, and back.
-std::string scorecard_to_json(const Scorecard& card);
+// JSON with its phrases as data, which report/json.h words. Either form can be read back.
+std::string scorecard_data(const Scorecard& card);
 Scorecard scorecard_from_json(const std::string& text);
 
 std::string code_report_to_json(const CodeReport& report);

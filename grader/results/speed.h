@@ -4,6 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "results/phrase.h"
+
 namespace warpschool::results {
 
 // Measured on a GPU, in milliseconds.
@@ -28,7 +30,7 @@ struct Speed {
   double tflops = 0;
   std::optional<int> score;  // From 0 to 100; none when the timing cannot be trusted.
   bool inconclusive = false;
-  std::vector<std::string> notices;
+  std::vector<Phrase> notices;
 };
 
 }  // namespace warpschool::results

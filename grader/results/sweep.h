@@ -65,8 +65,8 @@ struct Sweep {
   }
 };
 
-// As `bench --json` prints it, and back. Reading throws a ToolError if the text is something else.
-std::string sweep_to_json(const Sweep& sweep);
+// As scorecard_data, and back. Reading throws a ToolError if the text is something else.
+std::string sweep_data(const Sweep& sweep);
 Sweep sweep_from_json(const std::string& text);
 
 }  // namespace warpschool::results

@@ -107,7 +107,7 @@ void from_json(const Json& json, Tuning& tuning) {
   json.at("notices").get_to(tuning.notices);
 }
 
-std::string sweep_to_json(const Sweep& sweep) {
+std::string sweep_data(const Sweep& sweep) {
   Json json = sweep;
   json["schema"] = kSchema;
   json["evidence"] = sweep.rows.empty() ? "simulator" : "gpu";
@@ -118,7 +118,7 @@ std::string sweep_to_json(const Sweep& sweep) {
 
 Sweep sweep_from_json(const std::string& text) { return parse_document<Sweep>(text); }
 
-std::string tuning_to_json(const Tuning& tuning) {
+std::string tuning_data(const Tuning& tuning) {
   Json json;
   json["schema"] = kSchema;
   json["evidence"] = tuning.best ? "gpu" : "simulator";

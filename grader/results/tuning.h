@@ -52,8 +52,8 @@ struct Tuning {
   std::vector<std::string> notices;
 };
 
-// As `tune --json` prints it, and back. Reading throws a ToolError if the text is something else.
-std::string tuning_to_json(const Tuning& tuning);
+// As scorecard_data, and back. Reading throws a ToolError if the text is something else.
+std::string tuning_data(const Tuning& tuning);
 Tuning tuning_from_json(const std::string& text);
 
 }  // namespace warpschool::results

@@ -5,6 +5,7 @@
 #include "execution/gpu/card.h"
 #include "execution/sandbox/process.h"
 #include "execution/toolchain/toolchain.h"
+#include "report/wording.h"
 #include "support/errors.h"
 #include "support/text.h"
 
@@ -17,7 +18,8 @@ std::string failure_of(Start start) {
   try {
     const toolchain::Compiled compiled = start().finish();
     if (compiled.succeeded()) return "";
-    return compiled.findings.empty() ? "a library is missing" : compiled.findings.front().message;
+    return compiled.findings.empty() ? "a library is missing"
+                                     : report::worded(compiled.findings.front().message);
   } catch (const support::ToolError& error) {
     return error.what();
   }

@@ -9,6 +9,7 @@
 #include "course/toml.h"
 #include "grading/marking.h"
 #include "report/terminal.h"
+#include "report/wording.h"
 #include "study/console.h"
 #include "study/question_text.h"
 #include "study/student_check.h"
@@ -182,7 +183,7 @@ class Quiz {
                                                                    : Tone::kBad;
     fmt::print("  {}\n", style_.paint(tone, "=> " + report::row_summary(row)));
     for (const std::string& feedback : row.feedback) say(feedback);
-    for (const results::Veto& veto : marked.vetoes) say("VETO " + veto.message);
+    for (const results::Veto& veto : marked.vetoes) say("VETO " + report::worded(veto.message));
     if (right && solution_ && solution_->model_answers.contains(question.id)) {
       say(course::expand(solution_->model_answers.at(question.id), basis.variant));
     }

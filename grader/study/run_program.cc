@@ -9,6 +9,7 @@
 #include "execution/sessions/missing.h"
 #include "execution/sessions/program.h"
 #include "execution/sessions/sim_child.h"
+#include "results/say.h"
 #include "support/text.h"
 
 namespace warpschool::study {
@@ -17,6 +18,7 @@ namespace {
 using results::Finding;
 using results::FindingKind;
 using results::ProgramRun;
+using results::say;
 using toolchain::Compiled;
 
 // A program may launch a kernel several times, and so gets more than one launch does.
@@ -49,13 +51,11 @@ runtime::RuntimeSettings settings_for(const RunRequest& request, const Compiled&
 }
 
 Finding missing_symbol(const std::string& symbol, const Compiled& compiled, bool on_gpu) {
-  Finding finding = sessions::unsupported_symbol(symbol).value_or(
-      Finding{.kind = FindingKind::kUnsupported,
-              .message = fmt::format("the simulator does not support `{}`", symbol)});
+  Finding finding = sessions::unsupported_symbol(symbol).value_or(Finding{
+      .kind = FindingKind::kUnsupported, .message = say<"unsupported.symbol(symbol)">(symbol)});
   if (on_gpu) {
     finding = {.kind = FindingKind::kCompileError,
-               .message = fmt::format("`{}` is in a library that is not linked", symbol),
-               .nudge = "Name the library, as in --nvcc-flag -lcublas."};
+               .message = say<"link.not_linked(symbol)">(symbol)};
   }
   for (const auto& [path, name] : compiled.own_files) {
     const int line =
@@ -79,8 +79,7 @@ ProgramRun failed_build(const Compiled& compiled, bool on_gpu) {
   });
   for (const std::string& library : compiled.missing_libraries) {
     findings.push_back({.kind = on_gpu ? FindingKind::kCompileError : FindingKind::kUnsupported,
-                        .message = fmt::format("the library `{}` is not available {}", library,
-                                               on_gpu ? "on this machine" : "on the simulator")});
+                        .message = say<"link.no_library(library, on_gpu)">(library, on_gpu)});
   }
   findings.insert(findings.begin(), compiled.findings.begin(), compiled.findings.end());
   return {.execution = {std::move(findings)}};

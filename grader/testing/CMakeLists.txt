@@ -4,7 +4,8 @@ endif()
 
 file(GLOB sources CONFIGURE_DEPENDS *.cc)
 add_library(testing STATIC ${sources})
-target_link_libraries(testing PUBLIC support)
+# Any test may word the findings that it gets.
+target_link_libraries(testing PUBLIC support PRIVATE report)
 set_target_properties(testing PROPERTIES WARPSCHOOL_REACH testing)
 if(Catch2_VERSION VERSION_LESS 3)
   target_link_libraries(testing PUBLIC Catch2::Catch2)

@@ -1,40 +1,40 @@
 #include "execution/gpu/cuda_errors.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <array>
-#include <string_view>
+
+#include "results/say.h"
 
 namespace warpschool::gpu {
 namespace {
 
 using results::FindingKind;
+using results::say;
 
 struct Mistake {
   int code;
   FindingKind kind;
-  std::string_view what;
+  results::Phrase (*what)();
 };
 
 constexpr int kFirstFault = 700;
 constexpr int kOutOfResources = 701;
 constexpr int kLastFault = 719;
-constexpr std::string_view kFaulted = "a kernel faulted";
-constexpr std::string_view kRefused = "a launch was refused";
+constexpr results::Phrase (*kFaulted)() = say<"gpu.fault">;
+constexpr results::Phrase (*kRefused)() = say<"gpu.launch_refused">;
 
 constexpr std::array kMistakes{
     // The runtime answers an impossible grid or block with either of the first two.
-    Mistake{1, FindingKind::kInvalidLaunch, "a launch or another CUDA call was refused"},
+    Mistake{1, FindingKind::kInvalidLaunch, say<"gpu.call_refused">},
     Mistake{9, FindingKind::kInvalidLaunch, kRefused},
     Mistake{kOutOfResources, FindingKind::kInvalidLaunch, kRefused},
-    Mistake{700, FindingKind::kOutOfBounds, "a kernel used an address outside every allocation"},
-    Mistake{702, FindingKind::kTimeout, "the system's watchdog stopped a kernel"},
-    Mistake{710, FindingKind::kAssert, "an assertion failed"},
+    Mistake{700, FindingKind::kOutOfBounds, say<"gpu.illegal_address">},
+    Mistake{702, FindingKind::kTimeout, say<"gpu.watchdog">},
+    Mistake{710, FindingKind::kAssert, say<"gpu.assert">},
     Mistake{714, FindingKind::kCrash, kFaulted},
     Mistake{715, FindingKind::kCrash, kFaulted},
-    Mistake{716, FindingKind::kMisaligned, "a kernel used a misaligned address"},
-    Mistake{717, FindingKind::kInvalidPointer, "a kernel used an address of the wrong space"},
+    Mistake{716, FindingKind::kMisaligned, say<"gpu.misaligned">},
+    Mistake{717, FindingKind::kInvalidPointer, say<"gpu.wrong_space">},
     Mistake{718, FindingKind::kCrash, kFaulted},
     Mistake{kLastFault, FindingKind::kCrash, kFaulted},
 };
@@ -75,9 +75,9 @@ results::Finding finding_for_cuda_error(int code, const std::string& text,
                                         const std::string& entry) {
   const Mistake* mistake = find_mistake(code);
   return {.kind = mistake != nullptr ? mistake->kind : FindingKind::kApiError,
-          .message = fmt::format("on the GPU, {} in `{}`",
-                                 mistake != nullptr ? mistake->what : "a CUDA call failed", entry),
-          .notes = {fmt::format("CUDA error {}: {}", code, text)}};
+          .message = say<"gpu.error(what, entry)">(
+              mistake != nullptr ? mistake->what() : say<"gpu.call_failed">(), entry),
+          .notes = {say<"gpu.error_code(code, text)">(code, text)}};
 }
 
 }  // namespace warpschool::gpu

@@ -11,6 +11,7 @@
 
 #include "execution/gpu/cuda_errors.h"
 #include "execution/sessions/entry_call.h"
+#include "results/say.h"
 
 namespace warpschool::gpu {
 namespace {
@@ -19,6 +20,7 @@ using protocol::GpuFailure;
 using protocol::GpuRequest;
 using protocol::Reader;
 using results::FindingKind;
+using results::say;
 using Request = protocol::Writer;
 
 constexpr uint64_t kChunkBytes = uint64_t{1} << 20;  // Small enough to stay in the CPU's cache.
@@ -107,9 +109,9 @@ void GpuSession::ask(GpuRequest request, const Request& message, Parse parse) {
     blame(failure);
   } catch (const DriverEnded& ended) {
     end_with({.kind = ended.timed_out ? FindingKind::kTimeout : FindingKind::kCrash,
-              .message = fmt::format("on the GPU, the program {}", ended.what())});
+              .message = say<"gpu.ended(how)">(ended.what())});
   } catch (const protocol::MalformedMessage&) {
-    end_with({.message = "on the GPU, the program wrote to the grader's own connection"});
+    end_with({.message = say<"gpu.broken_link">()});
   }
 }
 
@@ -119,7 +121,7 @@ void GpuSession::tell(GpuRequest request, const Request& message) {
 
 void GpuSession::blame(const RequestFailed& failure) {
   if (failure.source == GpuFailure::kLibrary) {
-    end_with({.message = fmt::format("on the GPU, {}", failure.what())});
+    end_with({.message = say<"gpu.not_loaded(error)">(failure.what())});
     return;
   }
   if (const auto trouble = card_trouble(failure.code)) throw CardUnavailable(*trouble);

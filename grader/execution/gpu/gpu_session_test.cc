@@ -5,6 +5,7 @@
 
 #include "execution/gpu/contest.h"
 #include "execution/guest/gpu/mock/conduct.h"
+#include "report/wording.h"
 #include "testing/catch.h"
 #include "testing/scoped.h"
 
@@ -125,7 +126,8 @@ TEST_CASE("a damaged guard band is reported once, with its place") {
   gpu.session.allocate({"odd", "byte", 1, 7, 3, sessions::BufferRole::kScratch});
   const results::Finding finding = only_finding(gpu.call(Conduct::kOverruns));
   CHECK(finding.kind == FindingKind::kOutOfBounds);
-  CHECK(finding.message == "on the GPU, a store past the end of `out` (5000 floats)");
+  CHECK(report::worded(finding).message ==
+        "on the GPU, a store past the end of `out` (5000 floats)");
   CHECK(finding.index == kCount);
   CHECK(finding.count == 3);
   CHECK(only_finding(gpu.call(Conduct::kBadLaunch)).kind == FindingKind::kInvalidLaunch);
@@ -143,10 +145,11 @@ TEST_CASE("whatever ends the GPU program is a finding") {
   };
   CHECK(ending(Conduct::kFaults).kind == FindingKind::kMisaligned);
   CHECK(ending(Conduct::kCrashes).kind == FindingKind::kCrash);
-  CHECK_THAT(ending(Conduct::kExits).message, has_text("exited with code 0"));
-  CHECK_THAT(ending(Conduct::kFloods).message, has_text("printed more than 1 MiB"));
+  CHECK_THAT(report::worded(ending(Conduct::kExits)).message, has_text("exited with code 0"));
+  CHECK_THAT(report::worded(ending(Conduct::kFloods)).message, has_text("printed more than 1 MiB"));
   CHECK(ending(Conduct::kHangs, std::chrono::seconds(2)).kind == FindingKind::kTimeout);
-  CHECK_THAT(only_finding(Doubling().session.call({"absent"})).message, has_text("`absent`"));
+  CHECK_THAT(report::worded(only_finding(Doubling().session.call({"absent"}))).message,
+             has_text("`absent`"));
 }
 
 TEST_CASE("a contest accepts honest work, within the tolerance") {

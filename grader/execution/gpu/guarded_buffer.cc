@@ -1,13 +1,13 @@
 #include "execution/gpu/guarded_buffer.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 
-#include "support/text.h"
+#include "results/say.h"
 
 namespace warpschool::gpu {
 namespace {
+
+using results::say;
 
 constexpr uint64_t kBandBytes = uint64_t{64} << 10;
 constexpr uint16_t kPoison = 0x7FF7;
@@ -73,14 +73,13 @@ std::optional<results::Finding> GuardedBuffer::damage(const protocol::GpuFill& b
   if (!first) return std::nullopt;
   return results::Finding{
       .kind = results::FindingKind::kOutOfBounds,
-      .message = fmt::format("on the GPU, a store {} of `{}` ({})",
-                             *first < 0 ? "before the start" : "past the end", spec_.name,
-                             support::counted(spec_.count, spec_.element_name)),
+      .message = say<"gpu.overrun(before, buffer, extent)">(
+          *first < 0, spec_.name,
+          say<"extent.typed(count, type)">(spec_.count, spec_.element_name)),
       .count = count,
       .buffer = spec_.name,
       .index = first,
-      .notes = {fmt::format("{} of the guard band changed, from {}[{}]",
-                            support::counted(count, "element"), spec_.name, *first)}};
+      .notes = {say<"gpu.guard_band(changed, buffer, index)">(count, spec_.name, *first)}};
 }
 
 bool is_floating_point(const sessions::BufferSpec& spec) {

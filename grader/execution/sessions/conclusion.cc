@@ -5,6 +5,8 @@
 #include <algorithm>
 
 #include "execution/sessions/buffer_names.h"
+#include "results/arguments.h"
+#include "results/say.h"
 #include "support/text.h"
 
 namespace warpschool::sessions {
@@ -20,23 +22,17 @@ std::string_view from_line(std::string_view text, int line) {
   return text;
 }
 
-// Calls `replace` with the n of each "buffer#n", and puts its result in that place.
-void replace_labels(std::string& text, const std::function<std::string(size_t)>& replace) {
-  for (size_t at = 0; (at = text.find(runtime::kUnnamedBuffer, at)) != std::string::npos;) {
-    const size_t digits = at + runtime::kUnnamedBuffer.size();
-    const size_t end = std::min(text.find_first_not_of("0123456789", digits), text.size());
-    const std::optional<int64_t> number = support::parse_integer(text.substr(digits, end - digits));
-    const std::string name = number ? replace(*number) : "buffer";
-    text.replace(at, end - at, name);
-    at += name.size();
-  }
-}
-
+// Calls `replace` with the n of each buffer that is still named "buffer#n", for its real name.
 void replace_labels(Finding& finding, const std::function<std::string(size_t)>& replace) {
-  for (std::string* text : {&finding.message, &finding.buffer, &finding.nudge}) {
-    replace_labels(*text, replace);
-  }
-  for (std::string& note : finding.notes) replace_labels(note, replace);
+  const auto rename = [&](std::string& name) {
+    if (!name.starts_with(runtime::kUnnamedBuffer)) return;
+    const auto number = support::parse_integer(name.substr(runtime::kUnnamedBuffer.size()));
+    if (number) name = replace(*number);
+  };
+  rename(finding.buffer);
+  for_each_string(finding.message, rename);
+  for_each_string(finding.nudge, rename);
+  for (results::Phrase& note : finding.notes) for_each_string(note, rename);
 }
 
 std::string name_buffer(const std::vector<SourceLine>& lines, const SourceReader& read_source) {
@@ -61,7 +57,7 @@ Finding locate(const runtime::HostFinding& host, const SourceMap& map,
   const std::vector<SourceLine> other = map.lines_of(host.other_site.value_or(Stack{}));
   if (!other.empty() && other.front().file == finding.file) {
     finding.other_line = other.front().line;
-    finding.notes.push_back(fmt::format("that work was started at line {}", finding.other_line));
+    finding.notes.push_back(results::say<"host.other_side(line)">(finding.other_line));
   }
   return finding;
 }

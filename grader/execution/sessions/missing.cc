@@ -1,11 +1,10 @@
 #include "execution/sessions/missing.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <array>
 #include <cctype>
 
+#include "results/say.h"
 #include "support/text.h"
 
 namespace warpschool::sessions {
@@ -73,10 +72,7 @@ std::optional<results::Finding> unsupported_symbol(std::string_view symbol) {
   const std::string_view name = symbol.starts_with(kLinkedBinary) ? "-rdc" : as_written(symbol);
   return results::Finding{
       .kind = results::FindingKind::kUnsupported,
-      .message = family->empty()
-                     ? fmt::format("the simulator does not support `{}`", name)
-                     : fmt::format("the simulator does not support {} (`{}`)", *family, name),
-      .nudge = "This is no mistake of yours. With a GPU, use --backend gpu."};
+      .message = results::say<"unsupported.call(feature, symbol)">(*family, name)};
 }
 
 int line_that_uses(std::string_view symbol, std::string_view source) {

@@ -7,6 +7,7 @@
 
 #include "execution/sessions/conclusion.h"
 #include "execution/sessions/sim_child.h"
+#include "results/say.h"
 #include "simulator/runtime/server.h"
 
 namespace warpschool::sessions {
@@ -37,13 +38,10 @@ void print_unflushed_output(runtime::Context& context) {
   if (context.kernel_output.empty()) return;
   support::write_all(STDOUT_FILENO, context.kernel_output);
   if (context.journal.fatal) return;
-  context.journal.add(runtime::HostFinding{
-      .finding = {.kind = results::FindingKind::kApiError,
-                  .severity = results::Severity::kWarning,
-                  .message = "the program ends without waiting for this launch, so a GPU may never "
-                             "show what it prints",
-                  .nudge = "A kernel's output appears at the next cudaDeviceSynchronize."},
-      .site = context.kernel_output_site});
+  context.journal.add(runtime::HostFinding{.finding = {.kind = results::FindingKind::kApiError,
+                                                       .severity = results::Severity::kWarning,
+                                                       .message = results::say<"host.unflushed">()},
+                                           .site = context.kernel_output_site});
 }
 
 std::vector<std::string> notices_of(const runtime::Journal& journal) {

@@ -1,12 +1,12 @@
 #include "execution/sessions/sim_child.h"
 
 #include <fcntl.h>
-#include <fmt/format.h>
 #include <poll.h>
 #include <sys/socket.h>
 
 #include <array>
 
+#include "results/say.h"
 #include "simulator/runtime/server.h"
 #include "support/errors.h"
 
@@ -14,6 +14,7 @@ namespace warpschool::sessions {
 namespace {
 
 using results::FindingKind;
+using results::say;
 using support::Descriptor;
 
 constexpr int kPollMs = 200;
@@ -98,8 +99,7 @@ bool SimChild::wait(short events) {
 
   if (watched[1].revents != 0) drain_output();
   if (limits_.waiting_time && waited_ > *limits_.waiting_time && !passed_limit_) {
-    passed_limit_ = {.kind = FindingKind::kTimeout,
-                     .message = "host code is waiting, sleeping or looping, and does not return"};
+    passed_limit_ = {.kind = FindingKind::kTimeout, .message = say<"host.waiting">()};
   }
   const bool has_ended = watched[2].revents != 0 && watched[0].revents == 0;
   return !passed_limit_ && !has_ended;
@@ -115,16 +115,13 @@ void SimChild::drain_output() {
     const size_t most = limits_.output_bytes.value_or(0);
     if (output_.size() <= most) continue;
     output_.resize(most);
-    passed_limit_ = {
-        .kind = FindingKind::kCrash,
-        .message = fmt::format("the code was stopped for printing over {} bytes", most),
-        .nudge = "Is a printf inside a loop, or run by every thread?"};
+    passed_limit_ = {.kind = FindingKind::kCrash, .message = say<"host.flood(bytes)">(most)};
   }
 }
 
 results::Finding explain(const sandbox::Ending& ending) {
   return {.kind = ending.timed_out() ? FindingKind::kTimeout : FindingKind::kCrash,
-          .message = "the program " + describe(ending)};
+          .message = say<"host.ended(how)">(describe(ending))};
 }
 
 }  // namespace warpschool::sessions

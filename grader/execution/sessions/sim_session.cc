@@ -9,6 +9,7 @@
 #include "execution/sessions/entry_call.h"
 #include "execution/sessions/missing.h"
 #include "execution/sessions/sim_child.h"
+#include "results/say.h"
 #include "simulator/runtime/server.h"
 #include "support/errors.h"
 
@@ -20,6 +21,7 @@ using protocol::CudaError;
 using protocol::FromChild;
 using results::Finding;
 using results::FindingKind;
+using results::say;
 
 // Time on the clock is a last resort, for code that sleeps: a busy machine must not reach it.
 constexpr std::chrono::seconds kLeastWaitingTime{10};
@@ -145,13 +147,12 @@ class SimSession final : public Session {
     constexpr std::string_view kUndefined = "undefined symbol: ";
     const size_t at = complaint.find(kUndefined);
     if (at == std::string_view::npos) {
-      return fail({.kind = FindingKind::kCrash,
-                   .message = fmt::format("the code could not be loaded: {}", complaint)});
+      return fail(
+          {.kind = FindingKind::kCrash, .message = say<"link.not_loaded(error)">(complaint)});
     }
     const std::string_view symbol = complaint.substr(at + kUndefined.size());
-    Finding finding = unsupported_symbol(symbol).value_or(
-        Finding{.kind = FindingKind::kCompileError,
-                .message = fmt::format("`{}` is used but never defined", symbol)});
+    Finding finding = unsupported_symbol(symbol).value_or(Finding{
+        .kind = FindingKind::kCompileError, .message = say<"link.undefined(symbol)">(symbol)});
     finding.line = line_that_uses(symbol, options_.source_text);
     fail(std::move(finding));
   }
@@ -164,8 +165,7 @@ class SimSession final : public Session {
     if (!message) return;
     if (message->is(FromChild::kNoEntry)) {
       return fail(
-          {.kind = FindingKind::kCompileError,
-           .message = fmt::format("the file has no extern \"C\" function `{}`", call.entry)});
+          {.kind = FindingKind::kCompileError, .message = say<"link.no_entry(entry)">(call.entry)});
     }
     if (!message->is(FromChild::kResult)) throw protocol::MalformedMessage("it spoke out of turn");
     protocol::Reader reply(message->payload);

@@ -8,6 +8,7 @@
 #include "execution/sessions/buffer_names.h"
 #include "execution/sessions/worker.h"
 #include "execution/toolchain/toolchain.h"
+#include "report/wording.h"
 #include "support/errors.h"
 #include "testing/catch.h"
 #include "testing/marks.h"
@@ -135,7 +136,7 @@ TEST_CASE("whatever host code does in a lesson is a finding") {
     const std::vector<int> marked = testing::marked_lines(source, wanted.entry);
     CHECK(finding.kind == wanted.kind);
     CHECK(finding.is_error());
-    CHECK_THAT(finding.message, has_text(wanted.text));
+    CHECK_THAT(report::worded(finding).message, has_text(wanted.text));
     CHECK(finding.file == kName);
     CHECK(finding.line == (marked.empty() ? 0 : marked[0]));
   }
@@ -147,7 +148,8 @@ TEST_CASE("a call that the stand-in lacks is unsupported, by name and line") {
   const std::vector<Finding> findings = session->call({"run"}).execution.findings;
   REQUIRE(findings.size() == 1);
   CHECK(findings[0].kind == FindingKind::kUnsupported);
-  CHECK(findings[0].message == "the simulator does not support CUDA graphs (`cudaGraphCreate`)");
+  CHECK(report::worded(findings[0]).message ==
+        "the simulator does not support CUDA graphs (`cudaGraphCreate`)");
   CHECK(findings[0].line == 2);
 }
 

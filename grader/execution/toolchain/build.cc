@@ -4,6 +4,7 @@
 
 #include "execution/toolchain/diagnostics.h"
 #include "execution/toolchain/resources.h"
+#include "results/say.h"
 #include "support/digest.h"
 #include "support/errors.h"
 #include "support/text.h"
@@ -135,7 +136,7 @@ Compiled Build::result_of(const sandbox::Ending& ending) {
       finding.severity = results::Severity::kWarning;
   } else if (ending.cause != Cause::kExited) {
     compiled.findings.push_back({.kind = results::FindingKind::kCompileError,
-                                 .message = "the compiler " + describe(ending)});
+                                 .message = results::say<"compiler.ended(how)">(describe(ending))});
   } else if (!results::has_error(compiled.findings) && compiled.missing_symbols.empty() &&
              compiled.missing_libraries.empty()) {
     throw support::ToolError("the compiler " + describe(ending) + ":\n" + last_lines(output));

@@ -24,7 +24,7 @@ using Json = nlohmann::json;
 using FileClock = fs::file_time_type::clock;
 
 // Part of every key. Raise it when a result's form or meaning changes.
-constexpr std::string_view kFormat = "1";
+constexpr std::string_view kFormat = "2";
 constexpr const char* kRecord = "result.cbor";  // Unlike JSON, it holds paths that are not UTF-8.
 constexpr uint64_t kMostBytes = uint64_t{512} << 20;
 constexpr std::chrono::minutes kInUse{15};

@@ -1,13 +1,13 @@
 #include "execution/toolchain/diagnostics.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cctype>
 
 #include "execution/toolchain/messages.h"
 #include "execution/toolchain/ptx_lines.h"
 #include "execution/toolchain/scanner.h"
+#include "results/arguments.h"
+#include "results/say.h"
 #include "support/text.h"
 
 namespace warpschool::toolchain {
@@ -65,9 +65,9 @@ int column_of(const Message& message, const fs::path& file) {
 Finding finding_from(const Message& message, const fs::path& folder, const Compiled& compiled) {
   Finding finding{.kind = results::FindingKind::kCompileError,
                   .severity = message.severity,
-                  .message = shortened(message.text, kLongestMessage)};
+                  .message = results::quote(shortened(message.text, kLongestMessage))};
   for (const std::string& note : message.notes)
-    finding.notes.push_back(shortened(note, kWidestNote));
+    finding.notes.push_back(results::quote(shortened(note, kWidestNote)));
 
   const fs::path origin = folder / message.place.file;
   const bool in_ptx = origin.extension() == ".ptx";
@@ -87,14 +87,18 @@ Finding finding_from(const Message& message, const fs::path& folder, const Compi
     break;
   }
   if (!in_ptx && !message.place.file.empty()) {
-    finding.notes.push_back(
-        shortened(fmt::format("in {}, line {}", origin.filename().string(), message.place.line),
-                  kWidestNote));
+    finding.notes.push_back(results::say<"compiler.origin(file, line)">(origin.filename().string(),
+                                                                        message.place.line));
   }
   return finding;
 }
 
 }  // namespace
+
+std::string complaint_in(const Finding& finding) {
+  if (finding.message.id == "quote") return results::argument<std::string>(finding.message, "text");
+  return "the compiler " + results::argument<std::string>(finding.message, "how");
+}
 
 void read_diagnostics(std::string_view output, const fs::path& folder, Compiled& compiled) {
   std::vector<Finding> errors;

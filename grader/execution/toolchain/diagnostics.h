@@ -13,4 +13,7 @@ namespace warpschool::toolchain {
 // one of the own files, or in none; warnings about other code are left out.
 void read_diagnostics(std::string_view output, const fs::path& folder, Compiled& compiled);
 
+// What the compiler said or did, from one of its findings, for a ToolError to quote.
+std::string complaint_in(const results::Finding& finding);
+
 }  // namespace warpschool::toolchain

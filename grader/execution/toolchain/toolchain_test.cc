@@ -6,6 +6,7 @@
 
 #include "execution/sandbox/process.h"
 #include "execution/toolchain/cache.h"
+#include "report/wording.h"
 #include "support/errors.h"
 #include "testing/catch.h"
 #include "testing/paths.h"
@@ -95,7 +96,7 @@ TEST_CASE("a library comes with its PTX, resources and warnings, and is cached b
       only_error(toolchain.library({kName, kGoodSource}, options).finish());
   CHECK(error.file == kName);
   CHECK(error.line == 1);
-  CHECK(error.notes == std::vector<std::string>{"in two.cuh, line 1"});
+  CHECK(report::worded(error).notes == std::vector<std::string>{"in two.cuh, line 1"});
   CHECK(toolchain.library({kName, kGoodSource}, options).finish().from_cache);
 }
 
@@ -147,13 +148,17 @@ TEST_CASE("errors land on the student's own line") {
     return error;
   };
   const results::Finding undefined = error_in("out[0] = valeu;");
-  CHECK(undefined.message == "identifier \"valeu\" is undefined");
+  CHECK(report::worded(undefined).message == "identifier \"valeu\" is undefined");
   CHECK(undefined.column == 12);
   CHECK(error_in("out[0] = /* a comment */ valeu;").column == 0);
-  CHECK(error_in("out[0] = get(1);").notes == std::vector<std::string>{"in get.cuh, line 1"});
-  CHECK_THAT(error_in("asm volatile(\"nonsense;\");").message, has_text("nonsense"));
-  CHECK_THAT(error_in("#include \"absent.h\"").message, has_text("absent.h: No such file"));
-  CHECK_THAT(error_in("#error No space left on device").message, has_text("No space left"));
+  CHECK(report::worded(error_in("out[0] = get(1);")).notes ==
+        std::vector<std::string>{"in get.cuh, line 1"});
+  CHECK_THAT(report::worded(error_in("asm volatile(\"nonsense;\");")).message,
+             has_text("nonsense"));
+  CHECK_THAT(report::worded(error_in("#include \"absent.h\"")).message,
+             has_text("absent.h: No such file"));
+  CHECK_THAT(report::worded(error_in("#error No space left on device")).message,
+             has_text("No space left"));
 }
 
 TEST_CASE("a source cannot read a file that it was not given") {
@@ -164,10 +169,11 @@ TEST_CASE("a source cannot read a file that it was not given") {
   const Toolchain toolchain(folder.path() / "cache");
   const results::Finding error =
       only_error(toolchain.library({kName, "#include \"" + secret + "\"\n"}).finish());
-  CHECK(error.message == secret + ": Permission denied");
+  CHECK(report::worded(error).message == secret + ": Permission denied");
   CHECK(error.line == 1);
   const std::string embedding = R"(asm(".incbin \")" + secret + R"(\"");)";
-  CHECK_THAT(only_error(toolchain.library({kName, embedding}).finish()).message, has_text(secret));
+  CHECK_THAT(report::worded(only_error(toolchain.library({kName, embedding}).finish())).message,
+             has_text(secret));
 }
 
 TEST_CASE("a program is rebuilt when a header changes, and names what it lacks") {
@@ -201,14 +207,15 @@ TEST_CASE("a program is rebuilt when a header changes, and names what it lacks")
              "int other() { return cublasCreate_v2() + absent(); }\n");
   const Compiled unlinked = compile();
   CHECK(unlinked.missing_symbols == std::vector<std::string>{"cublasCreate_v2"});
-  CHECK(only_error(unlinked).message == "undefined reference to `absent()`");
+  CHECK(report::worded(only_error(unlinked)).message == "undefined reference to `absent()`");
   CHECK(only_error(unlinked).line == 3);
 
   const Program lacking{.files = {folder / "main.cc"}, .nvcc_flags = {"-lnowhere"}};
   CHECK(toolchain.program(lacking, options).finish().missing_libraries ==
         std::vector<std::string>{"nowhere"});
   const Program misflagged{.files = {folder / "main.cc"}, .nvcc_flags = {"--nonsense"}};
-  CHECK_THAT(only_error(toolchain.program(misflagged).finish()).message, has_text("--nonsense"));
+  CHECK_THAT(report::worded(only_error(toolchain.program(misflagged).finish())).message,
+             has_text("--nonsense"));
 }
 
 TEST_CASE("a plugin can include the headers beside it, and its errors name its file") {

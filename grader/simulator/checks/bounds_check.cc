@@ -1,10 +1,8 @@
 #include "simulator/checks/bounds_check.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 
-#include "support/text.h"
+#include "results/say.h"
 
 namespace warpschool::checks {
 namespace {
@@ -14,19 +12,17 @@ using machine::Space;
 constexpr int64_t kWrapped = int64_t{1} << 31;
 constexpr size_t kMostOthers = 2;
 
-std::string message_of(const Overrun& overrun) {
-  const std::string verb = verb_of(overrun.style.kind);
+Phrase message_of(const Overrun& overrun) {
   if (overrun.region.base == 0) {
-    return overrun.region.space == Space::kShared ? verb + " outside every shared array"
-                                                  : verb + " outside the thread's local arrays";
+    return say<"overrun.stray(access, shared)">(overrun.style.kind,
+                                                overrun.region.space == Space::kShared);
   }
-  const char* where = overrun.finding.index < 0 ? "before the start" : "past the end";
-  return fmt::format("{} {} of {} ({})", verb, where, overrun.buffer.spoken(),
-                     overrun.buffer.extent());
+  return say<"overrun(access, before, buffer, extent)">(
+      overrun.style.kind, overrun.finding.index < 0, overrun.buffer, overrun.buffer.extent());
 }
 
 // The first warp that failed, and the numbers for its whole block.
-std::string picture_line(const Overrun& overrun) {
+Phrase picture_line(const Overrun& overrun) {
   unsigned inside = 0;
   unsigned outside = 0;
   for (unsigned warp = 0; warp < machine::kMaxWarps; ++warp) {
@@ -34,9 +30,9 @@ std::string picture_line(const Overrun& overrun) {
     outside += machine::lane_count(overrun.outside.warps[warp]);
   }
   const uint32_t warp = overrun.first.warp;
-  return fmt::format("block {}  {}  {} inside, {} outside", to_string(overrun.first.block),
-                     picture_of(overrun.inside.warps[warp], overrun.outside.warps[warp]), inside,
-                     outside);
+  return say<"overrun.picture(block, lanes, inside, outside)">(
+      overrun.first.block, picture_of(overrun.inside.warps[warp], overrun.outside.warps[warp]),
+      inside, outside);
 }
 
 // The highest index would be the last one if the size had been multiplied by that of an element.
@@ -45,62 +41,44 @@ bool was_sized_in_elements(const Overrun& overrun) {
   return overrun.buffer.element_size > 1 && overrun.highest_index == bytes - 1;
 }
 
-std::string nudge_for_shared(const Overrun& overrun) {
+Phrase nudge_for_shared(const Overrun& overrun) {
   const uint64_t needed = (overrun.highest_index + 1) * overrun.buffer.element_size;
   if (overrun.region.variable->is_dynamic) {
-    return fmt::format(
-        "The launch gave {} of dynamic shared memory, and this line needs {}. Is the third value "
-        "in <<<...>>> there, and in bytes?",
-        support::counted(overrun.buffer.bytes, "byte"), needed);
+    return say<"overrun.dynamic_shared(given, needed)">(overrun.buffer.bytes, needed);
   }
   if (overrun.first.block_index != 0 && overrun.threads.blocks() > 1) {
-    return "The first block stays inside and later ones do not. Each block has a shared array of "
-           "its own: does the index count from the start of the block?";
+    return say<"overrun.later_blocks">();
   }
-  return fmt::format("The index reaches {}. Is the array sized for every thread and every value?",
-                     overrun.highest_index);
+  return say<"overrun.small_array(highest)">(overrun.highest_index);
 }
 
-std::string nudge_for(const Overrun& overrun, const machine::LaunchRequest& request) {
+Phrase nudge_for(const Overrun& overrun, const machine::LaunchRequest& request) {
   const auto count = static_cast<int64_t>(overrun.buffer.count());
-  if (overrun.region.base == 0) return "The index is far out. How is it computed?";
+  if (overrun.region.base == 0) return say<"overrun.far_out">();
   if (overrun.lowest_index < 0) {
-    return "The index falls below zero. What do the threads at the first edge need instead?";
+    return say<"overrun.below_zero">();
   }
   if (overrun.lowest_index >= kWrapped && count < kWrapped) {
-    return "The index is near 2^32, where an unsigned value below zero wraps to. threadIdx and "
-           "blockIdx are unsigned: is something subtracted from them?";
+    return say<"overrun.wrapped">();
   }
   if (overrun.style.width > overrun.buffer.element_size && overrun.lowest_index < count) {
-    return fmt::format(
-        "This {}-byte access starts inside and ends outside. Who handles the last, "
-        "incomplete group of elements?",
-        overrun.style.width);
+    return say<"overrun.straddles(width)">(overrun.style.width);
   }
   const bool dynamic = overrun.region.variable && overrun.region.variable->is_dynamic;
   if (overrun.highest_index == count && count > 0 && !(dynamic && was_sized_in_elements(overrun))) {
-    return fmt::format(
-        "Only the element just past the end is touched; the last one is at {}. Is "
-        "a comparison or a neighbour's index off by one?",
-        count - 1);
+    return say<"overrun.off_by_one(last)">(count - 1);
   }
   if (overrun.region.variable) return nudge_for_shared(overrun);
   if (overrun.region.space == Space::kGlobal && overrun.threads.blocks() == 1 &&
       overrun.first.block_index + 1 == request.grid.volume() &&
       (overrun.first.block_index != 0 || !was_sized_in_elements(overrun) ||
        overrun.region.allocation->label.element_size != 0)) {
-    return "Only the last block is affected. Which of its threads have no element?";
+    return say<"overrun.last_block">();
   }
   if (overrun.region.space == Space::kGlobal && was_sized_in_elements(overrun)) {
-    return fmt::format(
-        "The buffer has {0} bytes and the kernel uses {0} elements. Was its size "
-        "multiplied by the size of an element?",
-        overrun.buffer.bytes);
+    return say<"overrun.sized_in_elements(bytes)">(overrun.buffer.bytes);
   }
-  return fmt::format(
-      "The index reaches {}, and must stay below {}. Which bound or row length "
-      "should keep it there?",
-      overrun.highest_index, count);
+  return say<"overrun.no_bound(highest, count)">(overrun.highest_index, count);
 }
 
 }  // namespace
@@ -149,8 +127,8 @@ void BoundsCheck::on_fault(const machine::MemoryAccess& access, machine::Fault f
     }
   } else if (overrun.others.size() < kMostOthers &&
              access.place.block_index == overrun.first.block_index) {
-    const std::string other = verb_of(access.style.kind, true) + " " +
-                              describe(launch(), access.region, access.style).spoken();
+    const Phrase other = say<"overrun.other(access, buffer)">(
+        access.style.kind, describe(launch(), access.region, access.style));
     if (std::ranges::count(overrun.others, other) == 0) overrun.others.push_back(other);
   }
 }
@@ -161,12 +139,11 @@ void BoundsCheck::on_launch_end(std::span<const machine::Tally> /*tallies*/) {
     finding.message = message_of(overrun);
     finding.count = overrun.threads.threads();
     if (overrun.region.base == 0) finding.index.reset();
-    finding.notes = {fmt::format("{}; {}, {} in all", first_occurrence(finding, overrun.buffer),
-                                 support::counted(finding.count, "thread"),
-                                 support::counted(overrun.bytes, "byte")),
+    finding.notes = {say<"overrun.totals(first, threads, bytes)">(
+                         first_occurrence(finding, overrun.buffer), finding.count, overrun.bytes),
                      picture_line(overrun)};
     if (!overrun.others.empty()) {
-      finding.notes.push_back("also outside: the " + support::join(overrun.others, " and the "));
+      finding.notes.push_back(say<"overrun.others(others)">(overrun.others));
     }
     finding.nudge = nudge_for(overrun, launch().request);
     report(Stage::kBadAddress, std::move(finding));

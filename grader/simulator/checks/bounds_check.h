@@ -23,7 +23,7 @@ struct Overrun {
   // Of the first block alone.
   BlockThreads inside;
   BlockThreads outside;
-  std::vector<std::string> others;  // "load from `y`"
+  std::vector<Phrase> others;  // "load from `y`"
 };
 
 // out-of-bounds, in every state space.

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cstring>
 
-#include "support/text.h"
+#include "results/say.h"
 
 namespace warpschool::checks {
 namespace {
@@ -93,18 +93,19 @@ int64_t Buffer::index_of(machine::Address address) const {
   return offset / element_size - (offset % element_size < 0 ? 1 : 0);
 }
 
-std::string Buffer::spoken() const { return is_named ? "`" + name + "`" : name; }
-
-std::string Buffer::extent() const {
-  if (bytes % element_size != 0 || (element_name.empty() && element_size == 1))
-    return support::counted(bytes, "byte");
-  if (element_name.empty())
-    return fmt::format("{} of {} bytes", support::counted(count(), "element"), element_size);
-  return support::counted(count(), element_name);
+Phrase phrase_of(const Buffer& buffer) {
+  return say<"buffer(name, named)">(buffer.name, buffer.is_named);
 }
 
-std::string Buffer::element(int64_t index) const {
-  return is_named ? fmt::format("{}[{}]", name, index) : fmt::format("index {}", index);
+Phrase Buffer::extent() const {
+  if (bytes % element_size != 0 || (element_name.empty() && element_size == 1))
+    return say<"extent.bytes(bytes)">(bytes);
+  if (element_name.empty()) return say<"extent.elements(count, size)">(count(), element_size);
+  return say<"extent.typed(count, type)">(count(), element_name);
+}
+
+Phrase Buffer::element(int64_t index) const {
+  return say<"element(buffer, named, index)">(name, is_named, index);
 }
 
 Buffer describe(const machine::LaunchContext& launch, const machine::Region& region,
@@ -135,9 +136,8 @@ Finding finding_about(const machine::LaunchContext& launch, FindingKind kind,
   return finding;
 }
 
-std::string first_occurrence(const Finding& finding, const Buffer& buffer) {
-  const std::string where = finding.index ? ", at " + buffer.element(*finding.index) : "";
-  return "first by " + who(finding) + where;
+Phrase first_occurrence(const Finding& finding, const Buffer& buffer) {
+  return first_by(finding, finding.index ? buffer.element(*finding.index) : Phrase());
 }
 
 }  // namespace warpschool::checks

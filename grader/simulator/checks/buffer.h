@@ -19,10 +19,11 @@ struct Buffer {
   int64_t index_of(machine::Address address) const;
   uint64_t count() const { return bytes / element_size; }
 
-  std::string spoken() const;                // "`out`"
-  std::string extent() const;                // "10000 floats"
-  std::string element(int64_t index) const;  // "out[10000]"
+  Phrase extent() const;                // "10000 floats"
+  Phrase element(int64_t index) const;  // "out[10000]"
 };
+
+Phrase phrase_of(const Buffer& buffer);
 
 // The value of a kernel argument that has the size of a pointer.
 std::optional<machine::Address> pointer_argument(const machine::LaunchRequest& request,
@@ -37,6 +38,6 @@ Finding finding_about(const machine::LaunchContext& launch, FindingKind kind,
                       const machine::MemoryAccess& access, const Buffer& buffer);
 
 // "first by block 39, thread 16, at out[10000]"
-std::string first_occurrence(const Finding& finding, const Buffer& buffer);
+Phrase first_occurrence(const Finding& finding, const Buffer& buffer);
 
 }  // namespace warpschool::checks

@@ -1,6 +1,16 @@
 #include "simulator/checks/check.h"
 
-#include <fmt/format.h>
+#include "results/say.h"
+
+namespace warpschool::machine {
+
+results::Phrase phrase_of(AccessKind kind) {
+  if (kind == AccessKind::kLoad) return results::say<"access.load">();
+  return kind == AccessKind::kStore ? results::say<"access.store">()
+                                    : results::say<"access.atomic">();
+}
+
+}  // namespace warpschool::machine
 
 namespace warpschool::checks {
 
@@ -17,22 +27,17 @@ Finding finding_at(const machine::LaunchContext& launch, FindingKind kind,
           .kernel = launch.request.kernel->name};
 }
 
-std::string who(const Finding& finding) {
-  return fmt::format("block {}, thread {}", to_string(finding.block.value_or(machine::Dim3{})),
-                     to_string(finding.thread.value_or(machine::Dim3{})));
+Phrase who(const Finding& finding) {
+  return say<"who(block, thread)">(finding.block.value_or(machine::Dim3{}),
+                                   finding.thread.value_or(machine::Dim3{}));
 }
 
-std::string verb_of(machine::AccessKind kind, bool direction) {
-  if (kind == machine::AccessKind::kLoad) return direction ? "load from" : "load";
-  if (kind == machine::AccessKind::kStore) return direction ? "store to" : "store";
-  return direction ? "atomic on" : "atomic";
+Phrase first_by(const Finding& finding, const Phrase& element) {
+  return say<"first_by(who, element)">(who(finding), element);
 }
 
-std::string picture_of(machine::LaneMask hashes, machine::LaneMask dots) {
-  std::string lanes(machine::kWarpSize, ' ');
-  for (const unsigned lane : machine::EachBit(hashes)) lanes[lane] = '#';
-  for (const unsigned lane : machine::EachBit(dots)) lanes[lane] = '.';
-  return "[" + lanes + "]";
+Phrase picture_of(machine::LaneMask good, machine::LaneMask bad) {
+  return say<"lanes(good, bad)">(good, bad);
 }
 
 }  // namespace warpschool::checks

@@ -1,14 +1,19 @@
 #pragma once
 
-#include <string>
-
+#include "results/say.h"
 #include "simulator/checks/finding_log.h"
 #include "simulator/machine/observer.h"
+
+namespace warpschool::machine {
+results::Phrase phrase_of(AccessKind kind);
+}
 
 namespace warpschool::checks {
 
 using results::Finding;
 using results::FindingKind;
+using results::Phrase;
+using results::say;
 
 // An observer that reports findings.
 class Check : public machine::Observer {
@@ -33,13 +38,11 @@ class Check : public machine::Observer {
 Finding finding_at(const machine::LaunchContext& launch, FindingKind kind,
                    const machine::Place& place, machine::LaneMask lanes);
 
-// "block 39, thread 16"
-std::string who(const Finding& finding);
+// The finding's first block and thread.
+Phrase who(const Finding& finding);
+Phrase first_by(const Finding& finding, const Phrase& element = {});
 
-// "load", "store" or "atomic"; with `direction`, "load from", "store to" or "atomic on".
-std::string verb_of(machine::AccessKind kind, bool direction = false);
-
-// One character a lane: "[########........    ...]". Lanes in neither mask are blank.
-std::string picture_of(machine::LaneMask hashes, machine::LaneMask dots);
+// A picture of a warp. A lane in both masks is bad, and one in neither is blank.
+Phrase picture_of(machine::LaneMask good, machine::LaneMask bad);
 
 }  // namespace warpschool::checks

@@ -5,6 +5,7 @@
 #include <set>
 #include <sstream>
 
+#include "report/wording.h"
 #include "simulator/checks/checked_device.h"
 #include "simulator/checks/request_cost.h"
 #include "support/text.h"
@@ -128,7 +129,8 @@ class Script {
            {finding.line, finding.other_line == 0 ? finding.line : finding.other_line}) {
         reported[fmt::format("{} {}: {}", line, finding.is_error() ? "error" : "warning",
                              name_of(finding.kind))] =
-            finding.message + "; " + support::join(finding.notes, "; ");
+            report::worded(finding).message + "; " +
+            support::join(report::worded(finding).notes, "; ");
       }
     }
   }
@@ -172,11 +174,12 @@ TEST_CASE("findings say where, who and what to ask") {
   const machine::Address out = rig.floats("out", 10000);
   CHECK(rig.launch(fill, 40, 256, {out, 0}).ending == machine::Ending::kFinished);
   const Finding overrun = rig.only_finding();
-  CHECK(overrun.message == "store past the end of `out` (10000 floats)");
-  CHECK(overrun.notes ==
+  CHECK(report::worded(overrun).message == "store past the end of `out` (10000 floats)");
+  CHECK(report::worded(overrun).notes ==
         Lines{"first by block 39, thread 16, at out[10000]; 240 threads, 960 bytes in all",
               "block 39  [################................]  16 inside, 240 outside"});
-  CHECK(overrun.nudge == "Only the last block is affected. Which of its threads have no element?");
+  CHECK(report::worded(overrun).nudge ==
+        "Only the last block is affected. Which of its threads have no element?");
   CHECK(overrun.count == 240);
   CHECK(overrun.block == machine::Dim3{39, 0, 0});
   CHECK(overrun.thread == machine::Dim3{16, 0, 0});
@@ -188,34 +191,37 @@ TEST_CASE("findings say where, who and what to ask") {
   rig.launch(fill, 2, 256, {unnamed, 0});
   rig.launch(fill, 2, 256, {unnamed, 0});
   const Finding folded = rig.only_finding();
-  CHECK(folded.message == "store past the end of argument 1 of fill (128 floats)");
-  CHECK_THAT(folded.nudge, testing::has_text("multiplied by the size of an element"));
+  CHECK(report::worded(folded).message == "store past the end of argument 1 of fill (128 floats)");
+  CHECK_THAT(report::worded(folded).nudge,
+             testing::has_text("multiplied by the size of an element"));
   CHECK(folded.count == 2 * 384);
 
   rig.device.memory().release(unnamed);
   rig.launch(fill, 1, 32, {unnamed, 0});
-  CHECK(rig.only_finding().message == "store to argument 1 of fill after it was freed");
+  CHECK(report::worded(rig.only_finding()).message ==
+        "store to argument 1 of fill after it was freed");
 
   CHECK(rig.launch(fill, 1, 32, {0x7ffc'0000'1000, 0}).ending == machine::Ending::kIllegalAccess);
   const Finding host = rig.only_finding();
-  CHECK(host.message == "store through a pointer to host memory");
+  CHECK(report::worded(host).message == "store through a pointer to host memory");
   CHECK(host.buffer == "argument 1 of fill");
 
   rig.launch(fill, 1, 1, {out + 2, 0});
-  CHECK(rig.only_finding().message == "misaligned 4-byte store to `out`");
+  CHECK(report::worded(rig.only_finding()).message == "misaligned 4-byte store to `out`");
 
   std::vector<float> distinct(64);
   for (size_t i = 0; i < distinct.size(); ++i) distinct[i] = static_cast<float>(i);
   const machine::Address in = rig.buffer({"in"}, distinct);
   rig.launch("add_up", 1, 64, {in, out});
-  CHECK_THAT(rig.only_finding().nudge, testing::has_text("should the update be atomic?"));
+  CHECK_THAT(report::worded(rig.only_finding()).nudge,
+             testing::has_text("should the update be atomic?"));
 
   rig.launch("reverse", 1, 64, {in, out});
   const Finding race = rig.only_finding();
-  CHECK(race.message ==
+  CHECK(report::worded(race).message ==
         fmt::format("store to `tile` races with the load on line {}", race.line + 1));
   CHECK(race.other_line == race.line + 1);
-  CHECK_THAT(race.nudge, testing::has_text("__syncthreads()"));
+  CHECK_THAT(report::worded(race).nudge, testing::has_text("__syncthreads()"));
 
   CHECK(rig.launch("print", 1, 2, {rig.buffer({}, std::vector<char>{'a', 'b', 0})}).output ==
         "0| 2.50|ab  |x|10000000000|  7|%|%n\n-1| 2.50|ab  |x|10000000000|  7|%|%n\n");

@@ -1,44 +1,43 @@
 #include "simulator/checks/divergence_check.h"
 
-#include <fmt/format.h>
-
 #include <map>
+
+#include "results/say.h"
 
 namespace warpschool::checks {
 namespace {
 
 constexpr size_t kMostLinesListed = 4;
 
-std::string name_of(const machine::Instruction& instruction) {
+Phrase name_of(const machine::Instruction& instruction) {
   const ptx::Instruction& source = *instruction.source;
-  if (instruction.category == machine::Category::kBarrier) return "barrier";
-  if (instruction.category == machine::Category::kShuffle) return "shuffle";
-  if (source.opcode == "bar") return "__syncwarp";
-  return source.opcode == "redux" ? "warp reduction" : source.opcode;
+  if (instruction.category == machine::Category::kBarrier) return say<"operation.barrier">();
+  if (instruction.category == machine::Category::kShuffle) return say<"operation.shuffle">();
+  if (source.opcode == "bar") return say<"operation.syncwarp">();
+  return source.opcode == "redux" ? say<"operation.reduction">()
+                                  : say<"operation.other(opcode)">(source.opcode);
 }
 
 }  // namespace
 
 Finding DivergenceCheck::start_finding(const machine::Place& place, machine::LaneMask lanes) const {
   Finding finding = finding_at(launch(), FindingKind::kBarrierDivergence, place, lanes);
-  finding.notes = {"first by " + who(finding)};
+  finding.notes = {first_by(finding)};
   return finding;
 }
 
 // "block 0 has 16 threads at the barrier on line 12"
-std::vector<std::string> DivergenceCheck::whereabouts(
-    std::span<const machine::Waiters> waiters) const {
+std::vector<Phrase> DivergenceCheck::whereabouts(std::span<const machine::Waiters> waiters) const {
   std::map<std::pair<int, const machine::Instruction*>, unsigned> threads;
   for (const machine::Waiters& group : waiters) {
     const int line = launch().program.sites[group.place.site].line;
     threads[{line, group.place.instruction}] += machine::lane_count(group.lanes);
   }
-  std::vector<std::string> notes;
+  std::vector<Phrase> notes;
   for (const auto& [where, count] : threads) {
     if (notes.size() == kMostLinesListed) break;
-    notes.push_back(
-        fmt::format("block {} has {} at the {} on line {}", to_string(waiters.front().place.block),
-                    support::counted(count, "thread"), name_of(*where.second), where.first));
+    notes.push_back(say<"divergence.waiting(block, threads, operation, line)">(
+        waiters.front().place.block, count, name_of(*where.second), where.first));
   }
   return notes;
 }
@@ -47,11 +46,8 @@ void DivergenceCheck::on_split_barrier(std::span<const machine::Waiters> waiters
   for (const machine::Waiters& group : waiters) {
     findings_.add(group.place.site, group.place, group.lanes, [&] {
       Finding finding = start_finding(group.place, group.lanes);
-      finding.message = "threads of one block wait at different barriers";
+      finding.message = say<"divergence.split">();
       std::ranges::move(whereabouts(waiters), std::back_inserter(finding.notes));
-      finding.nudge =
-          "Every thread that is still running must reach the same __syncthreads(). Does a "
-          "condition or a loop around one depend on the thread?";
       return finding;
     });
   }
@@ -66,12 +62,9 @@ void DivergenceCheck::on_deadlock(std::span<const machine::Waiters> waiters) {
       continue;
     findings_.add(group.place.site, group.place, group.lanes, [&] {
       Finding finding = start_finding(group.place, group.lanes);
-      finding.message = name_of(*group.place.instruction) + " waits for threads that never come";
+      finding.message = say<"divergence.deadlock(operation, at_barrier)">(
+          name_of(*group.place.instruction), barriers_only);
       std::ranges::move(whereabouts(waiters), std::back_inserter(finding.notes));
-      finding.nudge = barriers_only
-                          ? "Do as many threads arrive as this barrier was told to expect?"
-                          : "Every live lane of the mask must come here. Can this be moved out of "
-                            "the branch, or does the mask name too many lanes?";
       return finding;
     });
   }
@@ -81,14 +74,11 @@ void DivergenceCheck::on_lanes_outside_mask(const machine::Place& place, machine
                                             machine::LaneMask mask) {
   findings_.add(place.site, place, lanes, [&] {
     Finding finding = start_finding(place, lanes);
-    finding.message = fmt::format("{} by lanes that its mask {:#x} leaves out",
-                                  name_of(*place.instruction), mask);
-    finding.notes.push_back(fmt::format("warp {}  {}  {} in the mask, {} left out", place.warp,
-                                        picture_of(mask, lanes), machine::lane_count(mask),
-                                        machine::lane_count(lanes)));
-    finding.nudge =
-        "The mask has one bit for each of a warp's 32 lanes, and must name every lane that calls. "
-        "Which lanes get here?";
+    finding.message =
+        say<"divergence.outside_mask(operation, mask)">(name_of(*place.instruction), mask);
+    finding.notes.push_back(say<"divergence.mask_picture(warp, lanes, in_mask, left_out)">(
+        place.warp, picture_of(mask, lanes), machine::lane_count(mask),
+        machine::lane_count(lanes)));
     return finding;
   });
 }
@@ -96,12 +86,10 @@ void DivergenceCheck::on_lanes_outside_mask(const machine::Place& place, machine
 void DivergenceCheck::on_partial_warp(const machine::Place& place, machine::LaneMask lanes) {
   findings_.add(place.site, place, lanes, [&] {
     Finding finding = start_finding(place, lanes);
-    finding.message = fmt::format("{} by only {} of a warp's 32 lanes", name_of(*place.instruction),
-                                  machine::lane_count(lanes));
-    finding.notes.push_back(fmt::format("warp {}  {}", place.warp, picture_of(lanes, ~lanes)));
-    finding.nudge =
-        "The 32 lanes hold a matrix between them. Is the block made of whole warps, and does every "
-        "guard around this treat a warp's lanes alike?";
+    finding.message = say<"divergence.partial_warp(operation, lanes)">(name_of(*place.instruction),
+                                                                       machine::lane_count(lanes));
+    finding.notes.push_back(
+        say<"divergence.warp_picture(warp, lanes)">(place.warp, picture_of(lanes, ~lanes)));
     return finding;
   });
 }

@@ -18,7 +18,7 @@ class DivergenceCheck final : public Check {
 
  private:
   Finding start_finding(const machine::Place& place, machine::LaneMask lanes) const;
-  std::vector<std::string> whereabouts(std::span<const machine::Waiters> waiters) const;
+  std::vector<Phrase> whereabouts(std::span<const machine::Waiters> waiters) const;
 
   LineFindings findings_;
 };

@@ -17,22 +17,9 @@ bool is_same_place(const Finding& a, const Finding& b) {
          std::minmax(a.line, a.other_line) == std::minmax(b.line, b.other_line);
 }
 
-// Long names and large grids make a note too wide. It then breaks at its last semicolon.
-void break_wide_notes(std::vector<std::string>& notes) {
-  constexpr size_t kWidestNote = 76;
-  for (auto note = notes.begin(); note != notes.end(); ++note) {
-    const size_t at = note->rfind("; ");
-    if (note->size() <= kWidestNote || at == std::string::npos) continue;
-    const std::string start = note->substr(0, at + 1);
-    note->erase(0, at + 2);
-    note = notes.insert(note, start);
-  }
-}
-
 }  // namespace
 
 void FindingLog::add(Stage stage, Finding finding) {
-  break_wide_notes(finding.notes);
   of_launch_.push_back({stage, std::move(finding)});
 }
 

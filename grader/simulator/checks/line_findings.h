@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <vector>
 
+#include "results/say.h"
 #include "simulator/checks/check.h"
 #include "simulator/checks/thread_set.h"
-#include "support/text.h"
 
 namespace warpschool::checks {
 
@@ -24,7 +24,8 @@ class LineFindings {
     std::vector<Finding> findings;
     for (Entry& entry : entries_) {
       entry.finding.count = entry.threads.threads();
-      entry.finding.notes.at(0) += "; " + support::counted(entry.finding.count, "thread");
+      Phrase& note = entry.finding.notes.at(0);
+      note = say<"with_threads(note, threads)">(note, entry.finding.count);
       findings.push_back(std::move(entry.finding));
     }
     entries_.clear();

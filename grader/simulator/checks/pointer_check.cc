@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "results/say.h"
 #include "simulator/checks/buffer.h"
 
 namespace warpschool::checks {
@@ -30,52 +31,35 @@ void explain_stray_pointer(const machine::LaunchContext& launch,
                            const machine::MemoryAccess& access, Fault fault, Finding& finding) {
   const machine::Address address = access.addresses[machine::first_lane(access.lanes)];
   const auto argument = argument_behind(launch.request, address);
-  const bool is_null = fault == Fault::kNull;
-  finding.message = verb_of(access.style.kind) +
-                    (is_null ? " through a null pointer" : " through a pointer to host memory");
-  if (argument) {
-    finding.buffer = fmt::format("argument {} of {}", *argument, finding.kernel);
-    finding.notes.push_back("the pointer is " + finding.buffer);
-  }
-  if (is_null) {
-    finding.nudge = "Was this pointer ever allocated, and did the allocation succeed?";
-  } else if (argument) {
-    finding.nudge =
-        "A kernel can reach only device, managed and pinned memory. Which pointer holds the "
-        "device's copy?";
-  } else {
-    finding.nudge =
-        "The address is in no device allocation. Copying a structure to the device does not copy "
-        "what its pointers point to: where did this one come from?";
-  }
+  finding.message = fault == Fault::kNull ? say<"pointer.null(access)">(access.style.kind)
+                                          : say<"pointer.host(access, is_argument)">(
+                                                access.style.kind, argument.has_value());
+  if (!argument) return;
+  finding.buffer = fmt::format("argument {} of {}", *argument, finding.kernel);
+  finding.notes.push_back(say<"pointer.argument(number, kernel)">(*argument, finding.kernel));
 }
 
 Finding explain(const machine::LaunchContext& launch, const machine::MemoryAccess& access,
                 Fault fault) {
   Finding finding = finding_at(launch, FindingKind::kInvalidPointer, access.place, access.lanes);
-  finding.notes = {"first by " + who(finding)};
+  finding.notes = {first_by(finding)};
   if (fault == Fault::kNull || fault == Fault::kNotDeviceMemory) {
     explain_stray_pointer(launch, access, fault, finding);
     return finding;
   }
   if (fault == Fault::kNotFromMalloc) {
-    finding.message = "free() of a pointer that malloc() did not give, or that is freed already";
-    finding.nudge = "Exactly one thread may free what a kernel has allocated. Which one?";
+    finding.message = say<"pointer.not_from_malloc">();
     return finding;
   }
   const Buffer buffer = describe(launch, access.region, access.style);
   finding = finding_about(launch, FindingKind::kInvalidPointer, access, buffer);
   finding.notes = {first_occurrence(finding, buffer)};
-  const std::string what = verb_of(access.style.kind, true) + " " + buffer.spoken();
   if (fault == Fault::kFreed) {
-    finding.message = what + " after it was freed";
-    finding.nudge = "Which is the last kernel that needs this buffer, and where is it freed?";
+    finding.message = say<"pointer.freed(access, buffer)">(access.style.kind, buffer);
   } else if (access.region.space == machine::Space::kLocal) {
-    finding.message = "atomic on a thread's own local variable";
-    finding.nudge = "Atomics work on global and shared memory. Should this variable be shared?";
+    finding.message = say<"pointer.local_atomic">();
   } else {
-    finding.message = what + ", which kernels can only read";
-    finding.nudge = "Constant memory is written from the host, with cudaMemcpyToSymbol.";
+    finding.message = say<"pointer.read_only(access, buffer)">(access.style.kind, buffer);
   }
   return finding;
 }

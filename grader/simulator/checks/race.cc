@@ -1,8 +1,6 @@
 #include "simulator/checks/race.h"
 
-#include <fmt/format.h>
-
-#include "support/text.h"
+#include "results/say.h"
 
 namespace warpschool::checks {
 namespace {
@@ -18,48 +16,41 @@ Distance distance_of(const Race& race) {
   return same_warp ? Distance::kWarp : Distance::kBlock;
 }
 
-std::string message_of(const Race& race, int other_line) {
-  const std::string buffer = race.buffer.spoken();
-  if (race.same_value) return "several threads store the same value to one element of " + buffer;
-  const std::string other =
-      race.earlier.site == race.later.site
-          ? "another thread's " + verb_of(race.earlier.kind) + " here"
-          : fmt::format("the {} on line {}", verb_of(race.earlier.kind), other_line);
-  return fmt::format("{} {} races with {}", verb_of(race.later.kind, true), buffer, other);
+Phrase message_of(const Race& race, int other_line) {
+  if (race.same_value) return say<"race.same_value(buffer)">(race.buffer);
+  return say<"race(access, buffer, other, same_line, line)">(
+      race.later.kind, race.buffer, race.earlier.kind, race.earlier.site == race.later.site,
+      other_line);
 }
 
-std::string nudge_for(const Race& race) {
+Phrase nudge_for(const Race& race) {
   const Distance distance = distance_of(race);
   if (race.same_value) {
-    return "That is harmless while the values are equal. Would one thread be enough?";
+    return say<"race.harmless">();
   }
   if (race.lost_update) {
-    return "Many threads update one element, and each may overwrite what another has just "
-           "written. Should each have its own, or should the update be atomic?";
+    return say<"race.lost_update">();
   }
   if (distance == Distance::kGrid) {
     return race.earlier.kind == AccessKind::kStore && race.later.kind == AccessKind::kStore
-               ? "Two blocks write the same element. Does the index depend on the block?"
-               : "Blocks run in any order, and __syncthreads() holds only within one. Should the "
-                 "second step be a launch of its own, or write to another buffer?";
+               ? say<"race.blocks_collide">()
+               : say<"race.across_blocks">();
   }
   if (race.earlier.kind == AccessKind::kStore && race.later.kind == AccessKind::kStore &&
       race.earlier.site == race.later.site) {
-    return "Two threads write the same element. Should their indices differ?";
+    return say<"race.threads_collide">();
   }
   if (distance == Distance::kWarp && race.is_volatile) {
-    return "The lanes of a warp need not run in step, and volatile does not make them. Where "
-           "would __syncwarp() separate the reads from the writes?";
+    return say<"race.volatile">();
   }
-  return "Either may come first. Where would a __syncthreads() make every thread finish the one "
-         "before any starts the other?";
+  return say<"race.no_barrier">();
 }
 
-std::string describe_side(const machine::LaunchContext& launch, const Race::Side& side) {
-  return fmt::format("{:<6} on line {} by block {}, thread {}", verb_of(side.kind),
-                     launch.program.sites[side.site].line,
-                     to_string(machine::coordinates_of(side.block, launch.request.grid)),
-                     to_string(machine::coordinates_of(side.thread, launch.request.block)));
+Phrase describe_side(const machine::LaunchContext& launch, const Race::Side& side) {
+  return say<"race.side(access, line, block, thread)">(
+      side.kind, launch.program.sites[side.site].line,
+      machine::coordinates_of(side.block, launch.request.grid),
+      machine::coordinates_of(side.thread, launch.request.block));
 }
 
 }  // namespace
@@ -78,9 +69,8 @@ Finding explain(const machine::LaunchContext& launch, const Race& race) {
   finding.buffer = race.buffer.name;
   finding.index = race.index;
   finding.notes = {
-      fmt::format("first at {}, where nothing orders these two; {}",
-                  race.buffer.element(race.index), support::counted(finding.count, "thread")),
-      "  " + describe_side(launch, race.earlier), "  " + describe_side(launch, race.later)};
+      say<"race.first(element, threads)">(race.buffer.element(race.index), finding.count),
+      describe_side(launch, race.earlier), describe_side(launch, race.later)};
   finding.nudge = nudge_for(race);
   return finding;
 }

@@ -5,37 +5,34 @@
 
 #include <algorithm>
 
+#include "results/say.h"
 #include "simulator/runtime/refusal.h"
-#include "support/text.h"
 
 namespace warpschool::runtime {
 namespace {
 
 constexpr size_t kMaxSites = 4096;
 
-std::string_view name_of(Place place) {
+Phrase name_of(Place place) {
   switch (place) {
     case Place::kPageable:
-      return "host memory";
+      return say<"place.pageable">();
     case Place::kRegistered:
-      return "registered host memory";
+      return say<"place.registered">();
     case Place::kPinned:
-      return "pinned host memory";
+      return say<"place.pinned">();
     case Place::kManaged:
-      return "managed memory";
+      return say<"place.managed">();
     case Place::kDevice:
       break;
   }
-  return "device memory";
+  return say<"place.device">();
 }
 
 Refusal out_of_memory(uint64_t size, const machine::DeviceMemory& memory) {
   const bool wrapped = size >> 62 != 0;
   return {CudaError::kMemoryAllocation,
-          fmt::format("{} bytes do not fit in the simulated device's {} MiB", size,
-                      memory.capacity() >> 20),
-          wrapped ? "As a signed number, that size is negative. Did an int overflow?"
-                  : "Try a smaller size, and free what is no longer used."};
+          say<"memory.full(bytes, mebibytes, wrapped)">(size, memory.capacity() >> 20, wrapped)};
 }
 
 }  // namespace
@@ -64,8 +61,8 @@ std::optional<Address> Buffers::allocate_shared(uint64_t size, const machine::Bu
 
 void Buffers::register_host(Range range, const Stack& site) {
   if (range.address == 0 || range.size == 0 || is_reserved(range.address)) {
-    throw Refusal(CudaError::kInvalidValue, fmt::format("{} bytes of {} cannot be registered",
-                                                        range.size, describe(range.address)));
+    throw Refusal(CudaError::kInvalidValue, say<"memory.cannot_register(bytes, address)">(
+                                                range.size, describe(range.address)));
   }
   uint64_t registered = 0;
   for (const auto& [base, buffer] : buffers_) registered += buffer.mirror.size();
@@ -75,14 +72,14 @@ void Buffers::register_host(Range range, const Stack& site) {
   buffer.mirror.resize(range.size);
   if (range.address + range.size < range.address ||
       !memory_.map_external(range.address, buffer.mirror, label_for(site))) {
-    throw Refusal(CudaError::kHostMemoryAlreadyRegistered, "part of it is registered already");
+    throw Refusal(CudaError::kHostMemoryAlreadyRegistered, say<"memory.registered_twice">());
   }
   buffers_[range.address] = std::move(buffer);
 }
 
 void Buffers::share_variable(Address base) {
   if (buffers_.contains(base)) return;
-  machine::Allocation& variable = require({base, 0}, "the variable");
+  machine::Allocation& variable = require({base, 0}, say<"role.variable">());
   const uint64_t lead = base - page_floor(base);
   const std::optional<SharedMemory::Block> block = shared_.allocate(lead + variable.size);
   if (!block) throw out_of_memory(variable.size, memory_);
@@ -123,31 +120,31 @@ Place Buffers::place_of(Address address) {
   return address < machine::kDeviceRangeEnd ? Place::kDevice : Place::kPinned;
 }
 
-machine::Allocation& Buffers::require(Range range, std::string_view role) {
+machine::Allocation& Buffers::require(Range range, const Phrase& role) {
   machine::Allocation* found = memory_.nearest(range.address);
   if (found == nullptr || found->freed || !found->contains(range.address, 0)) {
-    throw Refusal(CudaError::kInvalidValue, fmt::format("{} is {}", role, describe(range.address)));
+    throw Refusal(CudaError::kInvalidValue,
+                  say<"memory.no_buffer(role, address)">(role, describe(range.address)));
   }
   if (found->contains(range.address, range.size)) return *found;
   const uint64_t offset = range.address - found->base;
   throw Refusal(CudaError::kInvalidValue,
-                fmt::format("{} `{}` has {}, too few for {}{}", role, found->label.name,
-                            support::counted(found->size, "byte"), range.size,
-                            offset == 0 ? "" : fmt::format(" from byte {} on", offset)),
-                "Compare this size with the one that was allocated. Both count bytes.");
+                say<"memory.too_small(role, buffer, bytes, needed, offset)">(
+                    role, found->label.name, found->size, range.size, offset));
 }
 
-std::string Buffers::describe(Address address) {
-  if (address == 0) return "a null pointer";
+Phrase Buffers::describe(Address address) {
+  if (address == 0) return say<"address.null">();
   const Place place = place_of(address);
-  if (place == Place::kPageable) return std::string(name_of(place));
+  if (place == Place::kPageable) return name_of(place);
   const machine::Allocation* found = memory_.nearest(address);
-  if (found == nullptr) return "an address in no allocation";
+  if (found == nullptr) return say<"address.unknown">();
   const std::string& name = found->label.name;
-  if (found->freed) return fmt::format("`{}`, which has been freed", name);
-  if (found->contains(address, 1)) return fmt::format("{} (`{}`)", name_of(place), name);
-  return fmt::format("outside `{}`, at byte {} of its {}", name,
-                     static_cast<int64_t>(address - found->base), found->size);
+  if (found->freed) return say<"address.freed(buffer)">(name);
+  if (found->contains(address, 1))
+    return say<"address.inside(place, buffer)">(name_of(place), name);
+  return say<"address.outside(buffer, offset, bytes)">(
+      name, static_cast<int64_t>(address - found->base), found->size);
 }
 
 machine::BufferLabel Buffers::label_for(const Stack& site) {

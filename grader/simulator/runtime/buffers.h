@@ -6,6 +6,7 @@
 
 #include "simulator/machine/device_memory.h"
 #include "simulator/runtime/guest.h"
+#include "simulator/runtime/refusal.h"
 #include "simulator/runtime/shared_memory.h"
 
 namespace warpschool::runtime {
@@ -48,9 +49,9 @@ class Buffers {
   Place place_of(Address address);
 
   // The live allocation that holds all of a reserved range. `role` is "the source", for instance.
-  machine::Allocation& require(Range range, std::string_view role);
+  machine::Allocation& require(Range range, const Phrase& role);
   // "device memory (`out`)", "host memory", "a null pointer".
-  std::string describe(Address address);
+  Phrase describe(Address address);
 
   // Element n is the call that allocated "buffer#n".
   const std::vector<Stack>& sites() const { return sites_; }

@@ -1,19 +1,19 @@
 #include "simulator/runtime/context.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
+
+#include "results/say.h"
 
 namespace warpschool::runtime {
 namespace {
 
 // Where the grader keeps a host pointer's bytes. Null if the child does.
 std::byte* shared_bytes(Buffers& buffers, Range range) {
-  if (range.address == 0) throw Refusal(CudaError::kInvalidValue, "it was given a null pointer");
+  if (range.address == 0) throw Refusal(CudaError::kInvalidValue, say<"memory.null">());
   if (!is_reserved(range.address) || buffers.place_of(range.address) == Place::kDevice) {
     return nullptr;
   }
-  const machine::Allocation& buffer = buffers.require(range, "an argument");
+  const machine::Allocation& buffer = buffers.require(range, say<"role.argument">());
   return buffer.bytes + (range.address - buffer.base);
 }
 
@@ -63,7 +63,7 @@ void Context::settle() {
   flush_kernel_output();
   if (fault == CudaError::kSuccess) return;
   fault_is_known = true;
-  throw Refusal(fault, "");
+  throw Refusal(fault, {});
 }
 
 void Context::flush_kernel_output() {
@@ -73,8 +73,7 @@ void Context::flush_kernel_output() {
 void Context::spend(uint64_t steps) {
   if (steps > settings.total_steps - steps_spent) {
     throw Halt(results::FindingKind::kTimeout,
-               fmt::format("launches and copies are still going on after {} instructions",
-                           settings.total_steps));
+               say<"host.endless_work(steps)">(settings.total_steps));
   }
   steps_spent += steps;
 }

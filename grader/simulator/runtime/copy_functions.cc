@@ -1,6 +1,6 @@
 // The many spellings of a copy and a memset.
-#include <fmt/format.h>
 
+#include "results/say.h"
 #include "simulator/runtime/functions.h"
 #include "simulator/runtime/transfer.h"
 
@@ -33,8 +33,7 @@ struct Copy3d {
 
 Rows pitched(Rows rows, uint64_t width, CudaError error = CudaError::kInvalidPitchValue) {
   if (width <= rows.pitch) return rows;
-  throw Refusal(error, fmt::format("rows of {} bytes do not fit a pitch of {}", width, rows.pitch),
-                "Widths and pitches count bytes, not elements.");
+  throw Refusal(error, say<"copy.pitch(width, pitch)">(width, rows.pitch));
 }
 
 template <Style kStyle>
@@ -54,8 +53,7 @@ template <Style kStyle>
 void copy_3d(Context& context, Address parameters, StreamId stream) {
   const auto given = context.get<Copy3d>(parameters);
   if (given.from.array != 0 || given.to.array != 0) {
-    throw Refusal(CudaError::kInvalidValue, "srcArray and dstArray must be null",
-                  "Start from `cudaMemcpy3DParms parameters = {};`.");
+    throw Refusal(CudaError::kInvalidValue, say<"copy.arrays">());
   }
   copy(context, pitched(given.to.rows(), given.extent.width),
        pitched(given.from.rows(), given.extent.width), given.extent, given.direction,
@@ -75,12 +73,12 @@ Address within_symbol(Context& context, Address symbol, Range part, Direction di
   const machine::Allocation& variable = context.modules.variable(symbol);
   if (part.address > variable.size || part.size > variable.size - part.address) {
     throw Refusal(CudaError::kInvalidValue,
-                  fmt::format("`{}` has {} bytes, too few for {} from byte {} on",
-                              variable.label.name, variable.size, part.size, part.address));
+                  say<"copy.small_symbol(buffer, bytes, needed, offset)">(
+                      variable.label.name, variable.size, part.size, part.address));
   }
   if (direction != usual && direction != Direction::kDeviceToDevice &&
       direction != Direction::kDefault) {
-    throw Refusal(CudaError::kInvalidMemcpyDirection, "the direction does not fit this function");
+    throw Refusal(CudaError::kInvalidMemcpyDirection, say<"copy.wrong_direction">());
   }
   return variable.base + part.address;
 }

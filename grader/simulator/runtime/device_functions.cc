@@ -1,6 +1,6 @@
 // Errors, and the device as a whole.
-#include <fmt/format.h>
 
+#include "results/say.h"
 #include "simulator/runtime/device_model.h"
 #include "simulator/runtime/functions.h"
 
@@ -44,14 +44,14 @@ void get_attribute(Context& context, Out<int32_t> result, int32_t attribute, int
   check_device(context, device);
   const std::optional<int32_t> value = model::attribute(attribute);
   if (!value) {
-    throw Refusal(CudaError::kInvalidValue, fmt::format("there is no attribute {}", attribute));
+    throw Refusal(CudaError::kInvalidValue, say<"device.no_attribute(attribute)">(attribute));
   }
   context.put(result, *value);
 }
 
 uint64_t& limit_of(Context& context, uint32_t limit) {
   if (limit < context.limits.size()) return context.limits.at(limit);
-  throw Refusal(CudaError::kInvalidValue, fmt::format("there is no limit {}", limit));
+  throw Refusal(CudaError::kInvalidValue, say<"device.no_limit(limit)">(limit));
 }
 
 void set_limit(Context& context, uint32_t limit, uint64_t value) {
@@ -78,12 +78,12 @@ void can_access_peer(Context& context, Out<int32_t> can, int32_t device, int32_t
 
 void enable_peer_access(Context& context, int32_t peer) {
   check_device(context, peer);
-  throw Refusal(CudaError::kPeerAccessUnsupported, "the simulator has only one device");
+  throw Refusal(CudaError::kPeerAccessUnsupported, say<"device.no_peer">());
 }
 
 void disable_peer_access(Context& context, int32_t peer) {
   check_device(context, peer);
-  throw Refusal(CudaError::kPeerAccessNotEnabled, "the simulator has only one device");
+  throw Refusal(CudaError::kPeerAccessNotEnabled, say<"device.no_peer">());
 }
 
 void synchronize(Context& context) { context.wait_for_device(); }
@@ -101,8 +101,7 @@ void reset(Context& context) {
 
 void check_device(Context& /*context*/, int32_t device) {
   if (device == 0) return;
-  throw Refusal(CudaError::kInvalidDevice,
-                fmt::format("there is no device {}; the simulator has only device 0", device));
+  throw Refusal(CudaError::kInvalidDevice, say<"device.unknown(device)">(device));
 }
 
 std::vector<Function> device_functions() {

@@ -1,8 +1,8 @@
 // Registering device code, and asking about kernels.
-#include <fmt/format.h>
 
 #include <algorithm>
 
+#include "results/say.h"
 #include "simulator/runtime/device_model.h"
 #include "simulator/runtime/functions.h"
 
@@ -64,16 +64,15 @@ void set_attribute(Context& context, Address function, int32_t attribute, int32_
   const int64_t room = int64_t{model::kSharedPerBlockOnRequest} - kernel.info->static_shared_bytes;
   if (attribute == kMaxDynamicSharedMemorySize) {
     if (value < 0 || value > room) {
-      throw Refusal(CudaError::kInvalidValue,
-                    fmt::format("`{}` can have at most {} bytes of dynamic shared memory, not {}",
-                                kernel.info->name, room, value));
+      throw Refusal(CudaError::kInvalidValue, say<"kernel.shared_limit(kernel, most, bytes)">(
+                                                  kernel.info->name, room, value));
     }
     kernel.max_dynamic_shared = value;
   } else if (attribute == kPreferredSharedMemoryCarveout && value >= -1 && value <= 100) {
     kernel.carveout = value;
   } else {
     throw Refusal(CudaError::kInvalidValue,
-                  fmt::format("attribute {} cannot be {} on this device", attribute, value));
+                  say<"kernel.attribute(attribute, value)">(attribute, value));
   }
 }
 
@@ -82,7 +81,7 @@ void check_kernel(Context& context, Address function) { context.modules.kernel(f
 void get_resident_blocks(Context& context, Out<uint32_t> result, Address function, int32_t threads,
                          uint64_t dynamic_shared) {
   const Kernel& kernel = context.modules.kernel(function);
-  if (threads <= 0) throw Refusal(CudaError::kInvalidValue, "a block needs at least one thread");
+  if (threads <= 0) throw Refusal(CudaError::kInvalidValue, say<"kernel.no_threads">());
   const uint64_t shared = dynamic_shared + kernel.info->static_shared_bytes;
   context.put(result, dynamic_shared > kernel.max_dynamic_shared
                           ? 0

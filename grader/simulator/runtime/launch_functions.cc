@@ -1,6 +1,7 @@
 // The spellings of a launch.
 #include <algorithm>
 
+#include "results/say.h"
 #include "simulator/runtime/functions.h"
 #include "simulator/runtime/launch_shape.h"
 #include "simulator/runtime/watched_launch.h"
@@ -64,7 +65,7 @@ void launch(Context& context, Address function, const LaunchShape& shape, Addres
   check_shape(kernel, shape, context.settings.toolkit_version);
   context.timeline.stream(stream);
   if (arguments == 0 && !kernel.info->parameters.empty()) {
-    throw Refusal(CudaError::kInvalidValue, "the array of its arguments is a null pointer");
+    throw Refusal(CudaError::kInvalidValue, say<"launch.null_arguments">());
   }
   if (context.fault != CudaError::kSuccess) return;
 
@@ -105,7 +106,7 @@ void launch_configured(Context& context, Address configuration, Address function
     if (attribute.id == Attribute::kCooperative) shape.cooperative = attribute.value[0] != 0;
     if (attribute.id == Attribute::kClusterDimension &&
         std::max({attribute.value[0], attribute.value[1], attribute.value[2]}) > 1) {
-      throw Halt(FindingKind::kUnsupported, "the simulator does not support thread block clusters");
+      throw Halt(FindingKind::kUnsupported, say<"unsupported.clusters">());
     }
   }
   launch(context, function, shape, arguments, given.stream);
@@ -114,7 +115,7 @@ void launch_configured(Context& context, Address configuration, Address function
 // A kernel was called through a plain function pointer.
 void launch_unconfigured(Context& context) {
   context.call.name = "launch";
-  throw Refusal(CudaError::kMissingConfiguration, "it was called without <<<blocks, threads>>>");
+  throw Refusal(CudaError::kMissingConfiguration, say<"launch.unconfigured">());
 }
 
 }  // namespace

@@ -1,7 +1,6 @@
 #include "simulator/runtime/launch_shape.h"
 
-#include <fmt/format.h>
-
+#include "results/say.h"
 #include "simulator/runtime/device_model.h"
 #include "simulator/runtime/refusal.h"
 
@@ -10,32 +9,22 @@ namespace {
 
 using results::Dim3;
 
-std::string spell(Dim3 size) {
-  if (size.z != 1) return fmt::format("{} x {} x {}", size.x, size.y, size.z);
-  return size.y != 1 ? fmt::format("{} x {}", size.x, size.y) : fmt::format("{}", size.x);
-}
-
 bool exceeds(Dim3 size, Dim3 most) { return size.x > most.x || size.y > most.y || size.z > most.z; }
 bool is_empty(Dim3 size) { return size.x == 0 || size.y == 0 || size.z == 0; }
 
 void check_sizes(Dim3 grid, Dim3 block, CudaError error) {
   if (is_empty(grid)) {
-    throw Refusal(error, fmt::format("a grid of {} blocks is empty", spell(grid)),
-                  "Does the division round up, and is there any work to launch?");
+    throw Refusal(error, say<"launch.empty_grid(grid)">(grid));
   }
   if (is_empty(block)) {
-    throw Refusal(error, fmt::format("a block of {} threads is empty", spell(block)));
+    throw Refusal(error, say<"launch.empty_block(block)">(block));
   }
   if (exceeds(block, model::kMaxBlock) || block.volume() > model::kMaxThreadsPerBlock) {
-    throw Refusal(
-        error,
-        fmt::format("a block of {} threads is too large: the most is {} in all, and {} in z",
-                    spell(block), model::kMaxThreadsPerBlock, model::kMaxBlock.z),
-        "The order is <<<blocks, threads>>>. More work needs more blocks, not larger ones.");
+    throw Refusal(error, say<"launch.large_block(block, most, most_in_z)">(
+                             block, model::kMaxThreadsPerBlock, model::kMaxBlock.z));
   }
   if (exceeds(grid, model::kMaxGrid)) {
-    throw Refusal(error, fmt::format("a grid of {} blocks is too large: the most is {}",
-                                     spell(grid), spell(model::kMaxGrid)));
+    throw Refusal(error, say<"launch.large_grid(grid, most)">(grid, model::kMaxGrid));
   }
 }
 
@@ -44,12 +33,8 @@ void check_shared(const Kernel& kernel, uint64_t bytes) {
   const bool could_fit =
       bytes <= model::kSharedPerBlockOnRequest &&
       bytes + kernel.info->static_shared_bytes <= model::kSharedPerBlockOnRequest;
-  throw Refusal(CudaError::kInvalidValue,
-                fmt::format("it asks for {} bytes of dynamic shared memory, and may have {}", bytes,
-                            kernel.max_dynamic_shared),
-                could_fit ? "For more, raise cudaFuncAttributeMaxDynamicSharedMemorySize with "
-                            "cudaFuncSetAttribute first."
-                          : "Each block gets this much. How much does one block need?");
+  throw Refusal(CudaError::kInvalidValue, say<"launch.shared(bytes, most, could_fit)">(
+                                              bytes, kernel.max_dynamic_shared, could_fit));
 }
 
 }  // namespace
@@ -61,14 +46,12 @@ void check_shape(const Kernel& kernel, const LaunchShape& shape, int toolkit_ver
   const auto threads = static_cast<uint32_t>(shape.block.volume());
   if (threads > kernel.info->max_threads) {
     throw Refusal(CudaError::kInvalidValue,
-                  fmt::format("a block has {} threads, and its __launch_bounds__ allow {}", threads,
-                              kernel.info->max_threads));
+                  say<"launch.bounds(threads, most)">(threads, kernel.info->max_threads));
   }
   if (threads > model::max_threads(kernel.registers)) {
     throw Refusal(CudaError::kLaunchOutOfResources,
-                  fmt::format("at {} registers a thread, a block can have {} threads, not {}",
-                              kernel.registers, model::max_threads(kernel.registers), threads),
-                  "Use smaller blocks, or tell the compiler their size with __launch_bounds__.");
+                  say<"launch.registers(registers, most, threads)">(
+                      kernel.registers, model::max_threads(kernel.registers), threads));
   }
   check_shared(kernel, shape.dynamic_shared_bytes);
   if (!shape.cooperative) return;
@@ -77,9 +60,7 @@ void check_shape(const Kernel& kernel, const LaunchShape& shape, int toolkit_ver
       uint64_t{model::resident_blocks(threads, kernel.registers, shared)} * model::kMultiprocessors;
   if (shape.grid.volume() > resident) {
     throw Refusal(CudaError::kCooperativeLaunchTooLarge,
-                  fmt::format("all {} blocks must be resident at once, and this device holds {}",
-                              shape.grid.volume(), resident),
-                  "Size the grid from cudaOccupancyMaxActiveBlocksPerMultiprocessor.");
+                  say<"launch.not_resident(blocks, most)">(shape.grid.volume(), resident));
   }
 }
 

@@ -1,8 +1,8 @@
 // Allocating, freeing and asking about memory.
-#include <fmt/format.h>
 
 #include <algorithm>
 
+#include "results/say.h"
 #include "simulator/runtime/functions.h"
 
 namespace warpschool::runtime {
@@ -40,8 +40,7 @@ uint64_t pitch_for(uint64_t width) {
 
 Address allocate_traced(Context& context, Place place, Out<Address> result, uint64_t size) {
   if (result.address == 0) {
-    throw Refusal(CudaError::kInvalidValue, "its first argument is a null pointer",
-                  "It needs the address of the pointer that it is to set. Is an & missing?");
+    throw Refusal(CudaError::kInvalidValue, say<"memory.no_result">());
   }
   context.call.bytes = size;
   try {
@@ -61,8 +60,7 @@ void allocate(Context& context, Out<Address> result, uint64_t size) {
 
 void allocate_managed(Context& context, Out<Address> result, uint64_t size, uint32_t flags) {
   if (flags != kAttachGlobal && flags != kAttachHost) {
-    throw Refusal(CudaError::kInvalidValue,
-                  "its flags must be cudaMemAttachGlobal or cudaMemAttachHost");
+    throw Refusal(CudaError::kInvalidValue, say<"memory.managed_flags">());
   }
   allocate<Place::kManaged>(context, result, size);
 }
@@ -86,37 +84,35 @@ void allocate_3d(Context& context, Out<PitchedPointer> result, uint64_t width, u
   context.put(result, {base, pitch_for(width), width, height});
 }
 
-std::string_view how_to_free(Place place) {
+Phrase how_to_free(Place place) {
   switch (place) {
     case Place::kPageable:
-      return "Memory from malloc or new goes back through free or delete.";
+      return say<"free.pageable">();
     case Place::kRegistered:
-      return "Registered memory is given back by cudaHostUnregister.";
+      return say<"free.registered">();
     case Place::kPinned:
-      return "Pinned memory is freed by cudaFreeHost.";
+      return say<"free.pinned">();
     case Place::kManaged:
     case Place::kDevice:
       break;
   }
-  return "Device and managed memory are freed by cudaFree.";
+  return say<"free.device">();
 }
 
 void release(Context& context, Address pointer, std::initializer_list<Place> places,
              CudaError error = CudaError::kInvalidValue) {
   context.call.object = pointer;
   const auto* found = context.buffers.find(pointer);
-  const std::string what = "it was given " + context.buffers.describe(pointer);
+  const Phrase given = context.buffers.describe(pointer);
   if (found == nullptr && is_reserved(pointer)) {
-    throw Refusal(error, what,
-                  context.was_reset ? "cudaDeviceReset frees everything, so call it last."
-                                    : "Free each of your own allocations once, and nothing else.");
+    throw Refusal(error, say<"free.unknown(address, was_reset)">(given, context.was_reset));
   }
   if (const Place place = context.buffers.place_of(pointer);
       found == nullptr || std::ranges::count(places, place) == 0) {
-    throw Refusal(error, what, std::string(how_to_free(place)));
+    throw Refusal(error, say<"free.wrong_call(address, remedy)">(given, how_to_free(place)));
   }
   if (found->first != pointer || found->second.is_variable) {
-    throw Refusal(error, what + ", but not a pointer that an allocation returned");
+    throw Refusal(error, say<"free.not_a_base(address)">(given));
   }
   context.stream_races.forget({pointer, found->second.size});
   context.buffers.release(pointer);
@@ -152,8 +148,8 @@ void unregister_host(Context& context, Address pointer) {
 void get_device_pointer(Context& context, Out<Address> result, Address pointer) {
   auto* found = context.buffers.find(pointer);
   if (found == nullptr || found->second.place == Place::kDevice) {
-    throw Refusal(CudaError::kInvalidValue, "it was given " + context.buffers.describe(pointer),
-                  "Only memory from cudaHostAlloc or cudaHostRegister has a device pointer.");
+    throw Refusal(CudaError::kInvalidValue,
+                  say<"memory.no_device_pointer(address)">(context.buffers.describe(pointer)));
   }
   found->second.seen_by_kernels = true;
   context.put(result, pointer);
@@ -184,9 +180,9 @@ void get_pointer_attributes(Context& context, Out<PointerAttributes> result, Add
 void check_managed(Context& context, Address pointer, uint64_t size) {
   if (context.buffers.place_of(pointer) != Place::kManaged) {
     throw Refusal(CudaError::kInvalidValue,
-                  "it needs managed memory, and was given " + context.buffers.describe(pointer));
+                  say<"memory.not_managed(address)">(context.buffers.describe(pointer)));
   }
-  context.buffers.require({pointer, size}, "the buffer");
+  context.buffers.require({pointer, size}, say<"role.buffer">());
 }
 
 void get_default_pool(Context& context, Out<uint64_t> pool) { context.put(pool, kDefaultPool); }

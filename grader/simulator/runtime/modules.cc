@@ -1,7 +1,6 @@
 #include "simulator/runtime/modules.h"
 
-#include <fmt/format.h>
-
+#include "results/say.h"
 #include "simulator/runtime/device_model.h"
 #include "simulator/runtime/refusal.h"
 
@@ -77,13 +76,13 @@ void Modules::alias_variable(Address shadow, Address other) {
 Kernel& Modules::kernel(Address function) {
   const auto found = kernels_.find(function);
   if (found == kernels_.end()) {
-    throw Refusal(CudaError::kInvalidResourceHandle, "the function is not a __global__ function");
+    throw Refusal(CudaError::kInvalidResourceHandle, say<"kernel.unknown">());
   }
   Symbol& symbol = found->second;
   if (symbol.kernel.info != nullptr) return symbol.kernel;
   const machine::KernelInfo* info = device_.find_kernel(load(symbol.module), symbol.name);
   if (info == nullptr) {
-    throw Refusal(CudaError::kInvalidDeviceFunction, "the kernel was not compiled for the device");
+    throw Refusal(CudaError::kInvalidDeviceFunction, say<"kernel.not_compiled">());
   }
   const auto registers = settings_.registers.find(symbol.name);
   return symbol.kernel = {
@@ -97,8 +96,7 @@ Kernel& Modules::kernel(Address function) {
 const machine::Allocation& Modules::variable(Address shadow) {
   const auto found = variables_.find(shadow);
   if (found == variables_.end()) {
-    throw Refusal(CudaError::kInvalidSymbol, "that is not a __device__ or __constant__ variable",
-                  "Pass the variable itself, with no & before it and no quotes around it.");
+    throw Refusal(CudaError::kInvalidSymbol, say<"symbol.unknown">());
   }
   Symbol& symbol = found->second;
   if (symbol.base == 0) {
@@ -109,7 +107,7 @@ const machine::Allocation& Modules::variable(Address shadow) {
                       : device_.memory().allocate(symbol.size, {symbol.name}).value_or(0);
   }
   const machine::Allocation* variable = device_.memory().find(symbol.base);
-  if (variable == nullptr) throw Refusal(CudaError::kMemoryAllocation, "the variable is too large");
+  if (variable == nullptr) throw Refusal(CudaError::kMemoryAllocation, say<"symbol.too_large">());
   return *variable;
 }
 
@@ -117,22 +115,20 @@ machine::ModuleId Modules::load(Address module) {
   Module& found = modules_[module];
   if (found.id) return *found.id;
   if (!found.ptx) {
-    throw Halt(FindingKind::kUnsupported,
-               "the simulator needs device code as plain PTX, and this program holds none");
+    throw Halt(FindingKind::kUnsupported, say<"unsupported.no_ptx">());
   }
   try {
     found.id = device_.load_module(*found.ptx, settings_.sources);
   } catch (const std::runtime_error& error) {
-    throw Halt(FindingKind::kUnsupported,
-               fmt::format("the simulator cannot read this program's PTX: {}", error.what()));
+    throw Halt(FindingKind::kUnsupported, say<"unsupported.ptx(error)">(error.what()));
   }
   return *found.id;
 }
 
 void Modules::charge(uint64_t bytes) {
   if (bytes > kMaxBytesRegistered - bytes_registered_) {
-    throw Halt(FindingKind::kUnsupported, fmt::format("the program has over {} MiB of device code",
-                                                      kMaxBytesRegistered >> 20));
+    throw Halt(FindingKind::kUnsupported,
+               say<"unsupported.code_size(mebibytes)">(kMaxBytesRegistered >> 20));
   }
   bytes_registered_ += bytes;
 }

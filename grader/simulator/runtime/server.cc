@@ -1,9 +1,8 @@
 #include "simulator/runtime/server.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 
+#include "results/say.h"
 #include "simulator/runtime/functions.h"
 #include "simulator/runtime/signals.h"
 
@@ -22,8 +21,7 @@ void count_call(Context& context) {
   const uint64_t most =
       std::max(kFewestCallsAllowed, context.settings.launch_steps / kStepsPerCall);
   if (++context.calls_made > most) {
-    throw Halt(FindingKind::kTimeout,
-               "host code keeps calling the CUDA runtime, with no end in sight");
+    throw Halt(FindingKind::kTimeout, say<"host.endless_calls">());
   }
 }
 
@@ -45,18 +43,13 @@ void record(Context& context, const Refusal& refusal) {
   if (refusal.why.empty()) return;
   const results::RuntimeCall& call = context.call;
   const bool is_launch = call.name == "launch";
-  const std::string subject = !is_launch ? call.name
-                              : call.kernel.empty()
-                                  ? "the launch"
-                                  : fmt::format("the launch of `{}`", call.kernel);
   context.journal.add(HostFinding{
       .finding = {.kind = is_launch ? FindingKind::kInvalidLaunch : FindingKind::kApiError,
-                  .message = fmt::format("{} failed: {}", subject, refusal.why),
+                  .message = is_launch ? say<"launch.failed(kernel, why)">(call.kernel, refusal.why)
+                                       : say<"call.failed(call, why)">(call.name, refusal.why),
                   .kernel = call.kernel,
-                  .notes = {fmt::format("{} {}",
-                                        is_launch ? "no thread ran; the error is" : "it returned",
-                                        name_of(refusal.error))},
-                  .nudge = refusal.nudge},
+                  .notes = {say<"call.error(is_launch, error)">(is_launch,
+                                                                name_of(refusal.error))}},
       .site = context.site,
       .error = refusal.error,
       .excused = is_question(call.name, refusal.error) || frees_after_reset(context)});
@@ -65,7 +58,7 @@ void record(Context& context, const Refusal& refusal) {
 CudaError run(Context& context, const Function& function, const protocol::Words& words) {
   try {
     if (context.fault_is_known && function.needs == Needs::kDevice)
-      throw Refusal(context.fault, "");
+      throw Refusal(context.fault, {});
     return function.run(context, words);
   } catch (const Refusal& refusal) {
     record(context, refusal);
@@ -132,10 +125,7 @@ std::optional<protocol::Message> serve(protocol::Channel& channel, Context& cont
 }
 
 HostFinding broken_protocol(const protocol::MalformedMessage& error) {
-  return {{.kind = FindingKind::kCrash,
-           .message = fmt::format("the program broke its link to the simulator: {}", error.what()),
-           .nudge = "Host code that writes out of bounds, or to a descriptor that it did not open, "
-                    "can do this."}};
+  return {{.kind = FindingKind::kCrash, .message = say<"host.broken_link(error)">(error.what())}};
 }
 
 }  // namespace warpschool::runtime

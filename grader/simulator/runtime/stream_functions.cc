@@ -1,8 +1,8 @@
 // Streams and events.
-#include <fmt/format.h>
 
 #include <algorithm>
 
+#include "results/say.h"
 #include "simulator/runtime/functions.h"
 
 namespace warpschool::runtime {
@@ -16,7 +16,7 @@ constexpr double kMillisecondsPerStep = 1e-6;
 
 void check_flags(uint32_t flags, uint32_t known) {
   if ((flags & ~known) == 0) return;
-  throw Refusal(CudaError::kInvalidValue, fmt::format("{:#x} is not a valid set of flags", flags));
+  throw Refusal(CudaError::kInvalidValue, say<"stream.flags(flags)">(flags));
 }
 
 StreamId traced(Context& context, StreamId stream) {
@@ -94,29 +94,26 @@ void record_event(Context& context, EventId event, StreamId stream) {
 
 void wait_for_event(Context& context, EventId event) { context.wait_for(traced(context, event)); }
 
-const Timeline::Event& timed_event(Context& context, EventId id, std::string_view role) {
+const Timeline::Event& timed_event(Context& context, EventId id, bool is_start) {
   const Timeline::Event& event = context.timeline.event(id);
   if ((event.flags & kDisableTiming) != 0) {
-    throw Refusal(CudaError::kInvalidResourceHandle,
-                  fmt::format("the {} event was created with cudaEventDisableTiming", role));
+    throw Refusal(CudaError::kInvalidResourceHandle, say<"event.untimed(is_start)">(is_start));
   }
   if (!event.recorded) {
-    throw Refusal(CudaError::kInvalidResourceHandle,
-                  fmt::format("the {} event has not been recorded", role));
+    throw Refusal(CudaError::kInvalidResourceHandle, say<"event.unrecorded(is_start)">(is_start));
   }
   return event;
 }
 
 void elapsed_time(Context& context, Out<float> result, EventId start_id, EventId end_id) {
   context.call.other = static_cast<uint64_t>(end_id);
-  const Timeline::Event& start = timed_event(context, traced(context, start_id), "start");
-  const Timeline::Event& end = timed_event(context, end_id, "end");
+  const Timeline::Event& start = timed_event(context, traced(context, start_id), true);
+  const Timeline::Event& end = timed_event(context, end_id, false);
   if (!context.timeline.is_finished(start.ticket) || !context.timeline.is_finished(end.ticket)) {
     // A program that polls gets its answer the next time.
     context.wait_for(start_id);
     context.wait_for(end_id);
-    throw Refusal(CudaError::kNotReady, "nothing has waited for the events to happen",
-                  "cudaEventRecord only puts an event in the queue. Which call waits for it?");
+    throw Refusal(CudaError::kNotReady, say<"event.not_ready">());
   }
   const auto steps = static_cast<int64_t>(end.time - start.time);
   const auto milliseconds = static_cast<float>(static_cast<double>(steps) * kMillisecondsPerStep);

@@ -1,8 +1,8 @@
 #include "simulator/runtime/stream_races.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
+
+#include "results/say.h"
 
 namespace warpschool::runtime {
 namespace {
@@ -41,13 +41,10 @@ void StreamRaces::report(const machine::Allocation& buffer, const Hazard& earlie
       .finding = {.kind = results::FindingKind::kRace,
                   .severity =
                       may_be_harmless ? results::Severity::kWarning : results::Severity::kError,
-                  .message = fmt::format("{} {} `{}` while {} in another stream may still be {} it",
-                                         later.work.name, later.touch.writes() ? "writes" : "reads",
-                                         buffer.label.name, earlier.work.name,
-                                         earlier.touch.writes() ? "writing" : "reading"),
-                  .buffer = buffer.label.name,
-                  .nudge = "Only work in the same stream keeps its order. Use one stream for both, "
-                           "or an event and cudaStreamWaitEvent."},
+                  .message = say<"host.stream_race(work, writes, buffer, other, other_writes)">(
+                      later.work.name, later.touch.writes(), buffer.label.name, earlier.work.name,
+                      earlier.touch.writes()),
+                  .buffer = buffer.label.name},
       .site = later.work.site,
       .other_site = earlier.work.site});
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "results/say.h"
 #include "simulator/runtime/refusal.h"
 
 namespace warpschool::runtime {
@@ -26,7 +27,7 @@ StreamId Timeline::create_stream(uint32_t flags, int32_t priority) {
 
 void Timeline::destroy_stream(StreamId id) {
   if (canonical(id) == StreamId::kDefault) {
-    throw Refusal(CudaError::kInvalidResourceHandle, "the default stream cannot be destroyed");
+    throw Refusal(CudaError::kInvalidResourceHandle, say<"stream.default">());
   }
   find(id);
   streams_.erase(id);
@@ -103,16 +104,13 @@ bool Timeline::comes_before(Ticket ticket, StreamId stream) const {
 Timeline::Stream& Timeline::find(StreamId id) {
   const auto found = streams_.find(canonical(id));
   if (found != streams_.end()) return found->second;
-  throw Refusal(CudaError::kInvalidResourceHandle,
-                "the stream was never created, or has been destroyed");
+  throw Refusal(CudaError::kInvalidResourceHandle, say<"stream.unknown">());
 }
 
 Timeline::Event& Timeline::find(EventId id) {
   const auto found = events_.find(id);
   if (found != events_.end()) return found->second;
-  throw Refusal(CudaError::kInvalidResourceHandle,
-                "the event was never created, or has been destroyed",
-                "Was cudaEventCreate called on it first?");
+  throw Refusal(CudaError::kInvalidResourceHandle, say<"event.unknown">());
 }
 
 // Leaves out finished work, which keeps clocks as small as the number of busy streams.

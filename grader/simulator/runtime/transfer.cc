@@ -1,8 +1,8 @@
 #include "simulator/runtime/transfer.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
+
+#include "results/say.h"
 
 namespace warpschool::runtime {
 namespace {
@@ -40,14 +40,13 @@ uint64_t volume(Extent extent) {
   return multiply_add(multiply_add(extent.width, extent.height, 0), extent.depth, 0);
 }
 
-End check_end(Context& context, Rows rows, Extent extent, std::string_view role) {
+End check_end(Context& context, Rows rows, Extent extent, const Phrase& role) {
   if (rows.start == 0) {
-    throw Refusal(CudaError::kInvalidValue, fmt::format("{} is a null pointer", role),
-                  "Was it allocated, and did the allocation succeed?");
+    throw Refusal(CudaError::kInvalidValue, say<"copy.null(role)">(role));
   }
   if (extent.depth > 1 && rows.rows_per_slice < extent.height) {
-    throw Refusal(CudaError::kInvalidValue, fmt::format("{} has {} rows in a slice, too few for {}",
-                                                        role, rows.rows_per_slice, extent.height));
+    throw Refusal(CudaError::kInvalidValue, say<"copy.small_slice(role, rows, needed)">(
+                                                role, rows.rows_per_slice, extent.height));
   }
   const uint64_t last_row = multiply_add(extent.depth - 1, rows.rows_per_slice, extent.height - 1);
   End end{rows, context.buffers.place_of(rows.start),
@@ -58,23 +57,19 @@ End check_end(Context& context, Rows rows, Extent extent, std::string_view role)
   return end;
 }
 
-void check_on_device(Context& context, const End& end, std::string_view role) {
+void check_on_device(Context& context, const End& end, const Phrase& role) {
   if (end.place != Place::kPageable) return;
-  throw Refusal(CudaError::kInvalidValue,
-                fmt::format("{} should be on the device, but it is host memory", role),
-                context.modules.is_variable(end.rows.start)
-                    ? "Host code reaches a __device__ or __constant__ variable through "
-                      "cudaMemcpyToSymbol, cudaMemcpyFromSymbol or cudaGetSymbolAddress."
-                    : "The destination comes first. Do the pointers match the call?");
+  throw Refusal(CudaError::kInvalidValue, say<"copy.not_on_device(role, is_variable)">(
+                                              role, context.modules.is_variable(end.rows.start)));
 }
 
 // With unified addressing, the real runtime minds only a host pointer that is called a device's.
 void check_direction(Context& context, const End& to, const End& from, Direction direction) {
   if (direction == Direction::kHostToDevice || direction == Direction::kDeviceToDevice) {
-    check_on_device(context, to, "the destination");
+    check_on_device(context, to, say<"role.destination">());
   }
   if (direction == Direction::kDeviceToHost || direction == Direction::kDeviceToDevice) {
-    check_on_device(context, from, "the source");
+    check_on_device(context, from, say<"role.source">());
   }
 }
 
@@ -122,7 +117,7 @@ void put_in_flight(Context& context, const End& end, Extent extent, machine::Acc
                    Ticket ticket) {
   if (end.allocation == nullptr || end.span != volume(extent)) return;
   const Touch touch{{end.rows.start, end.span}, kind};
-  const Work work{ticket, context.site, context.call.name};
+  const Work work{ticket, context.site, say<"work.call(call)">(context.call.name)};
   if (context.timeline.has_several_streams())
     context.stream_races.add(*end.allocation, touch, work);
   if (end.is_shared() && !context.timeline.is_finished(ticket)) {
@@ -131,17 +126,15 @@ void put_in_flight(Context& context, const End& end, Extent extent, machine::Acc
 }
 
 // A GPU's runtime cannot know the size of a host buffer, and would run over its end.
-bool overruns_heap_block(Context& context, const End& end, std::string_view verb) {
+bool overruns_heap_block(Context& context, const End& end, machine::AccessKind kind) {
   constexpr uint64_t kSmallestBlock = 24;
   if (end.place != Place::kPageable || end.span <= kSmallestBlock) return false;
   const uint64_t room = context.guest.measure(end.rows.start);
   if (room == 0 || end.span <= room) return false;
   context.journal.add(HostFinding{
       .finding = {.kind = results::FindingKind::kOutOfBounds,
-                  .message = fmt::format("{} {} {} bytes of a host buffer that has at most {}",
-                                         context.call.name, verb, end.span, room),
-                  .nudge =
-                      "malloc and cudaMemcpy count bytes; new and std::vector count elements."},
+                  .message = say<"copy.host_overrun(call, writes, bytes, room)">(
+                      context.call.name, kind == machine::AccessKind::kStore, end.span, room)},
       .site = context.site});
   return true;
 }
@@ -158,10 +151,8 @@ void warn_if_never_written(Context& context, const End& from) {
   context.journal.add(HostFinding{
       .finding = {.kind = results::FindingKind::kUninitializedRead,
                   .severity = results::Severity::kWarning,
-                  .message = fmt::format("nothing has written the part of `{}` that {} brings back",
-                                         name, context.call.name),
-                  .buffer = name,
-                  .nudge = "Is this the buffer that the kernel writes, and has the kernel run?"},
+                  .message = say<"copy.never_written(buffer, call)">(name, context.call.name),
+                  .buffer = name},
       .site = context.site});
 }
 
@@ -178,11 +169,11 @@ void copy(Context& context, Rows to_rows, Rows from_rows, Extent extent, Directi
           Queue queue) {
   trace(context, to_rows.start, from_rows.start, extent, queue);
   if (direction > Direction::kDefault) {
-    throw Refusal(CudaError::kInvalidMemcpyDirection, "the direction is not a cudaMemcpyKind");
+    throw Refusal(CudaError::kInvalidMemcpyDirection, say<"copy.no_direction">());
   }
   if (is_empty(extent)) return;
-  const End to = check_end(context, to_rows, extent, "the destination");
-  const End from = check_end(context, from_rows, extent, "the source");
+  const End to = check_end(context, to_rows, extent, say<"role.destination">());
+  const End from = check_end(context, from_rows, extent, say<"role.source">());
   check_direction(context, to, from, direction);
 
   const Ticket ticket = enqueue(context, extent, queue);
@@ -193,8 +184,10 @@ void copy(Context& context, Rows to_rows, Rows from_rows, Extent extent, Directi
                                       (from.place == Place::kPageable && to.is_shared())
                                 : !on_device;
   if (host_waits) context.wait_for(ticket.stream);
-  if (context.fault != CudaError::kSuccess || overruns_heap_block(context, to, "writes")) return;
-  if (overruns_heap_block(context, from, "reads")) {
+  if (context.fault != CudaError::kSuccess ||
+      overruns_heap_block(context, to, machine::AccessKind::kStore))
+    return;
+  if (overruns_heap_block(context, from, machine::AccessKind::kLoad)) {
     // As if it had been copied, or each kernel that reads it would be reported too.
     context.device.memory().fill(to.rows.start, std::byte{}, to.span);
     return;
@@ -211,8 +204,8 @@ void copy(Context& context, Rows to_rows, Rows from_rows, Extent extent, Directi
 void fill(Context& context, Rows to_rows, std::byte value, Extent extent, Queue queue) {
   trace(context, to_rows.start, 0, extent, queue);
   if (is_empty(extent)) return;
-  const End to = check_end(context, to_rows, extent, "the destination");
-  check_on_device(context, to, "the destination");
+  const End to = check_end(context, to_rows, extent, say<"role.destination">());
+  check_on_device(context, to, say<"role.destination">());
 
   const Ticket ticket = enqueue(context, extent, queue);
   const bool host_waits = !queue && to.place != Place::kDevice;
@@ -221,7 +214,7 @@ void fill(Context& context, Rows to_rows, std::byte value, Extent extent, Queue 
     if (to.allocation != nullptr) {
       context.device.memory().fill(to.row(y, z), value, extent.width);
     } else {
-      context.buffers.require({to.row(y, z), extent.width}, "the destination");
+      context.buffers.require({to.row(y, z), extent.width}, say<"role.destination">());
       context.guest.write(to.row(y, z), std::vector(extent.width, value));
     }
   });

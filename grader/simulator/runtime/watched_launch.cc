@@ -1,9 +1,8 @@
 #include "simulator/runtime/watched_launch.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 
+#include "results/say.h"
 #include "simulator/runtime/footprint.h"
 
 namespace warpschool::runtime {
@@ -47,7 +46,7 @@ void hand_to_host(Context& context, const machine::Allocation& buffer, Range wri
 
 void publish(Context& context, const Footprint& footprint, const results::Launch& launch,
              Ticket ticket) {
-  const Work work{ticket, context.site, fmt::format("the kernel `{}`", launch.kernel)};
+  const Work work{ticket, context.site, say<"work.kernel(kernel)">(launch.kernel)};
   // Such a kernel may order its accesses by flags, which the host or another kernel polls.
   const bool may_signal_host = uses_any(launch, {".sys", "st.volatile"});
   const bool may_signal_kernel =

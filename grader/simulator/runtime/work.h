@@ -1,7 +1,6 @@
 #pragma once
 
-#include <string>
-
+#include "results/phrase.h"
 #include "simulator/machine/observer.h"
 #include "simulator/runtime/guest.h"
 #include "simulator/runtime/timeline.h"
@@ -11,8 +10,8 @@ namespace warpschool::runtime {
 // A launch, a copy or a memset in a stream.
 struct Work {
   Ticket ticket;
-  Stack site{};      // Of the call that started it.
-  std::string name;  // "the kernel `add`"
+  Stack site{};          // Of the call that started it.
+  results::Phrase name;  // "the kernel `add`"
 };
 
 // What some work does to a range of memory.

@@ -1,5 +1,4 @@
-warpschool_module(tools USES grading ptx)
+warpschool_module(tools USES grading report ptx)
 if(TARGET tools_test)
-  target_link_libraries(tools_test PRIVATE report)
   add_dependencies(tools_test grader)
 endif()

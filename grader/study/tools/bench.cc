@@ -223,7 +223,7 @@ Sweep bench(const Workbench& workbench) {
   if (compiled.succeeded()) {
     sweep = results::sweep_from_json(grading::run_in_timing_worker([&] {
       measure(workbench, *lesson.timing, compiled.file, grading::Plugin(plugin), sweep);
-      return results::sweep_to_json(sweep);
+      return results::sweep_data(sweep);
     }));
   } else {
     sweep.findings = compiled.findings;

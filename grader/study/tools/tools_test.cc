@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "execution/gpu/card.h"
+#include "report/json.h"
 #include "report/sweep_printer.h"
 #include "results/tuning.h"
 #include "study/tools/listing.h"
@@ -127,7 +128,7 @@ AGAIN:
 
 TEST_CASE("a sweep survives JSON, and prints as a table, CSV and a chart") {
   const results::Rate rate{{0.5, 0.4, 0.625, 40}, 800, 0.8, 0.1};
-  const results::Sweep sweep = results::sweep_from_json(results::sweep_to_json(
+  const results::Sweep sweep = results::sweep_from_json(report::sweep_to_json(
       {.lesson = "02-add",
        .kernels = {"yours", "solution"},
        .gpu = "A <card>",

@@ -7,6 +7,7 @@
 #include <map>
 #include <utility>
 
+#include "report/json.h"
 #include "study/tools/occupancy.h"
 #include "support/digest.h"
 #include "support/errors.h"
@@ -283,7 +284,7 @@ Tuning tune(const Workbench& workbench, const TuneOptions& options) {
     return *known;
 
   const std::string json = grading::run_in_timing_worker([&] {
-    return results::tuning_to_json(search(workbench, plan, params, builds, plugin, tuning));
+    return report::tuning_to_json(search(workbench, plan, params, builds, plugin, tuning));
   });
   tuning = results::tuning_from_json(json);
   // Without a time, a search is quick; and a busy card may be free next time.

@@ -7,6 +7,7 @@
 #include "course/starters.h"
 #include "grading/gpu_check.h"
 #include "grading/grade.h"
+#include "report/wording.h"
 #include "support/errors.h"
 #include "support/text.h"
 #include "teaching/authoring/verify.h"
@@ -21,7 +22,8 @@ using results::Scorecard;
 using Problems = std::vector<std::string>;
 
 std::string full_text(const Finding& finding) {
-  return finding.message + "\n" + support::join(finding.notes, "\n") + "\n" + finding.nudge;
+  const auto [message, notes, nudge] = report::worded(finding);
+  return message + "\n" + support::join(notes, "\n") + "\n" + nudge;
 }
 
 void add_errors(const results::CodeReport& code, Problems& problems) {
@@ -67,7 +69,8 @@ class Verifier {
     }
     for (const Finding& finding : card.code.findings) {
       if (!finding.is_error())
-        problems.push_back(fmt::format("a warning at line {}: {}", finding.line, finding.message));
+        problems.push_back(
+            fmt::format("a warning at line {}: {}", finding.line, report::worded(finding.message)));
     }
     return problems;
   }

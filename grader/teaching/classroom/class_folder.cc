@@ -7,6 +7,7 @@
 
 #include "course/course.h"
 #include "course/state_file.h"
+#include "report/json.h"
 #include "support/encoding.h"
 #include "support/errors.h"
 #include "support/text.h"
@@ -113,7 +114,7 @@ std::optional<results::Scorecard> ClassFolder::result(const std::string& job) co
 }
 
 void ClassFolder::save_result(const std::string& job, const results::Scorecard& card) const {
-  support::write_file_atomically(result_file(job), results::scorecard_to_json(card));
+  support::write_file_atomically(result_file(job), report::scorecard_to_json(card));
 }
 
 }  // namespace warpschool::classroom

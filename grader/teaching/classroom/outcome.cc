@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "grading/rubric.h"
+#include "report/wording.h"
 
 namespace warpschool::classroom {
 namespace {
@@ -69,7 +70,7 @@ void Outcomes::score(const results::Scorecard& card, Outcome& outcome) const {
     outcome.open.push_back({"", "speed counts, and there is no conclusive timing"});
   }
   for (const results::Veto& veto : card.vetoes)
-    outcome.open.push_back({"", "veto: " + veto.message});
+    outcome.open.push_back({"", "veto: " + report::worded(veto.message)});
   outcome.status = !card.vetoes.empty()    ? "vetoed"
                    : !outcome.open.empty() ? "incomplete"
                                            : results::name_of(card.status);

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "report/wording.h"
+
 namespace warpschool::classroom {
 namespace {
 
@@ -9,12 +11,6 @@ using results::CommonMistake;
 
 constexpr size_t kMostMistakes = 10;
 constexpr size_t kStudentsNamed = 3;
-
-// Students get different numbers, and make the same mistakes with them.
-std::string without_numbers(std::string text) {
-  std::erase_if(text, [](char letter) { return letter >= '0' && letter <= '9'; });
-  return text;
-}
 
 class MistakeCount {
  public:
@@ -26,7 +22,8 @@ class MistakeCount {
     for (const results::RubricRow& row : card.rows) {
       const bool wrong =
           row.state == results::RowState::kWrong || row.state == results::RowState::kPartial;
-      if (wrong && !row.feedback.empty()) count(row.title, row.feedback.front(), student);
+      if (wrong && !row.feedback.empty())
+        count(row.title, results::quote(row.feedback.front()), student);
     }
   }
 
@@ -40,9 +37,10 @@ class MistakeCount {
   }
 
  private:
-  void count(const std::string& kind, const std::string& text, const std::string& student) {
+  // Students get different numbers, and make the same mistakes with them.
+  void count(const std::string& kind, const results::Phrase& told, const std::string& student) {
     CommonMistake& mistake =
-        mistakes_.try_emplace(kind + without_numbers(text), CommonMistake{kind, text})
+        mistakes_.try_emplace(kind + outline_of(told), CommonMistake{kind, report::worded(told)})
             .first->second;
     if (mistake.students++ < kStudentsNamed) mistake.some_students.push_back(student);
   }

@@ -1,13 +1,16 @@
-#include "grading/warp_picture.h"
-
+// Which element each lane of a warp asks for, and the sectors or banks that this takes.
 #include <fmt/format.h>
 
 #include <map>
 
+#include "report/wording/table.h"
+#include "results/arguments.h"
 #include "support/text.h"
 
-namespace warpschool::grading {
+namespace warpschool::report {
 namespace {
+
+using results::argument;
 
 constexpr int64_t kSectorBytes = 32;
 constexpr int64_t kWordBytes = 4;
@@ -21,13 +24,15 @@ struct Lane {
   int64_t address = 0;  // Right modulo 128, which is all that sectors and banks depend on.
 };
 
-std::vector<Lane> active_lanes(const results::WarpAccess& access) {
+std::vector<Lane> active_lanes(const results::Phrase& access) {
+  const auto& offsets = argument<std::vector<int64_t>>(access, "offsets");
+  const uint64_t active = argument<uint64_t>(access, "active");
+  const auto size = static_cast<int64_t>(argument<uint64_t>(access, "element_size"));
+  const auto base = static_cast<int64_t>(argument<uint64_t>(access, "base_offset"));
   std::vector<Lane> lanes;
-  for (size_t lane = 0; lane < access.offsets.size(); ++lane) {
-    if ((access.active >> lane & 1) == 0) continue;
-    const int64_t offset = access.offsets[lane];
-    lanes.push_back(
-        {lane, offset / std::max<int64_t>(access.element_size, 1), offset + access.base_offset});
+  for (size_t lane = 0; lane < offsets.size(); ++lane) {
+    if ((active >> lane & 1) == 0) continue;
+    lanes.push_back({lane, offsets[lane] / std::max<int64_t>(size, 1), offsets[lane] + base});
   }
   return lanes;
 }
@@ -60,25 +65,29 @@ std::vector<std::string> draw_sectors(const std::vector<Lane>& lanes, int64_t wi
                            support::counted(sectors.size(), "sector"), std::ssize(lanes) * width)};
 }
 
-}  // namespace
-
-std::vector<std::string> draw_warp_access(const results::WarpAccess& access) {
+std::string draw_warp_access(const results::Phrase& access) {
   const std::vector<Lane> lanes = active_lanes(access);
   std::vector<std::string> lines = {
-      fmt::format("warp {} of block {} {} {} bytes a lane {} `{}`:", access.warp,
-                  results::to_string(access.block), access.is_store ? "stores" : "loads",
-                  access.width, access.is_store ? "to" : "from", access.buffer),
+      fill("warp {warp} of block {block} {is_store?stores|loads} {width} bytes a lane "
+           "{is_store?to|from} `{buffer}`:",
+           access),
       table_row("lane", lanes, [](const Lane& lane) { return lane.number; }),
       table_row("element", lanes, [](const Lane& lane) { return lane.element; })};
-  if (access.space == results::MemorySpace::kShared) {
+  if (argument<bool>(access, "is_shared")) {
     lines.push_back(table_row("bank", lanes,
                               [](const Lane& lane) { return lane.address / kWordBytes % kBanks; }));
-    lines.push_back(fmt::format("a bank serves one word at a time, so this takes {}",
-                                support::counted(access.cost, "pass")));
+    lines.push_back(fill("a bank serves one word at a time, so this takes {cost*pass}", access));
   } else {
-    for (std::string& line : draw_sectors(lanes, access.width)) lines.push_back(std::move(line));
+    const auto width = static_cast<int64_t>(argument<uint64_t>(access, "width"));
+    for (std::string& line : draw_sectors(lanes, width)) lines.push_back(std::move(line));
   }
-  return lines;
+  return support::join(lines, "\n");
 }
 
-}  // namespace warpschool::grading
+constexpr Wording kRows[] = {{.id = "warp", .draw = draw_warp_access}};
+
+}  // namespace
+
+std::span<const Wording> warp_wordings() { return kRows; }
+
+}  // namespace warpschool::report

@@ -1,0 +1,61 @@
+// The edit rule, budgets, cases, vetoes and speed.
+#include "report/wording/table.h"
+
+namespace warpschool::report {
+namespace {
+
+constexpr Wording kRows[] = {
+    {"blank.unfilled", "the blank `{name}` is not filled in yet",
+     "Replace {placeholder} with your code. The TODO beside it says what belongs there."},
+    {"blank.empty", "It is empty. The TODO beside it says what belongs there."},
+    {"edit.other_file", "this file is not this lesson's starter",
+     "Is it empty, or another lesson's? `reset` restores the starter and keeps a backup."},
+    {"edit.lone_bracket", "this `{bracket}` has no partner inside the blank"},
+    {"edit.directive", "a blank can hold no directive but `#pragma unroll`"},
+    {"edit.guard", "the given guard `{guard}` was removed or changed",
+     "Put it back as it was, and the veto clears."},
+    {"edit.outside", "code outside the blanks was changed",
+     "Only the blanks, comments and layout may change. To try things out, use `check --practice`."},
+    {"edit.removed", "the starter has: {code}"},
+    {"edit.added", "your file adds:  {code}"},
+    {"edit.too_long", "the file has {bytes} bytes, and a kernel may have {most}"},
+
+    {"budget.missed", "{budget}: {measured}, and the budget is {limit}"},
+    {"limit.at_most", "at most {most}"},
+    {"limit.at_least", "at least {least}"},
+    {"limit.exactly", "exactly {value}"},
+    {"limit.between", "from {least} to {most}"},
+
+    {"case.with", "with {params}{others?, and in {others*other case}}"},
+    {"case.debug_stopped",
+     "this stops the unoptimised (-G) build, so the masks could not be checked"},
+    {"case.debug_only", "seen in the unoptimised (-G) build; the optimiser happens to hide it"},
+    {"case.on_gpu", "on the {gpu}"},
+    {"case.disagreement", "disagreement: the simulator passed this, and the {gpu} did not"},
+
+    {"veto.guard", "line {line}: {finding}"},
+    {"veto.misconception",
+     "{question}: {answer} is a core misconception. It blocks a pass until the answer is "
+     "corrected."},
+    {"answer.letter", "({letter})"},
+    {"answer.number", "{number}"},
+    {"veto.unmeasured",
+     "the write-up lists `{figure}` as measured on a GPU, and no such run is on record. "
+     "{readable?Measure it with `check` or `bench`|Give a number in GB/s, ms, us or TFLOP/s}, or "
+     "take it off `measured_on_gpu`."},
+
+    {"speed.fails", "The code fails at this size: {finding}."},
+    {"speed.mismatch",
+     "In a timed call, {mismatch}. Every call must do all its work, on the inputs that it is given "
+     "then."},
+    {"speed.impossible",
+     "{ms:.4g} ms is under the {least_ms:.4g} ms that this card needs to move {megabytes:.4g} "
+     "MB.{reference_too? So is the reference's time: the lesson counts too many bytes.}"},
+    {"speed.noisy", "The times vary too much to score. Is another program using the GPU?"},
+};
+
+}  // namespace
+
+std::span<const Wording> lesson_wordings() { return kRows; }
+
+}  // namespace warpschool::report
