@@ -1,9 +1,11 @@
-// What the tuned kernels in bench/kernels share: wide accesses, an elementwise skeleton, a
-// reduction over a block, and asynchronous copies.
+// What the tuned kernels in bench/kernels share: the choice of a tile, wide accesses, an
+// elementwise skeleton, a reduction over a block, and asynchronous copies.
 #pragma once
 
 #include <climits>
 #include <cstdint>
+#include <cstdio>
+#include <cstdlib>
 #include <cstring>
 
 namespace tuned {
@@ -11,6 +13,36 @@ namespace tuned {
 constexpr unsigned kWarpSize = 32;
 
 __host__ __device__ constexpr int ceil_div(int a, int b) { return a / b + (a % b != 0); }
+
+// The entries return nothing, so a call that cannot be served ends the program.
+inline void require(bool condition, const char* complaint) {
+  if (condition) return;
+  std::fprintf(stderr, "%s\n", complaint);
+  std::exit(1);
+}
+
+inline int multiprocessors() {
+  int device = 0;
+  int count = 0;
+  cudaGetDevice(&device);
+  cudaDeviceGetAttribute(&count, cudaDevAttrMultiProcessorCount, device);
+  require(count > 0, "there is no CUDA device");
+  return count;
+}
+
+// How long the busiest SM needs for its tiles of an m x n product, in a unit that serves only to
+// compare tilings. Large tiles have the better Tiling::kSpeed, and small ones leave fewer SMs idle.
+template <class Tiling>
+double cost_of(int m, int n) {
+  const int tiles = ceil_div(m, Tiling::kTileM) * ceil_div(n, Tiling::kTileN);
+  return 1.0 * ceil_div(tiles, multiprocessors()) * Tiling::kTileM * Tiling::kTileN /
+         Tiling::kSpeed;
+}
+
+// Instructions name shared memory by a 32-bit address of its own.
+__device__ inline unsigned shared_address(const void* pointer) {
+  return static_cast<unsigned>(__cvta_generic_to_shared(pointer));
+}
 
 // Whether a 16-byte access is legal at each of these addresses.
 template <class... T>
@@ -123,7 +155,7 @@ template <int kWidth, class T>
 __device__ void copy_async(T* to, const T* from, bool inside) {
 #if __CUDA_ARCH__ >= 800
   constexpr int kBytes = kWidth * sizeof(T);
-  const auto address = static_cast<unsigned>(__cvta_generic_to_shared(to));
+  const unsigned address = shared_address(to);
   const int read = inside ? kBytes : 0;
   if constexpr (kBytes == 16) {  // Only this size can bypass the L1.
     asm volatile("cp.async.cg.shared.global [%0], [%1], 16, %2;" ::"r"(address), "l"(from),
