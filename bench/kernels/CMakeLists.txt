@@ -3,11 +3,13 @@
 cmake_minimum_required(VERSION 3.22)
 
 file(GLOB kernels CONFIGURE_DEPENDS *.cu)
+file(GLOB hopper_kernels CONFIGURE_DEPENDS hopper/*.cu)
 set(headers "${CMAKE_CURRENT_SOURCE_DIR}/../../lessons/include")
 
 if(TARGET grader)
   add_test(NAME "kernels: the tuned kernels are right and clean in the simulator"
-    COMMAND grader run harness/self_check.cu harness/problems.cu ${kernels} -I "${headers}"
+    COMMAND grader run harness/self_check.cu harness/problems.cu harness/matrix_problems.cu
+      ${kernels} -I "${headers}"
     WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
   set_tests_properties("kernels: the tuned kernels are right and clean in the simulator" PROPERTIES
     ENVIRONMENT "GRADER_STATE_DIR=${CMAKE_CURRENT_BINARY_DIR}/state"
@@ -27,10 +29,34 @@ target_include_directories(kernels PRIVATE "${headers}")
 target_compile_options(kernels PRIVATE -lineinfo)
 target_link_libraries(kernels PRIVATE CUDA::cublas)
 
-add_library(problems OBJECT harness/problems.cu)
+add_library(problems OBJECT harness/problems.cu harness/matrix_problems.cu)
 
 add_executable(self_check harness/self_check.cu)
 target_link_libraries(self_check PRIVATE problems kernels)
+
+# Code for sm_90a runs on Hopper and on nothing else, older or newer.
+string(REPLACE native "${CMAKE_CUDA_ARCHITECTURES_NATIVE}" architectures "${CMAKE_CUDA_ARCHITECTURES}")
+if(architectures MATCHES "(^|;)90")
+  add_library(hopper OBJECT ${hopper_kernels})
+  set_target_properties(hopper PROPERTIES CUDA_ARCHITECTURES OFF POSITION_INDEPENDENT_CODE ON)
+  target_include_directories(hopper PRIVATE "${headers}")
+  target_compile_options(hopper PRIVATE -lineinfo -gencode=arch=compute_90a,code=sm_90a)
+  target_link_libraries(kernels PRIVATE hopper)
+  target_compile_definitions(kernels INTERFACE WITH_HOPPER)
+
+  add_executable(self_check_hopper harness/self_check_hopper.cu)
+  target_link_libraries(self_check_hopper PRIVATE problems kernels)
+else()
+  message(STATUS "The architectures do not include 90, so hopper/ will not be built")
+endif()
+
+# A peer of the float matmul. A course that was published without solutions lacks it.
+set(lesson_matmul "${CMAKE_CURRENT_SOURCE_DIR}/../../solutions/17-matmul/kernel.cu")
+if(EXISTS "${lesson_matmul}")
+  target_sources(kernels PRIVATE "${lesson_matmul}")
+  set_source_files_properties("${lesson_matmul}" PROPERTIES
+    COMPILE_DEFINITIONS launch_matmul=lesson_matmul)
+endif()
 
 find_package(benchmark QUIET)
 if(benchmark_FOUND)

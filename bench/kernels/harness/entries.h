@@ -17,6 +17,8 @@ using RmsNorm = void(const __half* x, const __half* weight, __half* out, int row
 using Matmul = void(const float* a, const float* b, float* c, int m, int n, int k);
 using MatmulHalf = void(const __half* a, const __half* b, const __half* bias, __half* c, int m,
                         int n, int k);
+using Attention = void(const __half* q, const __half* k, const __half* v, __half* out, int heads,
+                       int length, int head_size, bool causal);
 
 extern "C" {
 
@@ -33,6 +35,11 @@ Rows launch_softmax;
 RmsNorm launch_rmsnorm;
 Matmul launch_matmul, cublas_matmul;
 MatmulHalf launch_matmul_half, cublas_matmul_half;  // The latter takes no bias.
+Attention launch_attention;
+
+// Only in a build for Hopper.
+MatmulHalf launch_matmul_wgmma;
+Attention launch_attention_wgmma;
 
 // Flushes the L2 and starts the clock. `stop_timer` waits, and gives the card's seconds since then.
 void start_timer();

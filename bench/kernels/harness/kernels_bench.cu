@@ -10,14 +10,17 @@ namespace {
 constexpr int kElements = 1 << 27;
 constexpr int kSide = 8192;
 constexpr Shape kCube{4096, 4096, 4096};
+constexpr Heads kHeads{64, 4096, 128};
 constexpr int kWarmUps = 3;
 constexpr int kSamples = 100;
 constexpr size_t kStride = 1009;  // A prime, so that the verified results fall in every column.
+constexpr size_t kLongStride = 10007;  // Another, for results that are dear to verify.
 
 bool all_right = true;
 
 void measure(benchmark::State& state, const Problem& problem) {
-  if (const std::string mistake = problem.mistake(kStride); !mistake.empty()) {
+  if (const std::string mistake = problem.mistake(problem.flops > 0 ? kLongStride : kStride);
+      !mistake.empty()) {
     all_right = false;
     state.SkipWithError(mistake.c_str());
     return;
@@ -45,6 +48,11 @@ void add(const std::string& name, Make make, Arguments... arguments) {
       ->Unit(benchmark::kMicrosecond);
 }
 
+void add_attention(const std::string& name, Attention* entry) {
+  add(name + "/full", attention_problem, entry, kHeads, /*causal=*/false, /*spread=*/2.0f);
+  add(name + "/causal", attention_problem, entry, kHeads, /*causal=*/true, /*spread=*/2.0f);
+}
+
 void add_benchmarks() {
   add("fill/tuned", fill_problem, launch_fill, kElements);
   add("fill/cub", fill_problem, cub_fill, kElements);
@@ -69,6 +77,11 @@ void add_benchmarks() {
   add("matmul/cublas", matmul_problem, cublas_matmul, kCube);
   add("matmul_half/tuned", matmul_half_problem, launch_matmul_half, kCube, /*with_bias=*/false);
   add("matmul_half/cublas", matmul_half_problem, cublas_matmul_half, kCube, /*with_bias=*/false);
+  add_attention("attention", launch_attention);
+#ifdef WITH_HOPPER
+  add("matmul_half/wgmma", matmul_half_problem, launch_matmul_wgmma, kCube, /*with_bias=*/false);
+  add_attention("attention_wgmma", launch_attention_wgmma);
+#endif
 }
 
 }  // namespace

@@ -1,41 +1,10 @@
 #include <cmath>
 
-#include "array.h"
-#include "problems.h"
+#include "expected.h"
 
 namespace {
 
-using Floats = Array<float>;
-using Halves = Array<__half>;
-
 constexpr float kGain = 1.5f;
-
-struct Expected {
-  double value;
-  double error = 0;
-};
-
-Expected relative(double value, double error) { return {value, std::abs(value) * error}; }
-
-template <class T>
-Problem problem(const Array<T>& out, double bytes, const std::function<void()>& launch,
-                const std::function<Expected(size_t)>& expected_at) {
-  const auto mistake = [=](size_t stride) -> std::string {
-    out.poison();
-    launch();
-    check(cudaGetLastError());
-    out.download();
-    for (size_t i = 0; i < out.size(); i += stride) {
-      const Expected expected = expected_at(i);
-      if (std::abs(out[i] - expected.value) <= expected.error) continue;
-      char text[100];
-      std::snprintf(text, sizeof text, "element %zu is %.9g, not %.9g", i, out[i], expected.value);
-      return text;
-    }
-    return "";
-  };
-  return {launch, mistake, bytes};
-}
 
 double silu(double x) { return x / (1 + std::exp(-x)); }
 double chain(double x, double y) { return std::fmin(std::fmax(x * kGain + y, 0) * x, 6); }
@@ -56,25 +25,6 @@ std::vector<double> row_sums(const Array<T>& x, int cols, Term term) {
   for (size_t i = 0; i < x.size(); ++i) sums[i / cols] += term(x[i]);
   return sums;
 }
-
-// Element i of A B. Float sums err in proportion to the sizes of their terms.
-template <class T>
-Expected product_at(const Array<T>& a, const Array<T>& b, Shape shape, size_t i) {
-  Expected sum{0};
-  for (size_t k = 0; k < shape.k; ++k) {
-    const double term = a[i / shape.n * shape.k + k] * b[k * shape.n + i % shape.n];
-    sum.value += term;
-    sum.error += 1e-6 * std::abs(term);
-  }
-  return sum;
-}
-
-Problem bound_by_arithmetic(Problem problem, Shape shape) {
-  problem.flops = 2.0 * shape.m * shape.n * shape.k;
-  return problem;
-}
-
-size_t area(int rows, int cols) { return static_cast<size_t>(rows) * cols; }
 
 }  // namespace
 
@@ -174,30 +124,4 @@ Problem rmsnorm_problem(int rows, int cols, int shift) {
         const double value = x[i] / std::sqrt(sums[i / cols] / cols + eps) * weight[i % cols];
         return Expected{value, 5e-4 * std::abs(value) + 1e-7};
       });
-}
-
-Problem matmul_problem(Matmul* entry, Shape shape, int shift) {
-  const Floats a = Floats::random(area(shape.m, shape.k), shift);
-  const Floats b = Floats::random(area(shape.k, shape.n), shift);
-  const Floats c(area(shape.m, shape.n), shift);
-  const auto launch = [=] { entry(a.device(), b.device(), c.device(), shape.m, shape.n, shape.k); };
-  const auto expected_at = [=](size_t i) { return product_at(a, b, shape, i); };
-  return bound_by_arithmetic(problem(c, 0, launch, expected_at), shape);
-}
-
-Problem matmul_half_problem(MatmulHalf* entry, Shape shape, bool with_bias, int shift) {
-  const Halves a = Halves::random(area(shape.m, shape.k), shift);
-  const Halves b = Halves::random(area(shape.k, shape.n), shift);
-  const Halves bias = Halves::random(shape.n, shift), c(area(shape.m, shape.n), shift);
-  const auto launch = [=] {
-    entry(a.device(), b.device(), with_bias ? bias.device() : nullptr, c.device(), shape.m, shape.n,
-          shape.k);
-  };
-  const auto expected_at = [=](size_t i) {
-    Expected sum = product_at(a, b, shape, i);
-    if (with_bias) sum.value = std::fmax(sum.value + bias[i % shape.n], 0);
-    sum.error += 5e-4 * std::abs(sum.value) + 1e-7;  // Rounding to half.
-    return sum;
-  };
-  return bound_by_arithmetic(problem(c, 0, launch, expected_at), shape);
 }

@@ -33,3 +33,9 @@ struct Shape {
 };
 Problem matmul_problem(Matmul* entry, Shape shape, int shift);
 Problem matmul_half_problem(MatmulHalf* entry, Shape shape, bool with_bias, int shift);
+
+struct Heads {
+  int count, length, size;
+};
+// The elements of Q and K lie within `spread` of zero.
+Problem attention_problem(Attention* entry, Heads heads, bool causal, float spread, int shift);

@@ -1,26 +1,10 @@
 // Checks every element of every tuned kernel's result, on ragged sizes and unaligned arrays. The
 // sizes reach each path of each kernel, and are small enough for the simulator.
-#include <cstdio>
-#include <initializer_list>
 #include <utility>
 
-#include "problems.h"
+#include "self_check.h"
 
 namespace {
-
-int checks = 0;
-int failures = 0;
-
-void expect(const char* kernel, std::initializer_list<int> sizes, int shift,
-            const Problem& problem) {
-  ++checks;
-  const std::string mistake = problem.mistake(1);
-  if (mistake.empty()) return;
-  ++failures;
-  std::printf("%s, sizes", kernel);
-  for (const int size : sizes) std::printf(" %d", size);
-  std::printf(", shifted by %d: %s\n", shift, mistake.c_str());
-}
 
 void check_vectors(int shift) {
   for (const int n : {0, 1, 3, 257, 4096, 10007}) {
@@ -51,18 +35,20 @@ void check_rows(int shift) {
   expect("rmsnorm", {2, 40008}, shift, rmsnorm_problem(2, 40008, shift));
 }
 
+void check_product(Shape shape, int shift) {
+  expect("matmul", {shape.m, shape.n, shape.k}, shift, matmul_problem(launch_matmul, shape, shift));
+}
+
 void check_products(int shift) {
-  // With k = 264 every pipeline reuses its stages.
-  const Shape shapes[] = {{0, 8, 8},    {3, 8, 0},    {1, 1, 1},      {67, 33, 45},
-                          {17, 16, 20}, {17, 20, 16}, {260, 136, 40}, {20, 24, 264}};
-  for (const Shape shape : shapes) {
-    const auto [m, n, k] = shape;
-    expect("matmul", {m, n, k}, shift, matmul_problem(launch_matmul, shape, shift));
-    expect("half matmul", {m, n, k}, shift,
-           matmul_half_problem(launch_matmul_half, shape, false, shift));
-    expect("half matmul with bias", {m, n, k}, shift,
-           matmul_half_problem(launch_matmul_half, shape, true, shift));
-  }
+  for (const Shape shape : kRaggedShapes) check_product(shape, shift);
+  check_half_products(launch_matmul_half, shift);
+}
+
+// The float matmul takes its large tile only if that keeps the SMs busy: here each gets one.
+void check_large_float_tile() {
+  const int m = 64 * multiprocessors() - 3;
+  check_product({m, 124, 83}, 0);
+  check_product({m, 127, 3}, 0);
 }
 
 }  // namespace
@@ -73,9 +59,8 @@ int main() {
     check_rows(shift);
     check_products(shift);
   }
-  // The last group of tiles is incomplete.
-  expect("half matmul", {2050, 136, 8}, 0,
-         matmul_half_problem(launch_matmul_half, {2050, 136, 8}, false, 0));
-  std::printf("%d of %d checks passed\n", checks - failures, checks);
-  return failures != 0;
+  check_large_float_tile();
+  check_half_product(launch_matmul_half, {2050, 136, 8}, false, 0);  // An incomplete last group.
+  check_attention(launch_attention);
+  return verdict();
 }
