@@ -1,7 +1,8 @@
 # From the bottom up: a module can use only those that come before it. See docs/architecture.md.
 foreach(folder
     support results
-    simulator/protocol simulator/ptx simulator/machine simulator/checks simulator/runtime
+    simulator/target simulator/protocol simulator/ptx simulator/machine simulator/checks
+    simulator/runtime
     execution/protocol execution/guest execution/sandbox execution/sandbox/warden
     execution/toolchain execution/sessions execution/gpu
     course/api course

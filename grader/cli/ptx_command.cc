@@ -76,7 +76,7 @@ ExitCode run(const Arguments& arguments) {
   }
 
   results::Listing listing{
-      target.source.name, target.options.gpu.value_or(tools::kSimulatedCapability),
+      target.source.name, target.options.gpu.value_or(warpschool::target::kDefault.capability),
       toolchain.toolkit().version, tools::list_kernels(target.source, compiled)};
   keep_kernels(listing.kernels, arguments.value("kernel").value_or(""));
   if (arguments.has("sass")) {
@@ -97,7 +97,7 @@ const Registration kPtx({
                 {"sass", "", "Show the machine code too; needs nvdisasm or cuobjdump"},
                 {"kernel", "TEXT", "Only the kernels with this in their name"},
                 {"summary", "", "Only the widths, registers and spills"},
-                {"arch", "N", "Compile for sm_N instead of sm_80"}},
+                {"arch", "N", "Compile for sm_N instead of the simulated architecture"}},
     .examples = {"ptx 09", "ptx 10 --summary", "ptx saxpy.cu --sass --arch 90"},
     .run = run,
 });

@@ -43,12 +43,13 @@ Card card_from(const protocol::GpuFacts& facts, std::string name, fs::path drive
   const double bytes_per_ms = 2.0 * facts.memory_clock_khz * facts.memory_bus_bits / 8;
   const double flops_per_ms =
       2.0 * facts.clock_khz * facts.multiprocessors * fp32_lanes_per_multiprocessor(capability);
+  const auto count = [](int32_t fact) { return static_cast<uint32_t>(fact); };
   return {.name = std::move(name),
           .uuid = fmt::format("{:02x}", fmt::join(facts.uuid, "")),
           .capability = capability,
           .multiprocessors = facts.multiprocessors,
-          .multiprocessor = {facts.resident_threads, facts.resident_blocks, facts.shared_bytes,
-                             facts.reserved_shared_bytes},
+          .multiprocessor = {count(facts.resident_threads), count(facts.resident_blocks),
+                             count(facts.shared_bytes), count(facts.reserved_shared_bytes)},
           .memory_bytes = facts.memory_bytes,
           .l2_bytes = static_cast<uint64_t>(facts.l2_bytes),
           .peak_gb_per_s = bytes_per_ms / 1e6,

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "execution/protocol/gpu_messages.h"
+#include "simulator/target/target.h"
 #include "support/errors.h"
 #include "support/files.h"
 
@@ -12,21 +13,13 @@ namespace warpschool::gpu {
 
 inline constexpr int kOldestCapability = 75;
 
-// What one multiprocessor holds at a time. The defaults are an A100's (sm_80).
-struct Multiprocessor {
-  int threads = 2048;
-  int blocks = 32;
-  int shared_bytes = 164 << 10;
-  int reserved_shared_bytes = 1024;  // The system's, in each block.
-};
-
 // The first GPU that CUDA_VISIBLE_DEVICES leaves visible.
 struct Card {
   std::string name;    // "NVIDIA H100 80GB HBM3"
   std::string uuid;    // In hexadecimal.
   int capability = 0;  // 90 is sm_90.
   int multiprocessors = 0;
-  Multiprocessor multiprocessor;
+  target::Multiprocessor multiprocessor = target::kDefault.multiprocessor;
   uint64_t memory_bytes = 0;
   uint64_t l2_bytes = 0;
   double peak_gb_per_s = 0;  // 0 if the card does not tell its memory's clock.

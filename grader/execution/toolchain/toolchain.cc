@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "execution/toolchain/build.h"
+#include "simulator/target/target.h"
 #include "support/digest.h"
 #include "support/errors.h"
 
@@ -12,8 +13,6 @@ namespace warpschool::toolchain {
 namespace {
 
 using Flags = std::vector<std::string>;
-
-constexpr int kSimulatedCapability = 80;
 
 void append(Flags& flags, const Flags& more) {
   flags.insert(flags.end(), more.begin(), more.end());
@@ -39,9 +38,10 @@ Flags linked_code_flags(const CodeOptions& options) {
   if (options.gpu) {
     flags.push_back(fmt::format("-gencode=arch=compute_{0},code=sm_{0}", *options.gpu));
   } else {
-    append(flags, {fmt::format("-arch=compute_{}", kSimulatedCapability),
-                   fmt::format("-code=compute_{0},sm_{0}", kSimulatedCapability), "--no-compress",
-                   "-cudart=none"});
+    append(flags,
+           {"-arch=" + target::kDefault.virtual_name(),
+            fmt::format("-code={},{}", target::kDefault.virtual_name(), target::kDefault.name),
+            "--no-compress", "-cudart=none"});
   }
   return flags;
 }
@@ -130,15 +130,15 @@ Compilation Toolchain::library(const Source& source, const CodeOptions& options)
 
 Compilation Toolchain::ptx(const Source& source, const CodeOptions& options) const {
   Recipe recipe = source_recipe(toolkit_, source, options, "kernel.ptx");
-  append(recipe.argv,
-         {"-ptx", fmt::format("-arch=compute_{}", options.gpu.value_or(kSimulatedCapability))});
+  append(recipe.argv, {"-ptx", fmt::format("-arch=compute_{}",
+                                           options.gpu.value_or(target::kDefault.capability))});
   return start(std::move(recipe), cache_);
 }
 
 Compilation Toolchain::cubin(const Source& source, const CodeOptions& options) const {
   Recipe recipe = source_recipe(toolkit_, source, options, "kernel.cubin");
   append(recipe.argv,
-         {"-cubin", fmt::format("-arch=sm_{}", options.gpu.value_or(kSimulatedCapability))});
+         {"-cubin", fmt::format("-arch=sm_{}", options.gpu.value_or(target::kDefault.capability))});
   return start(std::move(recipe), cache_);
 }
 

@@ -7,6 +7,7 @@
 
 #include "execution/sandbox/process.h"
 #include "execution/toolchain/scanner.h"
+#include "simulator/target/target.h"
 #include "support/digest.h"
 #include "support/errors.h"
 #include "support/text.h"
@@ -114,7 +115,7 @@ std::string try_toolkit(const Toolkit& toolkit) {
   support::write_file(scratch.path() / "trial.cu", "__global__ void trial() {}\n");
   const sandbox::Ending ending =
       sandbox::run({.argv = {toolkit.nvcc, "-ccbin", toolkit.host_compiler, "-std=c++17",
-                             "-arch=compute_80", "-ptx", "trial.cu"},
+                             "-arch=" + target::kDefault.virtual_name(), "-ptx", "trial.cu"},
                     .policy = {.readable = toolkit.folders,
                                .scratch = scratch.path(),
                                .scratch_is_disposable = true,

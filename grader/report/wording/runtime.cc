@@ -99,6 +99,8 @@ constexpr Wording kRows[] = {
      "{could_fit?For more, raise cudaFuncAttributeMaxDynamicSharedMemorySize with "
      "cudaFuncSetAttribute first.|Each block gets this much. How much does one block need?}"},
     {"launch.bounds", "a block has {threads} threads, and its __launch_bounds__ allow {most}"},
+    {"launch.required_block",
+     "a block has {block/size} threads, and the kernel was compiled for exactly {required/size}"},
     {"launch.registers",
      "at {registers} registers a thread, a block can have {most} threads, not {threads}",
      "Use smaller blocks, or tell the compiler their size with __launch_bounds__."},

@@ -5,14 +5,15 @@
 
 #include "report/wording/table.h"
 #include "results/arguments.h"
+#include "simulator/target/target.h"
 #include "support/text.h"
 
 namespace warpschool::report {
 namespace {
 
 using results::argument;
+using target::kSectorBytes;
 
-constexpr int64_t kSectorBytes = 32;
 constexpr int64_t kWordBytes = 4;
 constexpr int64_t kBanks = 32;
 constexpr size_t kLanesShown = 8;

@@ -8,6 +8,7 @@
 #include "report/wording.h"
 #include "simulator/checks/checked_device.h"
 #include "simulator/checks/request_cost.h"
+#include "simulator/machine/device.h"
 #include "support/text.h"
 #include "testing/catch.h"
 #include "testing/paths.h"
@@ -266,6 +267,19 @@ TEST_CASE("launches are counted in all and by line") {
   CHECK(rare[Counter::kDivergentBranches] > 0);
   CHECK(rare[Counter::kGlobalStoreRequests] == 1);
   CHECK(rig.device.take_findings().empty());
+}
+
+TEST_CASE("a launch takes the same steps with the checks as without") {
+  const auto steps_on = [](auto& device) {
+    const auto module = device.load_module(
+        ".version 8.0 .global .b32 x; .entry k() { .reg .b32 %r; fence.sc.gpu;"
+        "atom.global.add.u32 %r, [x], 1; st.global.u32 [x], %r; }");
+    return device.launch({device.find_kernel(module, "k"), {3, 1, 1}, {64, 1, 1}}).steps;
+  };
+  CheckedDevice checked;
+  machine::Device bare;
+  CHECK(steps_on(checked) == steps_on(bare));
+  CHECK(results::has_error(checked.take_findings(), results::FindingKind::kRace));
 }
 
 TEST_CASE("wide shared accesses conflict only within their half or quarter of the warp") {

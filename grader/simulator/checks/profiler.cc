@@ -4,6 +4,7 @@
 
 #include "simulator/checks/buffer.h"
 #include "simulator/checks/request_cost.h"
+#include "simulator/target/target.h"
 
 namespace warpschool::checks {
 namespace {
@@ -14,7 +15,6 @@ using enum results::Counter;
 using machine::AccessKind;
 using machine::Space;
 
-constexpr uint32_t kSectorSize = 32;
 constexpr uint32_t kWidestCounted = 16;
 
 Counter by_width(Counter narrowest, uint32_t width) {
@@ -30,9 +30,9 @@ uint64_t bytes_of(const machine::MemoryAccess& access) {
 uint32_t count_global(const machine::MemoryAccess& access, Counters& counters) {
   const bool stores = access.style.kind == AccessKind::kStore;
   const machine::Lanes64& addresses = access.addresses;
-  const uint32_t sectors =
-      access.contiguous ? addresses.back() / kSectorSize - addresses.front() / kSectorSize + 1
-                        : count_sectors(addresses, access.lanes);
+  const uint32_t sectors = access.contiguous ? addresses.back() / target::kSectorBytes -
+                                                   addresses.front() / target::kSectorBytes + 1
+                                             : count_sectors(addresses, access.lanes);
   counters[stores ? kGlobalStoreRequests : kGlobalLoadRequests] += access.first_part;
   counters[by_width(stores ? kGlobalStores1 : kGlobalLoads1, access.style.width)] +=
       access.first_part;

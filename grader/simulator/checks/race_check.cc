@@ -12,7 +12,6 @@ using machine::kWarpSize;
 using machine::Space;
 
 constexpr uint32_t kWordSize = 4;
-constexpr uint64_t kStepsPerRace = 2;
 
 bool is_uniform(const machine::MemoryAccess& access) {
   const machine::Address first = access.addresses[machine::first_lane(access.lanes)];
@@ -101,7 +100,6 @@ void RaceCheck::on_access(const machine::MemoryAccess& access) {
 }
 
 void RaceCheck::synchronise(const machine::MemoryAccess& access, bool releasing) {
-  launch().steps += machine::lane_count(access.lanes);
   for (const unsigned lane : EachBit(access.lanes)) {
     const unsigned thread = access.place.warp * kWarpSize + lane;
     if (releasing) {
@@ -203,7 +201,6 @@ bool RaceCheck::conflicts(Mark earlier, Mark later, bool both_write) {
   if (weaker >= Manner::kVolatile && stronger > Manner::kVolatile) return false;
   // A compare-and-swap loop starts from a plain read, and goes round again if that was stale.
   if (stronger == Manner::kCompareAndSwap && !both_write) return false;
-  if (ordering_.anything_released()) ++launch().steps;
   return !ordering_.precedes(earlier.stamp, earlier.thread(), later.thread());
 }
 
@@ -238,7 +235,6 @@ Race& RaceCheck::note_race(const Visit& visit, Mark earlier, bool earlier_writes
   const uint64_t low = std::min<uint32_t>(earlier.site(), later.site());
   const uint64_t high = std::max<uint32_t>(earlier.site(), later.site());
   const uint64_t key = (low << 32) | (high << 1) | uint64_t{same_value};
-  launch().steps += kStepsPerRace;
   if (latest_race_ >= race_keys_.size() || race_keys_[latest_race_] != key) {
     latest_race_ = std::ranges::find(race_keys_, key) - race_keys_.begin();
   }

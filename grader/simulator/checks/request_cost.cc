@@ -1,6 +1,7 @@
 #include "simulator/checks/request_cost.h"
 
 #include <algorithm>
+#include "simulator/target/target.h"
 
 namespace warpschool::checks {
 namespace {
@@ -10,7 +11,6 @@ using machine::kWarpSize;
 using machine::LaneMask;
 using machine::Lanes64;
 
-constexpr uint32_t kSectorSize = 32;
 constexpr uint32_t kBankCount = 32;
 constexpr uint32_t kBankWidth = 4;
 
@@ -67,7 +67,7 @@ bool shares_with_partner(const Lanes64& addresses, LaneMask lanes, unsigned dist
 
 uint32_t count_sectors(const Lanes64& addresses, LaneMask lanes) {
   Lanes64 sectors;
-  return distinct_units(addresses, lanes, kSectorSize, sectors);
+  return distinct_units(addresses, lanes, target::kSectorBytes, sectors);
 }
 
 BankCost count_passes(const Lanes64& addresses, LaneMask lanes, uint32_t width, bool may_pair) {

@@ -7,7 +7,7 @@ namespace {
 
 // Bounds on memory and time in one launch.
 constexpr uint64_t kMostPublished = 1 << 19;
-constexpr uint64_t kMostSearchEffort = 1 << 27;
+constexpr uint64_t kMostSearchEffort = 1 << 29;
 constexpr size_t kMostLinks = 16;
 
 }  // namespace
@@ -95,6 +95,7 @@ bool SyncGraph::covers(std::span<const Links* const> starts, std::span<const Sub
 
   for (size_t next = 0; next < frontier_.size(); ++next) {
     const Link link = frontier_[next];
+    search_effort_ += subjects.size();
     Contents& contents = nodes_[link.node];
     const uint64_t seen = contents.last_search == searches_ ? contents.searched_as_of : 0;
     if (link.as_of <= seen) continue;
@@ -107,7 +108,6 @@ bool SyncGraph::covers(std::span<const Links* const> starts, std::span<const Sub
         std::ranges::upper_bound(contents.inherited, link.as_of, {}, &Inherited::published);
     for (; entry != contents.inherited.begin() && (entry - 1)->published > seen; --entry) {
       frontier_.push_back((entry - 1)->link);
-      search_effort_ += subjects.size();
     }
   }
   return false;

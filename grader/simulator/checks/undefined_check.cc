@@ -39,7 +39,42 @@ Phrase nudge_for(const machine::MemoryAccess& access) {
   return say<"undefined.part_of_buffer">();
 }
 
+// Whether a hole like the one at `states`, which is `at` bytes into its region, lies one small
+// structure away.
+bool recurs(const machine::ByteState* states, int64_t at, int64_t region_size, int64_t depth) {
+  return std::ranges::any_of(
+      std::array{-32, -24, -16, -12, -8, 8, 12, 16, 24, 32}, [&](int period) {
+        return at + period >= depth && at + period < region_size && !is_defined(states[period]) &&
+               is_defined(states[period - depth]);
+      });
+}
+
+// Padding follows a member that has a value. The end of a partly filled array does too, but that
+// is read together with the elements before it, and comes only once.
+bool may_be_padding(const machine::MemoryAccess& part, unsigned lane, uint32_t offset,
+                    uint32_t size) {
+  constexpr uint64_t kLargestPaddedAlignment = 16;
+  const machine::Address address = part.addresses[lane] + offset;
+  const auto at = static_cast<int64_t>(address - part.region.base);
+  const int64_t before = std::min(static_cast<int64_t>(address % kLargestPaddedAlignment), at);
+  const machine::ByteState* states = part.region.states + part.region.offset_of(address, lane);
+  int64_t depth = 1;
+  while (depth <= before && !is_defined(states[-depth])) ++depth;
+  if (depth > before) return false;
+  const auto adjacent = [&](unsigned other) { return part.addresses[other] + size == address; };
+  return size != part.style.width || machine::lanes_where(part.lanes, adjacent) == 0 ||
+         recurs(states, at, static_cast<int64_t>(part.region.size), depth);
+}
+
 }  // namespace
+
+bool UndefinedCheck::takes_for_padding(const machine::MemoryAccess& access, machine::LaneMask lanes,
+                                       uint32_t offset, uint32_t size) const {
+  for (const unsigned lane : machine::EachBit(lanes)) {
+    if (!may_be_padding(access, lane, offset, size)) return false;
+  }
+  return true;
+}
 
 void UndefinedCheck::on_undefined_load(const machine::MemoryAccess& access) {
   if (suspects_.contains(access.place.site)) return;

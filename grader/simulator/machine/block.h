@@ -30,7 +30,8 @@ struct Block {
   uint32_t live_warps = 0;  // One bit a warp.
   std::array<BarrierState, kBarrierCount> barriers;
   uint32_t barriers_in_use = 0;  // One bit a barrier.
-  bool polled_global = false;    // During this turn.
+  uint64_t steps = 0;            // These two are of its present turn.
+  bool polled_global = false;
 
   std::vector<std::byte> shared_bytes;
   std::vector<ByteState> shared_states;

@@ -67,9 +67,18 @@ ptx::Type Decoder::type() const {
   return types.back();
 }
 
-const ptx::Instruction* Decoder::instruction_ahead(uint32_t distance) const {
-  const size_t index = size_t{index_} + distance;
-  return index < function_.instructions.size() ? &function_.instructions[index] : nullptr;
+std::optional<Space> Decoder::take_space() {
+  if (take_one_of({"shared", "shared::cta"})) return Space::kShared;
+  if (take_one_of({"param", "param::entry", "param::func"})) return Space::kParam;
+  if (take("global")) return Space::kGlobal;
+  if (take("local")) return Space::kLocal;
+  return take("const") ? std::optional(Space::kConstant) : std::nullopt;
+}
+
+void Decoder::take_cache_hints() {
+  take_one_of({"ca", "cg", "cs", "lu", "wb", "wt"});
+  take_all(
+      [](std::string_view name) { return name.starts_with("L1::") || name.starts_with("L2::"); });
 }
 
 Slot Decoder::destination(const Operand& operand, Storage of_sink) {

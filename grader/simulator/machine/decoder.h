@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "simulator/machine/isa/modifiers.h"
 #include "simulator/machine/loaded_module.h"
 #include "simulator/machine/slot_allocator.h"
 
@@ -33,20 +34,22 @@ struct Decoded {
 
 // Binds the operands of one function's instructions. Each method throws Undecodable for an operand
 // that is missing or of the wrong kind.
-class Decoder {
+class Decoder : public isa::Modifiers {
  public:
   Decoder(const LoadedModule& module, const KernelInfo& kernel, const Reach& reach,
           Program& program, SlotAllocator& slots, uint32_t routine);
 
-  void look_at(uint32_t index) { index_ = index; }
+  void look_at(uint32_t index) { start(function_.instructions[index_ = index]); }
+  const ptx::Function& function() const { return function_; }
   const ptx::Instruction& instruction() const { return function_.instructions[index_]; }
-  bool has(std::string_view modifier) const { return instruction().has(modifier); }
   size_t operand_count() const { return instruction().operands.size(); }
   const ptx::Operand& operand(size_t index) const;
   // The last of its modifiers that is a type.
   ptx::Type type() const;
-  // Null past the end of the function.
-  const ptx::Instruction* instruction_ahead(uint32_t distance) const;
+  // The first state space that is left; none means generic addressing.
+  std::optional<ptx::Space> take_space();
+  // What only tells the caches how to behave.
+  void take_cache_hints();
 
   Slot register_slot(uint32_t index) const { return routine_.registers[index]; }
   Slot destination(const ptx::Operand& operand, Storage of_sink = Storage::kLanes64);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <map>
 #include <string>
 #include <vector>
@@ -44,6 +45,11 @@ class Grid {
   void notify(Event event, const Arguments&... arguments) const {
     for (Observer* observer : observers_) (observer->*event)(arguments...);
   }
+  template <typename Question, typename... Arguments>
+  bool any_says(Question question, const Arguments&... arguments) const {
+    return std::ranges::any_of(observers_,
+                               [&](auto* each) { return (each->*question)(arguments...); });
+  }
   void notify_access(const MemoryAccess& access) const {
     for (Observer* observer : access_observers_) observer->on_access(access);
   }
@@ -55,11 +61,12 @@ class Grid {
     return current;
   }
   std::vector<Tally> tallies() const;
+  uint64_t now(const Block& running) const { return steps + running.steps; }
 
   DeviceState& device;
   const Program& program;
   const LaunchRequest& request;
-  uint64_t steps = 0;
+  uint64_t steps = 0;  // Of the blocks' turns that have ended.
   const LaunchContext context;
 
   uint64_t requests = 0;

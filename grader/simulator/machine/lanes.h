@@ -3,16 +3,17 @@
 #include <bit>
 
 #include "simulator/machine/isa/lanes.h"
+#include "simulator/target/target.h"
 
 namespace warpschool::machine {
 
+using isa::kAllLanes;
+using isa::kWarpSize;
 using isa::LaneMask;
 using isa::Lanes32;
 using isa::Lanes64;
 using isa::Storage;
-inline constexpr unsigned kWarpSize = 32;
-inline constexpr unsigned kMaxWarps = 32;  // In a block.
-inline constexpr LaneMask kAllLanes = ~LaneMask{0};
+inline constexpr unsigned kMaxWarps = target::kMaxThreadsPerBlock / kWarpSize;  // In a block.
 
 constexpr LaneMask lane_bit(unsigned lane) { return LaneMask{1} << lane; }
 constexpr bool has_lane(LaneMask lanes, unsigned lane) { return ((lanes >> lane) & 1) != 0; }

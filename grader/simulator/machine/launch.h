@@ -2,11 +2,12 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
-#include "results/finding.h"
+#include "simulator/target/target.h"
 
 namespace warpschool::machine {
 
@@ -41,8 +42,9 @@ struct KernelInfo {
   std::vector<Parameter> parameters;
   uint32_t parameter_bytes = 0;
   uint32_t static_shared_bytes = 0;
-  uint32_t local_bytes = 0;     // Of the kernel's own frame.
-  uint32_t max_threads = 1024;  // Lowered by __launch_bounds__.
+  uint32_t local_bytes = 0;                            // Of the kernel's own frame.
+  uint32_t max_threads = target::kMaxThreadsPerBlock;  // Lowered by __launch_bounds__.
+  std::optional<Dim3> required_block;
 };
 
 // In steps: a warp instruction is one step, and those that are slow to simulate are several.

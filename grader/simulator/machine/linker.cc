@@ -71,7 +71,10 @@ Decoded decode(Decoder& decoder) {
   const ptx::Instruction& instruction = decoder.instruction();
   try {
     const auto* family = std::ranges::find(kFamilies, instruction.opcode, &Family::opcode);
-    return family == kFamilies.end() ? decode_arithmetic(decoder) : family->decode(decoder);
+    Decoded decoded =
+        family == kFamilies.end() ? decode_arithmetic(decoder) : family->decode(decoder);
+    if (!decoder.all_taken()) throw Undecodable{};
+    return decoded;
   } catch (const Undecodable& failure) {
     return {std::make_unique<Unsupported>(
         failure.what.empty() ? "the instruction `" + instruction.text + "`" : failure.what)};

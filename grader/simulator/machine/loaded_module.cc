@@ -52,10 +52,10 @@ KernelInfo describe_kernel(ModuleId module, const ptx::Function& function, const
   for (const ptx::Variable& variable : function.variables) {
     if (variable.space == Space::kLocal) info.local_bytes += variable.size;
   }
-  for (const auto& bound : {function.max_threads, function.required_threads}) {
-    if (!bound) continue;
-    const Dim3 shape{(*bound)[0], (*bound)[1], (*bound)[2]};
-    info.max_threads = std::min<uint64_t>(info.max_threads, shape.volume());
+  const auto shape = [](const auto& sizes) { return Dim3{sizes[0], sizes[1], sizes[2]}; };
+  if (function.required_threads) info.required_block = shape(*function.required_threads);
+  if (const auto bound = function.max_threads ? function.max_threads : function.required_threads) {
+    info.max_threads = std::min<uint64_t>(info.max_threads, shape(*bound).volume());
   }
   return info;
 }

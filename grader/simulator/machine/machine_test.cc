@@ -124,6 +124,19 @@ TEST_CASE("an unknown instruction fails only the kernel that reaches it") {
   CHECK(reached.stop.text == "the instruction `frobnicate.u32`");
 }
 
+TEST_CASE("a modifier that no decoder knows makes its instruction unsupported") {
+  const std::string text = GENERATE(
+      "ld.global.u32 %r0, [%rd0]", "st.relaxed.gpu.global.u32 [%rd0], 1", "fence.acq_rel.gpu",
+      "atom.global.add.u32 %r0, [%rd0], 1", "bar.sync 0", "cvta.to.global.u64 %rd1, %rd0",
+      "shfl.sync.idx.b32 %r0, 1, 0, 31, -1", "vote.sync.any.pred %p0, 1, -1", "ret", "exit",
+      "cp.async.wait_all", "prefetch.global.L2 [%rd0]", "activemask.b32 %r0");
+  CAPTURE(text);
+  CHECK(run(kernel_with(text + ";"))->ending == Ending::kFinished);
+  std::string novel = text + " ;";
+  novel.insert(novel.find(' '), ".novel");
+  CHECK(run(kernel_with(novel))->ending == Ending::kUnsupported);
+}
+
 TEST_CASE("the limit stops endless loops, and spares a launch that is getting on") {
   CHECK(run(kernel_with("again: bra again;"), 1000)->stop.cause == Stop::Cause::kEndlessLoop);
   CHECK(run(kernel_with("again: ld.volatile.global.u32 %r0, [%rd0]; bra again;"), 3)->stop.cause ==

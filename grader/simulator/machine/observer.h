@@ -37,7 +37,7 @@ struct Region {
 enum class AccessKind : uint8_t { kLoad, kStore, kAtomic };
 enum class Strength : uint8_t {
   kPlain,
-  kScreening,  // The plain load in `if (x > *top) atomicMax(top, x)`, which may well be stale.
+  kScreening,  // A plain load that may well be stale: see screening.h.
   kVolatile,
   kAtomic,
   kCompareAndSwap,
@@ -148,8 +148,6 @@ struct LaunchContext {
   const LaunchRequest& request;
   const Program& program;
   const DeviceMemory& memory;
-  uint64_t&
-      steps;  // An observer adds to them for work that is slow, so that the limit bounds time.
   uint32_t shared_bytes = 0;  // All that a block has, padding included.
 };
 
@@ -171,6 +169,12 @@ class Observer {
   virtual void on_fault(const MemoryAccess& /*access*/, Fault /*fault*/) {}
 
   virtual void on_undefined_load(const MemoryAccess& /*access*/) {}
+  // Whether the undefined element, `size` bytes at `offset` in what these lanes load, may be a
+  // structure's padding. The answer only labels the value: see Origin::certain.
+  virtual bool takes_for_padding(const MemoryAccess& /*access*/, LaneMask /*lanes*/,
+                                 uint32_t /*offset*/, uint32_t /*size*/) const {
+    return false;
+  }
   virtual void on_load_before_copy(const MemoryAccess& /*access*/) {}
   virtual void on_undefined_use(const Place& /*place*/, LaneMask /*lanes*/, Origin /*origin*/,
                                 Use /*use*/) {}

@@ -151,7 +151,7 @@ const MemoryAccess* Parts::next() {
     }
     access_.lanes = lanes_within_region(lead);
     access_.first_part = !any_;
-    if (any_) warp_.grid.steps += kStepsPerExtraPart;
+    if (any_) warp_.block.steps += kStepsPerExtraPart;
     any_ = true;
     remaining_ &= ~access_.lanes;
     warp_.grid.notify_access(access_);
@@ -171,7 +171,7 @@ LaneMask Parts::lanes_within_region(unsigned lead) {
     access_.contiguous = true;
     return lanes;
   }
-  warp_.grid.steps += region_.space == Space::kGlobal ? kStepsToGather : kStepsToGather / 4;
+  warp_.block.steps += region_.space == Space::kGlobal ? kStepsToGather : kStepsToGather / 4;
   if (lanes == kAllLanes && all_fit(addresses, region_, width)) return lanes;
   return lanes_where(lanes, [&](unsigned lane) {
     return fits(region_, addresses[lane], width) && (addresses[lane] & (width - 1)) == 0;
@@ -188,7 +188,7 @@ void Parts::report_faults(unsigned lead) {
            fault_of(region_, access_.style, addresses[lane]) == fault;
   });
   remaining_ &= ~access_.lanes;
-  warp_.grid.steps += kStepsPerExtraPart;
+  warp_.block.steps += kStepsPerExtraPart;
   warp_.grid.notify(&Observer::on_fault, access_, fault.value_or(Fault::kOutOfBounds));
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include <utility>
 #include "simulator/machine/instructions/barriers.h"
 #include "simulator/machine/instructions/collective.h"
 
@@ -29,6 +30,7 @@ LaneMask enabled_lanes(Warp& warp, const Instruction& instruction, Tally& tally)
 // Until the running lanes stop, meet or pass others, or the step `deadline` comes.
 void run_path(Warp& warp, uint64_t deadline) {
   Grid& grid = warp.grid;
+  uint64_t& steps = warp.block.steps;
   const Instruction* const code = grid.program.instructions.data();
   LaneMask counted = warp.running;
   unsigned threads = lane_count(counted);
@@ -43,11 +45,11 @@ void run_path(Warp& warp, uint64_t deadline) {
     Tally& tally = grid.tally(warp.pc++, site);
     ++tally.warps;
     tally.threads += threads;
-    grid.steps += instruction.steps;
+    steps += instruction.steps;
     const LaneMask lanes = instruction.guarded ? enabled_lanes(warp, instruction, tally) : counted;
     if (!warp.copies.empty()) tally.overlapped_threads += lane_count(lanes);
     if (lanes != 0) instruction.behaviour->execute(warp, lanes);
-  } while (warp.running != 0 && code[warp.pc].rank < warp.rival_rank && grid.steps < deadline);
+  } while (warp.running != 0 && code[warp.pc].rank < warp.rival_rank && steps < deadline);
 }
 
 bool can_run(const Warp& warp) {
@@ -70,8 +72,12 @@ class Scheduler {
     }
   }
 
-  uint64_t started() const { return started_; }
-  uint64_t finished() const { return finished_; }
+  Stop completed(Stop stop) {
+    for (const auto& block : blocks_) grid_.steps += block->steps;
+    stop.blocks_started = started_;
+    stop.blocks_finished = finished_;
+    return stop;
+  }
 
  private:
   bool has_room() const {
@@ -88,21 +94,22 @@ class Scheduler {
     Block& block = *vacant_.back();
     vacant_.pop_back();
     block.restart(grid_, started_++);
-    grid_.steps += block.warps.size() * (4 + grid_.program.taint_count / 64) +
+    block.steps += block.warps.size() * (4 + grid_.program.taint_count / 64) +
                    grid_.context.shared_bytes / 1024;
     return block;
   }
 
   // A block runs to its end, unless it seems to be waiting for another. True if it has finished.
   bool take_turn(Block& block) {
-    const uint64_t start = grid_.steps;
     block.polled_global = false;
     unsigned idle_rounds = 0;
     while (block.live_warps != 0) {
       idle_rounds = run_round(block) ? 0 : idle_rounds + 1;
-      const bool waits = idle_rounds >= kIdleRoundsInATurn || grid_.steps - start > kBlockTurn;
-      if (waits && block.polled_global && block.live_warps != 0) return false;
+      const bool waits = idle_rounds >= kIdleRoundsInATurn || block.steps > kBlockTurn;
+      if (waits && block.polled_global) break;
     }
+    grid_.steps += std::exchange(block.steps, 0);
+    if (block.live_warps != 0) return false;
     ++finished_;
     last_finish_ = grid_.steps;
     vacant_.push_back(&block);
@@ -129,17 +136,18 @@ class Scheduler {
   void run_warp(Warp& warp) {
     warp.wake(kAllLanes, Path::State::kYielded);
     warp.polled_this_turn = false;
-    grid_.steps += kStepsPerWarpTurn;
-    uint64_t deadline = grid_.steps + kWarpTurn;
+    uint64_t& steps = warp.block.steps;
+    steps += kStepsPerWarpTurn;
+    uint64_t deadline = steps + kWarpTurn;
     while (warp.select()) {
       run_path(warp, deadline);
-      if (grid_.steps > next_review_) review_progress(warp);
+      if (grid_.now(warp.block) > next_review_) review_progress(warp);
       if (!warp.paths.empty()) resume_collectives(warp);
-      if (grid_.steps < deadline) continue;
+      if (steps < deadline) continue;
       if (!warp.polled_this_turn) return;
       // A spin that also writes is only recognised by lasting this long.
       if (warp.running != 0) warp.suspend(warp.running, Path::State::kYielded);
-      deadline = grid_.steps + kWarpTurn;
+      deadline = steps + kWarpTurn;
     }
   }
 
@@ -154,13 +162,13 @@ class Scheduler {
 
   void review_progress(const Warp& warp) {
     const uint64_t limit = grid_.request.instruction_limit;
-    const uint64_t lately = grid_.steps - limit / 4;
+    const uint64_t now = grid_.now(warp.block);
+    const uint64_t lately = now - limit / 4;
     const double share_done =
         static_cast<double>(finished_) / static_cast<double>(grid_.request.grid.volume());
     const double allowed = share_done * kAllowanceForSteadyProgress * static_cast<double>(limit);
-    if (last_finish_ <= lately || static_cast<double>(grid_.steps) > allowed)
-      stop_at_limit(warp, lately);
-    next_review_ = grid_.steps + limit / 8;
+    if (last_finish_ <= lately || static_cast<double>(now) > allowed) stop_at_limit(warp, lately);
+    next_review_ = now + limit / 8;
   }
 
   // Blames the outermost loop that has gone round since the step `lately`.
@@ -197,9 +205,7 @@ std::optional<Stop> run_grid(Grid& grid) {
     scheduler.run();
     return std::nullopt;
   } catch (Stopped& stopped) {
-    stopped.stop.blocks_started = scheduler.started();
-    stopped.stop.blocks_finished = scheduler.finished();
-    return std::move(stopped.stop);
+    return scheduler.completed(std::move(stopped.stop));
   }
 }
 

@@ -7,7 +7,6 @@
 namespace warpschool::machine {
 namespace {
 
-constexpr uint64_t kMultiprocessors = 108;
 // Reading the clock takes long, so that a loop which waits for it to pass soon ends.
 constexpr uint64_t kTicksPerClockRead = 1024;
 
@@ -41,7 +40,7 @@ uint64_t fixed(const Warp& /*warp*/, unsigned /*lane*/) {
 }
 template <unsigned kShift>
 uint64_t ticks(const Warp& warp, unsigned /*lane*/) {
-  return (warp.grid.device.clock + warp.grid.steps) >> kShift;
+  return (warp.grid.device.clock + warp.grid.now(warp.block)) >> kShift;
 }
 template <unsigned kShift>
 uint64_t sync_workspace(const Warp& warp, unsigned /*lane*/) {
@@ -55,7 +54,7 @@ uint64_t lane_id(const Warp& /*warp*/, unsigned lane) { return lane; }
 uint64_t own_lane(const Warp& /*warp*/, unsigned lane) { return lane_bit(lane); }
 uint64_t warp_id(const Warp& warp, unsigned /*lane*/) { return warp.place.warp; }
 uint64_t multiprocessor(const Warp& warp, unsigned /*lane*/) {
-  return warp.block.index % kMultiprocessors;
+  return warp.block.index % target::kMultiprocessors;
 }
 uint64_t dynamic_shared_size(const Warp& warp, unsigned /*lane*/) {
   return warp.grid.request.dynamic_shared_bytes;
@@ -82,7 +81,7 @@ constexpr auto kSpecialRegisters = std::to_array<SpecialRegister>({
     {"%warpid", kLaunch, warp_id},
     {"%nwarpid", kLaunch, fixed<64>},
     {"%smid", kBlock, multiprocessor},
-    {"%nsmid", kLaunch, fixed<kMultiprocessors>},
+    {"%nsmid", kLaunch, fixed<target::kMultiprocessors>},
     {"%gridid", kLaunch, fixed<1>},
     {"%lanemask_eq", kLaunch, own_lane},
     {"%lanemask_lt", kLaunch, lower_lanes<0, 0>},

@@ -10,8 +10,6 @@ namespace warpschool::machine {
 namespace {
 
 constexpr uint64_t kAllDefined = 0x0101010101010101 * kDefinedBit;
-constexpr uint64_t kLargestPaddedAlignment = 16;
-constexpr uint64_t kStepsPerUndefinedLoad = 16;
 
 // Calls `action` with the width as a constant, so that its copies become single moves.
 template <typename Action>
@@ -85,31 +83,6 @@ ByteState* states_of(const MemoryAccess& part, unsigned lane) {
   return part.region.states + part.region.offset_of(part.addresses[lane], lane);
 }
 
-// Whether a hole like the one at `states`, which is `at` bytes into its region, lies one small
-// structure away.
-bool recurs(const ByteState* states, int64_t at, int64_t region_size, int64_t depth) {
-  return std::ranges::any_of(
-      std::array{-32, -24, -16, -12, -8, 8, 12, 16, 24, 32}, [&](int period) {
-        return at + period >= depth && at + period < region_size && !is_defined(states[period]) &&
-               is_defined(states[period - depth]);
-      });
-}
-
-// Padding follows a member that has a value. The end of a partly filled array does too, but that
-// is read together with the elements before it, and comes only once.
-bool may_be_padding(const MemoryAccess& part, unsigned lane, uint32_t offset, uint32_t size) {
-  const Address address = part.addresses[lane] + offset;
-  const auto at = static_cast<int64_t>(address - part.region.base);
-  const int64_t before = std::min(static_cast<int64_t>(address % kLargestPaddedAlignment), at);
-  const ByteState* states = states_of(part, lane) + offset;
-  int64_t depth = 1;
-  while (depth <= before && !is_defined(states[-depth])) ++depth;
-  if (depth > before) return false;
-  const auto adjacent = [&](unsigned other) { return part.addresses[other] + size == address; };
-  return size != part.style.width || lanes_where(part.lanes, adjacent) == 0 ||
-         recurs(states, at, static_cast<int64_t>(part.region.size), depth);
-}
-
 MemoryAccess narrowed(const MemoryAccess& part, LaneMask lanes) {
   return {part.place, part.style, part.region, part.addresses, lanes};
 }
@@ -178,6 +151,7 @@ void pack_from(const Lanes& source, std::byte* data, uint32_t width) {
 Taint taint_of_element(Warp& warp, const MemoryAccess& part, uint32_t offset, uint32_t size) {
   Taint taint;
   LaneMask fresh = 0;
+  LaneMask never_written = 0;
   for (const unsigned lane : EachBit(part.lanes)) {
     const ByteState* states = states_of(part, lane) + offset;
     if (*states == OriginCodes::kInFlight || std::any_of(states, states + size, is_defined))
@@ -186,12 +160,15 @@ Taint taint_of_element(Warp& warp, const MemoryAccess& part, uint32_t offset, ui
     if (!origin && part.style.traffic == Traffic::kImplied) origin = Origin{};
     if (!origin) {
       fresh |= lane_bit(lane);
-      const bool certain = *states == ByteState::kUndefined &&
-                           (taint.origin.certain || !may_be_padding(part, lane, offset, size));
-      origin = {part.place.site, Origin::Source::kLoad, certain};
+      if (*states == ByteState::kUndefined) never_written |= lane_bit(lane);
+      origin = {part.place.site, Origin::Source::kLoad};
     }
     if (!taint.origin.certain) taint.origin = *origin;
     taint.lanes |= lane_bit(lane);
+  }
+  if (never_written != 0 && !taint.origin.certain &&
+      !warp.grid.any_says(&Observer::takes_for_padding, part, never_written, offset, size)) {
+    taint.origin = {part.place.site, Origin::Source::kLoad, true};
   }
   if (fresh != 0) {
     Lanes64 addresses = part.addresses;
@@ -213,7 +190,6 @@ void load_lanes(Warp& warp, const AccessStyle& style, const Request& request, La
     if (with_width(style.width, [&](auto width) { return gather<width>(*part, data.data()); })) {
       continue;
     }
-    warp.grid.steps += kStepsPerUndefinedLoad;
     const LaneMask early = lanes_where(part->lanes, [&](unsigned lane) {
       const ByteState* states = states_of(*part, lane);
       return std::find(states, states + style.width, OriginCodes::kInFlight) !=

@@ -1,7 +1,7 @@
 // Errors, and the device as a whole.
 
 #include "results/say.h"
-#include "simulator/runtime/device_model.h"
+#include "simulator/runtime/device_properties.h"
 #include "simulator/runtime/functions.h"
 
 namespace warpschool::runtime {
@@ -36,13 +36,13 @@ void get_version(Context& context, Out<int32_t> version) {
 template <int kToolkitMajor>
 void get_properties(Context& context, Address properties, int32_t device) {
   check_device(context, device);
-  const std::string bytes = model::properties(kToolkitMajor);
+  const std::string bytes = device_properties(context.modules.target(), kToolkitMajor);
   context.write(properties, std::as_bytes(std::span(bytes)));
 }
 
 void get_attribute(Context& context, Out<int32_t> result, int32_t attribute, int32_t device) {
   check_device(context, device);
-  const std::optional<int32_t> value = model::attribute(attribute);
+  const std::optional<int32_t> value = device_attribute(context.modules.target(), attribute);
   if (!value) {
     throw Refusal(CudaError::kInvalidValue, say<"device.no_attribute(attribute)">(attribute));
   }

@@ -3,15 +3,14 @@
 #include <algorithm>
 
 #include "results/say.h"
-#include "simulator/runtime/device_model.h"
 #include "simulator/runtime/functions.h"
+#include "simulator/target/occupancy.h"
 
 namespace warpschool::runtime {
 namespace {
 
 constexpr int32_t kMaxDynamicSharedMemorySize = 8;
 constexpr int32_t kPreferredSharedMemoryCarveout = 9;
-constexpr int32_t kArchitecture = 80;
 
 // cudaFuncAttributes
 struct FunctionAttributes {
@@ -50,18 +49,19 @@ void get_attributes(Context& context, Out<FunctionAttributes> result, Address fu
   const Kernel& kernel = context.modules.kernel(function);
   context.put(result, {.shared_bytes = kernel.info->static_shared_bytes,
                        .local_bytes = kernel.info->local_bytes,
-                       .max_threads =
-                           std::min(kernel.info->max_threads, model::max_threads(kernel.registers)),
+                       .max_threads = std::min(kernel.info->max_threads,
+                                               target::max_threads(kernel.registers)),
                        .registers = kernel.registers,
-                       .ptx_version = kArchitecture,
-                       .binary_version = kArchitecture,
+                       .ptx_version = context.modules.target().capability,
+                       .binary_version = context.modules.target().capability,
                        .max_dynamic_shared = kernel.max_dynamic_shared,
                        .carveout = kernel.carveout});
 }
 
 void set_attribute(Context& context, Address function, int32_t attribute, int32_t value) {
   Kernel& kernel = context.modules.kernel(function);
-  const int64_t room = int64_t{model::kSharedPerBlockOnRequest} - kernel.info->static_shared_bytes;
+  const int64_t room =
+      int64_t{kernel.limits->most_shared_per_block()} - kernel.info->static_shared_bytes;
   if (attribute == kMaxDynamicSharedMemorySize) {
     if (value < 0 || value > room) {
       throw Refusal(CudaError::kInvalidValue, say<"kernel.shared_limit(kernel, most, bytes)">(
@@ -82,16 +82,14 @@ void get_resident_blocks(Context& context, Out<uint32_t> result, Address functio
                          uint64_t dynamic_shared) {
   const Kernel& kernel = context.modules.kernel(function);
   if (threads <= 0) throw Refusal(CudaError::kInvalidValue, say<"kernel.no_threads">());
-  const uint64_t shared = dynamic_shared + kernel.info->static_shared_bytes;
-  context.put(result, dynamic_shared > kernel.max_dynamic_shared
-                          ? 0
-                          : model::resident_blocks(threads, kernel.registers, shared));
+  context.put(result, kernel.resident_blocks(threads, dynamic_shared));
 }
 
 void get_available_shared(Context& context, Out<uint64_t> result, Address function,
                           uint32_t blocks) {
   const Kernel& kernel = context.modules.kernel(function);
-  const int64_t room = int64_t{model::shared_bytes_for(blocks)} - kernel.info->static_shared_bytes;
+  const int64_t room =
+      int64_t{target::shared_bytes_for(blocks, *kernel.limits)} - kernel.info->static_shared_bytes;
   context.put(result, std::clamp<int64_t>(room, 0, kernel.max_dynamic_shared));
 }
 

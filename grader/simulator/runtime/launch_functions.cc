@@ -15,9 +15,6 @@ constexpr size_t kMaxHeldOutput = size_t{1} << 20;
 // A launch takes several times as long to serve as another call.
 constexpr uint64_t kCallsPerLaunch = 3;
 
-// A GPU loads a kernel at its first launch. Less than any launch, so more work still takes longer.
-constexpr uint64_t kStepsToLoad = 900;
-
 // cudaLaunchConfig_t
 struct Configuration {
   results::Dim3 grid, block;
@@ -69,7 +66,6 @@ void launch(Context& context, Address function, const LaunchShape& shape, Addres
   }
   if (context.fault != CudaError::kSuccess) return;
 
-  if (!std::exchange(kernel.was_launched, true)) context.timeline.pass_time(kStepsToLoad);
   const std::vector<std::byte> parameters = context.guest.read_parameters(arguments, *kernel.info);
   checks::LaunchResult result =
       launch_in_stream(context,

@@ -1,8 +1,8 @@
 #include "simulator/runtime/launch_shape.h"
 
 #include "results/say.h"
-#include "simulator/runtime/device_model.h"
 #include "simulator/runtime/refusal.h"
+#include "simulator/target/occupancy.h"
 
 namespace warpschool::runtime {
 namespace {
@@ -19,20 +19,20 @@ void check_sizes(Dim3 grid, Dim3 block, CudaError error) {
   if (is_empty(block)) {
     throw Refusal(error, say<"launch.empty_block(block)">(block));
   }
-  if (exceeds(block, model::kMaxBlock) || block.volume() > model::kMaxThreadsPerBlock) {
+  if (exceeds(block, target::kMaxBlock) || block.volume() > target::kMaxThreadsPerBlock) {
     throw Refusal(error, say<"launch.large_block(block, most, most_in_z)">(
-                             block, model::kMaxThreadsPerBlock, model::kMaxBlock.z));
+                             block, target::kMaxThreadsPerBlock, target::kMaxBlock.z));
   }
-  if (exceeds(grid, model::kMaxGrid)) {
-    throw Refusal(error, say<"launch.large_grid(grid, most)">(grid, model::kMaxGrid));
+  if (exceeds(grid, target::kMaxGrid)) {
+    throw Refusal(error, say<"launch.large_grid(grid, most)">(grid, target::kMaxGrid));
   }
 }
 
 void check_shared(const Kernel& kernel, uint64_t bytes) {
   if (bytes <= kernel.max_dynamic_shared) return;
-  const bool could_fit =
-      bytes <= model::kSharedPerBlockOnRequest &&
-      bytes + kernel.info->static_shared_bytes <= model::kSharedPerBlockOnRequest;
+  const int64_t room =
+      int64_t{kernel.limits->most_shared_per_block()} - kernel.info->static_shared_bytes;
+  const bool could_fit = std::cmp_less_equal(bytes, room);
   throw Refusal(CudaError::kInvalidValue, say<"launch.shared(bytes, most, could_fit)">(
                                               bytes, kernel.max_dynamic_shared, could_fit));
 }
@@ -44,20 +44,23 @@ void check_shape(const Kernel& kernel, const LaunchShape& shape, int toolkit_ver
       shape.grid, shape.block,
       toolkit_version >= 13000 ? CudaError::kInvalidValue : CudaError::kInvalidConfiguration);
   const auto threads = static_cast<uint32_t>(shape.block.volume());
+  if (const auto required = kernel.info->required_block; required && shape.block != *required) {
+    throw Refusal(CudaError::kInvalidValue,
+                  say<"launch.required_block(block, required)">(shape.block, *required));
+  }
   if (threads > kernel.info->max_threads) {
     throw Refusal(CudaError::kInvalidValue,
                   say<"launch.bounds(threads, most)">(threads, kernel.info->max_threads));
   }
-  if (threads > model::max_threads(kernel.registers)) {
+  if (threads > target::max_threads(kernel.registers)) {
     throw Refusal(CudaError::kLaunchOutOfResources,
                   say<"launch.registers(registers, most, threads)">(
-                      kernel.registers, model::max_threads(kernel.registers), threads));
+                      kernel.registers, target::max_threads(kernel.registers), threads));
   }
   check_shared(kernel, shape.dynamic_shared_bytes);
   if (!shape.cooperative) return;
-  const uint64_t shared = shape.dynamic_shared_bytes + kernel.info->static_shared_bytes;
-  const uint64_t resident =
-      uint64_t{model::resident_blocks(threads, kernel.registers, shared)} * model::kMultiprocessors;
+  const uint64_t resident = uint64_t{kernel.resident_blocks(threads, shape.dynamic_shared_bytes)} *
+                            target::kMultiprocessors;
   if (shape.grid.volume() > resident) {
     throw Refusal(CudaError::kCooperativeLaunchTooLarge,
                   say<"launch.not_resident(blocks, most)">(shape.grid.volume(), resident));

@@ -1,8 +1,8 @@
 #include "simulator/runtime/modules.h"
 
 #include "results/say.h"
-#include "simulator/runtime/device_model.h"
 #include "simulator/runtime/refusal.h"
+#include "simulator/target/occupancy.h"
 
 namespace warpschool::runtime {
 namespace {
@@ -47,6 +47,12 @@ std::optional<std::string_view> find_ptx(std::string_view entries) {
   return std::nullopt;
 }
 
+uint32_t Kernel::resident_blocks(uint32_t threads, uint64_t dynamic_shared) const {
+  if (dynamic_shared > max_dynamic_shared) return 0;
+  const auto shared = static_cast<uint32_t>(dynamic_shared + info->static_shared_bytes);
+  return target::occupancy_of({threads, registers, shared}, *limits).blocks;
+}
+
 void Modules::add_module(Address wrapper) {
   Module& module = modules_[wrapper] = {settings_.replacement_ptx};
   if (module.ptx) return charge(module.ptx->size());
@@ -87,10 +93,11 @@ Kernel& Modules::kernel(Address function) {
   const auto registers = settings_.registers.find(symbol.name);
   return symbol.kernel = {
              .info = info,
+             .limits = &target_->multiprocessor,
              .registers =
                  registers == settings_.registers.end() ? kAssumedRegisters : registers->second,
-             .max_dynamic_shared = model::kSharedPerBlock -
-                                   std::min(model::kSharedPerBlock, info->static_shared_bytes)};
+             .max_dynamic_shared = target::kSharedPerBlock -
+                                   std::min(target::kSharedPerBlock, info->static_shared_bytes)};
 }
 
 const machine::Allocation& Modules::variable(Address shadow) {

@@ -13,11 +13,14 @@ namespace warpschool::runtime {
 std::optional<std::string_view> find_ptx(std::string_view entries);
 
 struct Kernel {
+  // How many of its blocks one multiprocessor holds at a time.
+  uint32_t resident_blocks(uint32_t threads, uint64_t dynamic_shared) const;
+
   const machine::KernelInfo* info = nullptr;
+  const target::Multiprocessor* limits = nullptr;
   uint32_t registers = 0;
   uint32_t max_dynamic_shared = 0;
   int32_t carveout = -1;
-  bool was_launched = false;
 };
 
 // The device code that a program registers as it starts. PTX is parsed when it is first needed.
@@ -37,6 +40,7 @@ class Modules {
   Kernel& kernel(Address function);
   const machine::Allocation& variable(Address shadow);
 
+  const target::Target& target() const { return *target_; }
   bool is_variable(Address shadow) const { return variables_.contains(shadow); }
 
  private:
@@ -58,6 +62,7 @@ class Modules {
   Guest& guest_;
   checks::CheckedDevice& device_;
   const RuntimeSettings& settings_;
+  const target::Target* target_ = &target::kDefault;
   std::map<Address, Module> modules_;
   std::map<Address, Symbol> kernels_;
   std::map<Address, Symbol> variables_;

@@ -7,8 +7,8 @@
 #include <random>
 
 #include "simulator/protocol/cuda_functions.h"
-#include "simulator/runtime/device_model.h"
 #include "simulator/runtime/functions.h"
+#include "simulator/runtime/launch_shape.h"
 #include "testing/catch.h"
 
 namespace warpschool::runtime {
@@ -199,13 +199,13 @@ TEST_CASE("the host knows work to be finished only through what it has waited fo
   CHECK(timeline.is_finished(after_event));
 }
 
-TEST_CASE("occupancy is bounded by warps, blocks, registers and shared memory") {
-  CHECK(model::resident_blocks(256, 32, 0) == 8);
-  CHECK(model::resident_blocks(32, 32, 0) == 32);
-  CHECK(model::resident_blocks(256, 64, 0) == 4);
-  CHECK(model::resident_blocks(128, 32, 48 << 10) == 3);
-  CHECK(model::resident_blocks(1024, 65, 0) == 0);
-  CHECK(model::max_threads(255) == 256);
+TEST_CASE("a kernel with .reqntid runs in blocks of exactly that shape") {
+  checks::CheckedDevice device;
+  const auto module = device.load_module(".version 8.0 .entry k() .reqntid 64, 2 { ret; }");
+  const Kernel kernel{device.find_kernel(module, "k"), &target::kDefault.multiprocessor};
+  CHECK_NOTHROW(check_shape(kernel, {{1, 1, 1}, {64, 2, 1}}, 13000));
+  CHECK_THROWS_AS(check_shape(kernel, {{1, 1, 1}, {64, 1, 1}}, 13000), Refusal);
+  CHECK_THROWS_AS(check_shape(kernel, {{1, 1, 1}, {128, 1, 1}}, 13000), Refusal);
 }
 
 TEST_CASE("a long program's journal stays bounded and loses no counts") {

@@ -44,7 +44,6 @@ class Timeline {
   const Event& event(EventId id);
 
   Ticket enqueue(StreamId id, uint64_t steps = 0);
-  void pass_time(uint64_t steps) { time_ += steps; }
   void record(EventId event, StreamId stream);
   void make_wait(StreamId stream, EventId event);
 

@@ -10,6 +10,7 @@ namespace {
 
 // Of each buffer, between streams. A strided kernel has a run for each element.
 constexpr size_t kMostRunsCompared = 32;
+constexpr uint64_t kStepsToLoad = 900;
 
 // The child holds the true bytes of registered memory.
 void refresh_registered(Context& context, std::span<const std::byte> parameters) {
@@ -79,7 +80,8 @@ checks::LaunchResult launch_in_stream(Context& context, const machine::LaunchReq
       context.device.launch(request, has_streams || has_host_memory ? &footprint : nullptr);
   // As on a GPU, a kernel's first launch takes longer, so that a timer with no warm-up shows it.
   const bool is_first = context.loaded_kernels.insert(request.kernel->symbol).second;
-  const Ticket ticket = context.timeline.enqueue(stream, result.steps * (is_first ? 2 : 1));
+  const Ticket ticket =
+      context.timeline.enqueue(stream, is_first ? kStepsToLoad + 2 * result.steps : result.steps);
   if (has_streams || has_host_memory) publish(context, footprint, result.launch, ticket);
   return result;
 }

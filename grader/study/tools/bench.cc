@@ -21,7 +21,6 @@ using results::Sweep;
 constexpr uint64_t kFewestElements = uint64_t{1} << 12;
 constexpr uint64_t kMostElements = uint64_t{1} << 27;
 constexpr uint64_t kSimulatedElements = uint64_t{1} << 14;
-constexpr uint64_t kSectorBytes = 32;
 constexpr int kRounds = 40;
 constexpr double kSlowestWorthTimingMs = 100;
 constexpr double kLaunchBoundRatio = 2;  // To an empty kernel: the launch is half of the time.
@@ -45,8 +44,8 @@ results::Traffic traffic_of(const results::Execution& execution,
       .launches = execution.launches.size(),
       .needed_bytes = workload.bytes,
       .requested_bytes = counters[Counter::kGlobalLoadBytes] + counters[Counter::kGlobalStoreBytes],
-      .sector_bytes = kSectorBytes * (counters[Counter::kGlobalLoadSectors] +
-                                      counters[Counter::kGlobalStoreSectors]),
+      .sector_bytes = target::kSectorBytes * (counters[Counter::kGlobalLoadSectors] +
+                                              counters[Counter::kGlobalStoreSectors]),
       .flops = counters[Counter::kFlops]};
 }
 

@@ -5,7 +5,6 @@
 #include "report/sweep_printer.h"
 #include "results/tuning.h"
 #include "study/tools/listing.h"
-#include "study/tools/occupancy.h"
 #include "study/tools/tune.h"
 #include "testing/catch.h"
 #include "testing/paths.h"
@@ -36,19 +35,6 @@ class TestCourse {
  private:
   support::ScratchFolder folder_;
 };
-
-TEST_CASE("occupancy is set by whichever resource runs out first") {
-  const auto on_a100 = [](const BlockNeeds& block) {
-    const results::Occupancy occupancy = occupancy_of(block, {});
-    return std::tuple(occupancy.blocks, occupancy.share, occupancy.limit);
-  };
-  CHECK(on_a100({256, 32, 0}) == std::tuple(8U, 1.0, "threads"));
-  CHECK(on_a100({32, 32, 0}) == std::tuple(32U, 0.5, "blocks"));
-  CHECK(on_a100({256, 33, 0}) == std::tuple(6U, 0.75, "registers"));
-  CHECK(on_a100({1024, 65, 0}) == std::tuple(0U, 0.0, "registers"));
-  CHECK(on_a100({256, 32, 41 << 10}) == std::tuple(3U, 0.375, "shared memory"));
-  CHECK(on_a100({100, 32, 0}) == std::tuple(16U, 1.0, "threads"));
-}
 
 TEST_CASE("a load shape is the width that carries most bytes, for each large input") {
   results::Launch launch{.grid = {10, 1, 1}, .block = {64, 1, 1}};

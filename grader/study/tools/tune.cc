@@ -8,7 +8,7 @@
 #include <utility>
 
 #include "report/json.h"
-#include "study/tools/occupancy.h"
+#include "simulator/target/occupancy.h"
 #include "support/digest.h"
 #include "support/errors.h"
 
@@ -57,7 +57,7 @@ class Search {
       report_step("checking", config);
       check(builds.at(cap_of(config)).file, tuning_.trials.emplace_back(Trial{.config = config}));
     }
-    add_resources(builds, {});
+    add_resources(builds, target::kDefault.multiprocessor);
   }
 
   void time_all(const gpu::Card& card, const course::TimingPlan& timing, const Params& params) {
@@ -114,7 +114,7 @@ class Search {
     }
   }
 
-  void add_resources(const Builds& builds, const gpu::Multiprocessor& multiprocessor) {
+  void add_resources(const Builds& builds, const target::Multiprocessor& multiprocessor) {
     for (size_t i = 0; i < tuning_.trials.size(); ++i) {
       Trial& trial = tuning_.trials[i];
       const auto& kernels = builds.at(cap_of(trial.config)).kernels;
@@ -123,8 +123,8 @@ class Search {
       if (found == kernels.end()) continue;
       trial.registers = found->registers;
       trial.spill_bytes = found->spill_store_bytes;
-      trial.occupancy =
-          occupancy_of({trial.threads, trial.registers, trial.shared_bytes}, multiprocessor);
+      trial.occupancy = target::occupancy_of({trial.threads, trial.registers, trial.shared_bytes},
+                                             multiprocessor);
     }
   }
 
@@ -266,7 +266,7 @@ Tuning tune(const Workbench& workbench, const TuneOptions& options) {
   const Params params = timing_params(lesson, plan, options.timing_changes);
   Tuning tuning{.lesson = lesson.id(),
                 .file = workbench.subject.source.name,
-                .capability = kSimulatedCapability,
+                .capability = target::kDefault.capability,
                 .size = results::to_string(params)};
 
   workbench.progress(0, 1, "compiling");

@@ -11,8 +11,6 @@
 
 namespace warpschool::tools {
 
-inline constexpr int kSimulatedCapability = 80;
-
 // Called before each step, perhaps in a worker process.
 using Progress = std::function<void(size_t done, size_t total, const std::string& step)>;
 

@@ -256,3 +256,16 @@ KERNEL(instruction_of_another_architecture) {
   if (zeros[0] != 0) asm volatile("tcgen05.fence::before_thread_sync;");
   asm volatile("griddepcontrol.wait;");  // error: unsupported
 }
+
+// run 2 64
+KERNEL(look_at_another_address_than_the_maximum) {
+  if (zeros[0] < 40) {  // error: race
+    atomicMax(&zeros[1], GID);
+    atomicAdd(&zeros[0], 1);  // error: race
+  }
+}
+
+// run 2 64
+KERNEL(look_that_decides_alone) {
+  if (zeros[0] < 40) out[atomicAdd(&zeros[0], 1)] = GID;  // error: race
+}

@@ -200,3 +200,12 @@ KERNEL(flag_lowered_by_its_reader) {
     zeros[0] = 0;
   }
 }
+
+// run 2 64
+KERNEL(looks_that_only_save_an_atomic) {
+  if (zeros[1] < 40 && atomicAdd(&zeros[1], 1) < 40) atomicAdd(zeros, 1);
+  if (zeros[2] > -40 && atomicSub(&zeros[2], 1) > -40) atomicAdd(zeros, 1);
+  if (GID > zeros[8 + in[GID] % 4]) atomicMax(&zeros[8 + in[GID] % 4], GID);
+}
+// then 1 1
+KERNEL(atomics_decided) { assert(zeros[0] == 80); }

@@ -5,8 +5,8 @@
 namespace warpschool::machine {
 namespace {
 
-Space space_named_by(const Decoder& decoder) {
-  const auto space = decoder.instruction().space();
+Space space_named_by(Decoder& decoder) {
+  const auto space = decoder.take_space();
   if (!space) throw Undecodable{};
   return *space;
 }
@@ -24,7 +24,7 @@ Decoded decode_address_conversion(Decoder& decoder) {
   const Slot result = decoder.destination(decoder.operand(0));
   const Slot address = decoder.source(decoder.operand(1), decoder.type());
   const Address window = window_of(space_named_by(decoder));
-  const bool to_generic = !decoder.has("to");
+  const bool to_generic = !decoder.take("to");
   const Address kept = to_generic && window != 0 ? kWindowSize - 1 : ~Address{0};
   const Address added = to_generic ? window : 0 - window;
   return {behaviour_from([=](Warp& warp, LaneMask lanes) {

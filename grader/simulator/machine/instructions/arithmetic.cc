@@ -96,6 +96,7 @@ uint16_t steps_of(const ptx::Instruction& instruction) {
 Decoded decode_arithmetic(Decoder& decoder) {
   const auto operation = isa::decode_operation(decoder.instruction());
   if (!operation) throw Undecodable{};
+  decoder.take_all([](std::string_view) { return true; });  // The operation has taken them.
   AnyBound bound = bind(decoder, *operation);
 
   if (operation->dataflow == isa::Dataflow::kCollective) {

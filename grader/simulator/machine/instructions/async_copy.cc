@@ -37,18 +37,19 @@ void deliver_where(Warp& warp, LaneMask lanes, Test is_due) {
         lanes_where(copy.lanes & lanes, [&](unsigned lane) { return is_due(copy, lane); });
     if (due != 0) deliver(warp, copy, due);
   }
-  warp.grid.steps += warp.copies.size();
+  warp.block.steps += warp.copies.size();
   std::erase_if(warp.copies, [](const PendingCopy& copy) { return copy.lanes == 0; });
 }
 
 class AsyncCopy final : public Behaviour {
  public:
   explicit AsyncCopy(Decoder& decoder)
-      : destination_(decoder.address(decoder.operand(0), Space::kShared)),
-        source_(decoder.address(decoder.operand(1), Space::kGlobal)),
+      : destination_(decoder.address(decoder.operand(0), decoder.take_space())),
+        source_(decoder.address(decoder.operand(1), decoder.take_space())),
         width_(decoder.operand(2).value) {
     if (width_ != 4 && width_ != 8 && width_ != 16) throw Undecodable{};
-    if (decoder.operand_count() > (decoder.has("L2::cache_hint") ? 4 : 3)) {
+    decoder.take_cache_hints();
+    if (decoder.operand_count() > (decoder.instruction().has("L2::cache_hint") ? 4 : 3)) {
       source_size_ = decoder.source(decoder.operand(3), ptx::Type::u32);
     }
   }
@@ -100,7 +101,7 @@ class AsyncCopy final : public Behaviour {
       Taint ignored;
       load_lanes(warp, {.traffic = Traffic::kImplied, .width = 1}, request, byte, {&ignored, 1});
       copy.data[lane * width_ + at] = byte[lane];
-      warp.grid.steps += 4;
+      warp.block.steps += 4;
     }
   }
 
@@ -130,11 +131,11 @@ void deliver_all_copies(Warp& warp, LaneMask lanes) {
 }
 
 Decoded decode_async_copy(Decoder& decoder) {
-  if (!decoder.has("async") || decoder.has("bulk")) throw Undecodable{};
-  if (decoder.has("mbarrier")) return decode_memory_barrier(decoder);
-  if (decoder.has("commit_group")) return {behaviour_from(commit), 2};
-  if (decoder.has("wait_group")) return wait_for_groups(decoder.operand(0).value);
-  if (decoder.has("wait_all")) return {behaviour_from(deliver_all_copies), 4};
+  if (!decoder.take("async")) throw Undecodable{};
+  if (decoder.take("mbarrier")) return decode_memory_barrier(decoder);
+  if (decoder.take("commit_group")) return {behaviour_from(commit), 2};
+  if (decoder.take("wait_group")) return wait_for_groups(decoder.operand(0).value);
+  if (decoder.take("wait_all")) return {behaviour_from(deliver_all_copies), 4};
   return {std::make_unique<AsyncCopy>(decoder), 64};
 }
 

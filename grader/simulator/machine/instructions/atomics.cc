@@ -16,20 +16,23 @@ class Atomic final : public Behaviour {
   Atomic(Decoder& decoder, isa::AtomicOperation operation)
       : operation_(operation),
         style_{AccessKind::kAtomic,
-               decoder.has("cas") ? Strength::kCompareAndSwap : Strength::kAtomic,
+               decoder.take("cas") ? Strength::kCompareAndSwap : Strength::kAtomic,
                Traffic::kOrdinary, operation.type, ptx::size_of(operation.type)},
-        release_(release_of(decoder)),
-        exchanges_(decoder.has("exch")),
-        may_poll_(decoder.instruction().opcode == "atom" && !decoder.has("min") &&
-                  !decoder.has("max")) {
+        release_(take_semantics(decoder).release),
+        exchanges_(decoder.take("exch")),
+        may_poll_(decoder.instruction().opcode == "atom" && !decoder.take_one_of({"min", "max"})) {
+    decoder.take_one_of({"add", "and", "or", "xor", "inc", "dec", "min", "max"});
+    decoder.take("noftz");
     if (style_.width > sizeof(uint64_t)) throw Undecodable{};
     size_t next = 0;
     if (decoder.instruction().opcode == "atom") {
       result_ = decoder.destination(decoder.operand(next++));
     }
-    address_ = decoder.address(decoder.operand(next++), decoder.instruction().space());
+    address_ = decoder.address(decoder.operand(next++), decoder.take_space());
     first_ = decoder.source(decoder.operand(next++), operation.type);
-    second_ = decoder.has("cas") ? decoder.source(decoder.operand(next), operation.type) : first_;
+    second_ = decoder.instruction().has("cas")
+                  ? decoder.source(decoder.operand(next), operation.type)
+                  : first_;
   }
 
   void execute(Warp& warp, LaneMask lanes) const override {
@@ -94,7 +97,8 @@ Decoded decode_atomic(Decoder& decoder) {
 }
 
 Decoded decode_fence(Decoder& decoder) {
-  const Scope scope = scope_of(decoder);
+  decoder.take_one_of({"sc", "acq_rel", "acquire", "release"});
+  const Scope scope = take_scope(decoder);
   const auto fence = [=](Warp& warp, LaneMask lanes) {
     warp.grid.notify(&Observer::on_fence, warp.place, lanes, scope);
   };

@@ -121,13 +121,14 @@ void release(const Warp& last, unsigned number) {
   }
 }
 
-Barrier::Kind kind_of(const Decoder& decoder) {
-  if (decoder.has("cluster")) throw Undecodable{};
-  if (decoder.has("sync")) return Barrier::Kind::kSync;
-  if (decoder.has("arrive")) return Barrier::Kind::kArrive;
-  if (decoder.has("popc")) return Barrier::Kind::kCount;
-  if (decoder.has("and")) return Barrier::Kind::kAll;
-  if (decoder.has("or")) return Barrier::Kind::kAny;
+Barrier::Kind kind_of(Decoder& decoder) {
+  decoder.take("cta");
+  decoder.take("red");
+  if (decoder.take("sync")) return Barrier::Kind::kSync;
+  if (decoder.take("arrive")) return Barrier::Kind::kArrive;
+  if (decoder.take("popc")) return Barrier::Kind::kCount;
+  if (decoder.take("and")) return Barrier::Kind::kAll;
+  if (decoder.take("or")) return Barrier::Kind::kAny;
   throw Undecodable{};
 }
 
@@ -141,10 +142,10 @@ void update_barriers(Warp& warp) {
 }
 
 Decoded decode_barrier(Decoder& decoder) {
-  if (decoder.has("warp")) return decode_warp_barrier(decoder);
+  if (decoder.take("warp")) return decode_warp_barrier(decoder);
   auto barrier = std::make_unique<Barrier>();
   barrier->kind = kind_of(decoder);
-  barrier->aligned = decoder.instruction().opcode == "bar" || decoder.has("aligned");
+  barrier->aligned = decoder.take("aligned") || decoder.instruction().opcode == "bar";
   size_t next = 0;
   size_t end = decoder.operand_count();
   if (barrier->reduces()) {

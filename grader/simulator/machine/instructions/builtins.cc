@@ -60,7 +60,7 @@ class Caller final : public PrintfSource {
   void allocate() {
     DeviceState& device = warp_.grid.device;
     const uint64_t size = argument(0);
-    warp_.grid.steps += kStepsPerAllocation;
+    warp_.block.steps += kStepsPerAllocation;
     std::optional<Address> address;
     if (size < kHeapCapacity && device.heap_bytes + size + kHeapOverhead <= kHeapCapacity) {
       address = device.memory.allocate(size, {}, 0, AllocationKind::kDeviceHeap);
@@ -150,7 +150,7 @@ Decoded decode_builtin(const std::string& name, CallOperands operands) {
   }
   return {behaviour_from([builtin, operands = std::move(operands)](Warp& warp, LaneMask lanes) {
     for (const unsigned lane : EachBit(lanes)) {
-      warp.grid.steps += kStepsPerLane;
+      warp.block.steps += kStepsPerLane;
       (Caller(warp, lane, operands).*builtin->action)();
     }
   })};

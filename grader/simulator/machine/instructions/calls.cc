@@ -32,7 +32,7 @@ void push_frame(Warp& warp, unsigned lane, CallFrame frame) {
   if (frame.saved_registers) {
     for (const Slot slot : routine.registers)
       stack.saved.push_back(warp.registers.save(slot, lane));
-    warp.grid.steps += routine.registers.size() / 4;
+    warp.block.steps += routine.registers.size() / 4;
   }
   frame.first_plot = warp.local.depth(lane);
   stack.frames.push_back(frame);
@@ -128,7 +128,7 @@ void restore_stack(Warp& warp, unsigned lane, uint64_t depth) {
 void enter_kernel(Warp& warp) {
   if (!warp.grid.program.routines.front().needs_frame) return;
   warp.local.clear();
-  warp.grid.steps += kCallSteps;
+  warp.block.steps += kCallSteps;
   for (const unsigned lane : EachBit(warp.present)) {
     warp.stacks[lane].frames.clear();
     warp.stacks[lane].saved.clear();
@@ -137,6 +137,7 @@ void enter_kernel(Warp& warp) {
 }
 
 Decoded decode_call(Decoder& decoder) {
+  decoder.take("uni");
   decoder.need_frame();
   CallOperands operands;
   size_t next = 0;
@@ -156,6 +157,7 @@ Decoded decode_call(Decoder& decoder) {
 }
 
 Decoded decode_return(Decoder& decoder) {
+  decoder.take("uni");
   if (decoder.in_kernel()) return decode_exit(decoder);
   const auto leave = [](Warp& warp, LaneMask lanes) {
     Lanes32 targets{};
@@ -184,6 +186,7 @@ Decoded decode_stack_operation(Decoder& decoder) {
       restore_stack(warp, lane, warp.registers.get(pointer, lane));
     });
   }
+  decoder.take("local");
   const Slot size = decoder.source(decoder.operand(1), decoder.type());
   return for_each_lane([=](Warp& warp, unsigned lane) {
     warp.registers.set(pointer, lane, push_segment(warp, lane, warp.registers.get(size, lane)));

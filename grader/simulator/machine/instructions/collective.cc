@@ -93,7 +93,7 @@ void Collective::execute(Warp& warp, LaneMask lanes) const {
 void resume_collectives(Warp& warp) {
   for (size_t i = 0; i < warp.paths.size();) {
     const bool gathers = warp.paths[i].state == Path::State::kGathering;
-    if (gathers) warp.grid.steps += kStepsPerResumption;
+    if (gathers) warp.block.steps += kStepsPerResumption;
     i = gathers && try_to_complete(warp, warp.paths[i]) ? 0 : i + 1;
   }
 }

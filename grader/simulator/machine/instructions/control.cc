@@ -13,7 +13,7 @@ void branch(Warp& warp, LaneMask lanes, uint32_t target) {
   if (lanes != warp.running || loops) {
     Tally& tally = warp.grid.tally(warp.pc - 1, warp.place.site);
     if (lanes != warp.running) ++tally.divergences;
-    if (loops) tally.last_looped = warp.grid.steps;
+    if (loops) tally.last_looped = warp.grid.now(warp.block);
   }
   const bool spins = loops && warp.polled && !warp.changed_memory;
   if (loops) warp.polled = warp.changed_memory = false;
@@ -29,12 +29,15 @@ void branch(Warp& warp, LaneMask lanes, uint32_t target) {
 }  // namespace
 
 Decoded decode_branch(Decoder& decoder) {
+  decoder.take("uni");
   const uint32_t target = decoder.label(decoder.operand(0));
   return {behaviour_from([=](Warp& warp, LaneMask lanes) { branch(warp, lanes, target); }), 1,
           Category::kBranch};
 }
 
 Decoded decode_indexed_branch(Decoder& decoder) {
+  decoder.take("idx");
+  decoder.take("uni");
   const Slot index = decoder.exact_source(decoder.operand(0), ptx::Type::u32);
   const std::vector<uint32_t> targets = decoder.branch_targets(decoder.operand(1));
   const auto choose = [=](Warp& warp, LaneMask lanes) {

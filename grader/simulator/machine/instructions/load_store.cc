@@ -1,10 +1,10 @@
-#include <algorithm>
 #include <cstring>
 
 #include "simulator/machine/grid.h"
 #include "simulator/machine/instructions/action.h"
 #include "simulator/machine/instructions/families.h"
 #include "simulator/machine/instructions/ordering.h"
+#include "simulator/machine/instructions/screening.h"
 #include "simulator/machine/transfer.h"
 
 namespace warpschool::machine {
@@ -12,7 +12,8 @@ namespace {
 
 constexpr size_t kMaxElements = 8;
 
-AccessStyle style_of(const Decoder& decoder, AccessKind kind, size_t elements) {
+AccessStyle style_of(Decoder& decoder, AccessKind kind, Strength strength, size_t elements) {
+  decoder.take_one_of({"v2", "v4", "v8"});
   const ptx::Type type = decoder.type();
   const auto width = static_cast<uint32_t>(ptx::size_of(type) * elements);
   if (elements > kMaxElements || !std::has_single_bit(width) || width > kMaxAccessWidth ||
@@ -20,43 +21,10 @@ AccessStyle style_of(const Decoder& decoder, AccessKind kind, size_t elements) {
     throw Undecodable{};
   }
   const bool is_argument = decoder.instruction().space() == Space::kParam;
-  return {kind, strength_of(decoder), is_argument ? Traffic::kImplied : Traffic::kOrdinary, type,
-          width};
+  return {kind, strength, is_argument ? Traffic::kImplied : Traffic::kOrdinary, type, width};
 }
 
 uint16_t steps_of(const AccessStyle& style) { return 8 + style.width; }
-
-bool is_atomic_extreme(const Decoder& decoder, const ptx::Instruction& instruction) {
-  if (instruction.opcode == "atom") return instruction.has("min") || instruction.has("max");
-  return instruction.opcode == "call" &&
-         std::ranges::any_of(instruction.operands, [&](const ptx::Operand& operand) {
-           if (operand.symbol.kind != ptx::Symbol::Kind::kFunction) return false;
-           const std::string& name = decoder.module().code().functions[operand.symbol.index].name;
-           return name.find("atomicMin") != std::string::npos ||
-                  name.find("atomicMax") != std::string::npos;
-         });
-}
-
-bool reads_register(const ptx::Instruction& instruction, const ptx::Operand& wanted) {
-  return std::ranges::any_of(instruction.operands, [&](const ptx::Operand& operand) {
-    return operand.kind == ptx::Operand::Kind::kReg && operand.index == wanted.index;
-  });
-}
-
-// Whether the value is compared at once, and an atomic minimum or maximum follows.
-bool screens_an_atomic(const Decoder& decoder) {
-  constexpr uint32_t kComparisonReach = 3;
-  constexpr uint32_t kAtomicReach = 32;
-  bool compared = false;
-  for (uint32_t distance = 1; distance <= (compared ? kAtomicReach : kComparisonReach);
-       ++distance) {
-    const ptx::Instruction* next = decoder.instruction_ahead(distance);
-    if (!next || next->opcode == "bar" || next->opcode == "barrier") break;
-    if (compared && is_atomic_extreme(decoder, *next)) return true;
-    compared |= next->opcode == "setp" && reads_register(*next, decoder.operand(0));
-  }
-  return false;
-}
 
 uint64_t extended(uint64_t bits, ptx::Type type) {
   const unsigned spare = 64 - 8 * ptx::size_of(type);
@@ -80,12 +48,15 @@ Decoded load_of_kernel_parameter(std::vector<Slot> results, ptx::Type type, int6
 
 Decoded decode_load(Decoder& decoder) {
   const std::vector<Slot> results = decoder.destinations(decoder.operand(0));
-  AccessStyle style = style_of(decoder, AccessKind::kLoad, results.size());
+  const std::optional<Space> space = decoder.take_space();
+  decoder.take("nc");
+  AccessStyle style =
+      style_of(decoder, AccessKind::kLoad, take_semantics(decoder).strength, results.size());
   const auto offset = decoder.kernel_parameter_offset(decoder.operand(1));
   if (offset && *offset + style.width <= decoder.kernel().parameter_bytes) {
     return load_of_kernel_parameter(results, style.type, *offset);
   }
-  const AddressOperand address = decoder.address(decoder.operand(1), decoder.instruction().space());
+  const AddressOperand address = decoder.address(decoder.operand(1), space);
   if (style.strength == Strength::kPlain && screens_an_atomic(decoder)) {
     style.strength = Strength::kScreening;
   }
@@ -104,15 +75,16 @@ Decoded decode_load(Decoder& decoder) {
 }
 
 Decoded decode_store(Decoder& decoder) {
-  if (decoder.has("async") || decoder.has("bulk")) throw Undecodable{};
+  const Semantics semantics = take_semantics(decoder);
   const std::vector<Slot> values = decoder.sources(decoder.operand(1), decoder.type());
-  const AccessStyle style = style_of(decoder, AccessKind::kStore, values.size());
-  const AddressOperand address = decoder.address(decoder.operand(0), decoder.instruction().space());
-  const std::optional<Scope> release = release_of(decoder);
+  const AccessStyle style =
+      style_of(decoder, AccessKind::kStore, semantics.strength, values.size());
+  const AddressOperand address = decoder.address(decoder.operand(0), decoder.take_space());
   const uint32_t element_size = ptx::size_of(style.type);
 
   const auto store = [=](Warp& warp, LaneMask lanes) {
-    if (release) warp.grid.notify(&Observer::on_fence, warp.place, lanes, *release);
+    if (semantics.release)
+      warp.grid.notify(&Observer::on_fence, warp.place, lanes, *semantics.release);
     LaneBytes data;
     std::array<Taint, kMaxElements> taints;
     for (uint32_t index = 0; index < values.size(); ++index) {
@@ -126,12 +98,18 @@ Decoded decode_store(Decoder& decoder) {
 }
 
 Decoded decode_cache_policy(Decoder& decoder) {
+  decoder.take_one_of({"fractional", "range", "cvt"});
+  decoder.take_one_of({"global", "L2"});
+  decoder.take_cache_hints();
   const Slot policy = decoder.destination(decoder.operand(0));
   return {
       behaviour_from([=](Warp& warp, LaneMask lanes) { warp.registers.fill(policy, lanes, 0); })};
 }
 
-Decoded decode_hint(Decoder& /*decoder*/) {
+Decoded decode_hint(Decoder& decoder) {
+  decoder.take_space();
+  decoder.take_one_of({"L1", "L2", "mask"});
+  decoder.take_cache_hints();
   return {behaviour_from([](Warp& /*warp*/, LaneMask /*lanes*/) {})};
 }
 

@@ -54,9 +54,9 @@ class Fragment {
  public:
   Fragment(Decoder& decoder, isa::WmmaLayout layout)
       : layout_(std::move(layout)),
-        stores_(decoder.has("store")),
+        stores_(decoder.take_one_of({"load", "store"}) == 1U),
         register_bytes_(std::max(layout_.element_bytes, kWordSize)),
-        address_(decoder.address(decoder.operand(stores_ ? 0 : 1), decoder.instruction().space())) {
+        address_(decoder.address(decoder.operand(stores_ ? 0 : 1), decoder.take_space())) {
     const ptx::Type type = register_bytes_ == kWordSize ? ptx::Type::b32 : ptx::Type::b64;
     registers_ = stores_ ? decoder.sources(decoder.operand(1), type)
                          : decoder.destinations(decoder.operand(0));
@@ -200,16 +200,22 @@ class Fragment {
 
 Decoded decode_matrix_load(Decoder& decoder) {
   MatrixLoad load{decoder.destinations(decoder.operand(0)),
-                  decoder.address(decoder.operand(1), decoder.instruction().space()),
-                  decoder.has("trans")};
-  if (!decoder.has("m8n8") || load.results.size() * kRowsInAMatrix > kWarpSize) throw Undecodable{};
+                  decoder.address(decoder.operand(1), decoder.take_space()), decoder.take("trans")};
+  decoder.take_one_of({"x1", "x2", "x4"});
+  if (!decoder.take("sync") || !decoder.take("aligned") || !decoder.take("m8n8") ||
+      load.results.size() * kRowsInAMatrix > kWarpSize)
+    throw Undecodable{};
   return {whole_warp_behaviour(std::move(load)), 64};
 }
 
 Decoded decode_wmma(Decoder& decoder) {
-  if (decoder.has("mma")) return decode_arithmetic(decoder);
+  if (decoder.take("mma")) return decode_arithmetic(decoder);
   auto layout = isa::decode_wmma_layout(decoder.instruction());
-  if (!layout) throw Undecodable{};
+  if (!layout || !decoder.take("sync")) throw Undecodable{};
+  decoder.take("aligned");
+  decoder.take(layout->shape);
+  decoder.take_one_of({"a", "b", "c", "d"});
+  decoder.take_one_of({"row", "col"});
   return {whole_warp_behaviour(Fragment(decoder, std::move(*layout))), 192};
 }
 

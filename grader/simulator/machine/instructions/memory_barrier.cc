@@ -73,7 +73,7 @@ Decoded operation(const Operands& operands, Update update) {
 }
 
 AddressOperand address_at(Decoder& decoder, size_t index) {
-  return decoder.address(decoder.operand(index), decoder.instruction().space());
+  return decoder.address(decoder.operand(index), decoder.take_space());
 }
 
 // d, [address] {, value}
@@ -94,8 +94,8 @@ Decoded decode_init(Decoder& decoder) {
   });
 }
 
-Decoded decode_arrival(Decoder& decoder) {
-  const bool drops = decoder.has("arrive_drop");
+Decoded decode_arrival(Decoder& decoder, bool drops) {
+  decoder.take("noComplete");
   return operation(operands_with_result(decoder, AccessKind::kAtomic),
                    [=](State& state, uint64_t count) {
                      const auto token = std::bit_cast<uint64_t>(state);
@@ -107,7 +107,7 @@ Decoded decode_arrival(Decoder& decoder) {
 
 // The copies are delivered at once: other threads are still ordered after them only by the barrier.
 Decoded decode_arrival_of_copies(Decoder& decoder) {
-  const bool counts = decoder.has("noinc");
+  const bool counts = decoder.take("noinc");
   return operation({.address = address_at(decoder, 0), .awaits_copies = true},
                    [=](State& state, uint64_t count) {
                      if (counts) arrive(state, count);
@@ -116,7 +116,7 @@ Decoded decode_arrival_of_copies(Decoder& decoder) {
 }
 
 Decoded decode_test(Decoder& decoder) {
-  const bool by_parity = decoder.has("parity");
+  const bool by_parity = decoder.take("parity");
   return operation(operands_with_result(decoder, AccessKind::kLoad),
                    [=](const State& state, uint64_t token) {
                      return by_parity ? state.phase % 2 != token % 2
@@ -137,13 +137,17 @@ Decoded decode_pending_count(Decoder& decoder) {
 }  // namespace
 
 Decoded decode_memory_barrier(Decoder& decoder) {
-  if (decoder.has("expect_tx") || decoder.has("complete_tx")) throw Undecodable{};
-  if (decoder.instruction().opcode == "cp") return decode_arrival_of_copies(decoder);
-  if (decoder.has("init")) return decode_init(decoder);
-  if (decoder.has("inval")) return decode_hint(decoder);
-  if (decoder.has("arrive") || decoder.has("arrive_drop")) return decode_arrival(decoder);
-  if (decoder.has("test_wait") || decoder.has("try_wait")) return decode_test(decoder);
-  if (decoder.has("pending_count")) return decode_pending_count(decoder);
+  decoder.take_one_of({"release", "acquire", "relaxed"});
+  decoder.take("cta");
+  if (decoder.instruction().opcode == "cp" && decoder.take("arrive"))
+    return decode_arrival_of_copies(decoder);
+  if (decoder.take("init")) return decode_init(decoder);
+  if (decoder.take("inval")) return decode_hint(decoder);
+  if (const auto way = decoder.take_one_of({"arrive", "arrive_drop"})) {
+    return decode_arrival(decoder, way == 1U);
+  }
+  if (decoder.take_one_of({"test_wait", "try_wait"})) return decode_test(decoder);
+  if (decoder.take("pending_count")) return decode_pending_count(decoder);
   throw Undecodable{};
 }
 

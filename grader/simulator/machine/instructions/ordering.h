@@ -8,21 +8,22 @@
 // What the modifiers of a memory instruction say about ordering.
 namespace warpschool::machine {
 
-inline Scope scope_of(const Decoder& decoder) {
-  return decoder.has("cta") || decoder.has("cluster") ? Scope::kBlock : Scope::kDevice;
+inline Scope take_scope(Decoder& decoder) {
+  return decoder.take_one_of({"cta", "gpu", "gl", "sys"}) == 0U ? Scope::kBlock : Scope::kDevice;
 }
 
-// A release is a fence followed by the access.
-inline std::optional<Scope> release_of(const Decoder& decoder) {
-  if (!decoder.has("release") && !decoder.has("acq_rel")) return std::nullopt;
-  return scope_of(decoder);
-}
+struct Semantics {
+  Strength strength = Strength::kPlain;
+  std::optional<Scope> release;  // A release is a fence followed by the access.
+};
 
-inline Strength strength_of(const Decoder& decoder) {
-  if (decoder.has("relaxed") || decoder.has("acquire") || decoder.has("release")) {
-    return Strength::kAtomic;
-  }
-  return decoder.has("volatile") || decoder.has("cv") ? Strength::kVolatile : Strength::kPlain;
+inline Semantics take_semantics(Decoder& decoder) {
+  const Scope scope = take_scope(decoder);
+  decoder.take_cache_hints();
+  decoder.take_one_of({"weak", "mmio"});
+  if (decoder.take_one_of({"release", "acq_rel"})) return {Strength::kAtomic, scope};
+  if (decoder.take_one_of({"relaxed", "acquire"})) return {Strength::kAtomic};
+  return {decoder.take_one_of({"volatile", "cv"}) ? Strength::kVolatile : Strength::kPlain};
 }
 
 }  // namespace warpschool::machine

@@ -24,7 +24,7 @@ struct Outcome {
 };
 
 Slot mask_operand(Decoder& decoder) {
-  if (!decoder.has("sync")) throw Undecodable{};
+  if (!decoder.take("sync")) throw Undecodable{};
   return decoder.exact_source(decoder.operand(decoder.operand_count() - 1), ptx::Type::b32);
 }
 
@@ -85,11 +85,11 @@ class Shuffle final : public Exchange {
  private:
   enum class Mode : uint8_t { kUp, kDown, kButterfly, kIndex };
 
-  static Mode mode_of(const Decoder& decoder) {
-    if (decoder.has("up")) return Mode::kUp;
-    if (decoder.has("down")) return Mode::kDown;
-    if (decoder.has("bfly")) return Mode::kButterfly;
-    if (decoder.has("idx")) return Mode::kIndex;
+  static Mode mode_of(Decoder& decoder) {
+    if (decoder.take("up")) return Mode::kUp;
+    if (decoder.take("down")) return Mode::kDown;
+    if (decoder.take("bfly")) return Mode::kButterfly;
+    if (decoder.take("idx")) return Mode::kIndex;
     throw Undecodable{};
   }
 
@@ -212,10 +212,10 @@ Decoded decode_shuffle(Decoder& decoder) {
 }
 
 Decoded decode_vote(Decoder& decoder) {
-  const bool ballot = decoder.has("ballot");
-  const bool if_all = decoder.has("all") || decoder.has("uni");
-  const bool if_none = decoder.has("uni");
-  const bool if_any = decoder.has("any");
+  const bool ballot = decoder.take("ballot");
+  const bool if_none = decoder.take("uni");
+  const bool if_all = decoder.take("all") || if_none;
+  const bool if_any = decoder.take("any");
   if (!ballot && !if_all && !if_any) throw Undecodable{};
   const auto count = [=](LaneMask members, uint64_t /*own*/, const Lanes64& values) {
     const LaneMask ayes = lanes_equal_to(1, members, values);
@@ -226,7 +226,7 @@ Decoded decode_vote(Decoder& decoder) {
 }
 
 Decoded decode_match(Decoder& decoder) {
-  const bool all = decoder.has("all");
+  const bool all = decoder.take_one_of({"any", "all"}) == 1U;
   const auto match = [=](LaneMask members, uint64_t own, const Lanes64& values) {
     const LaneMask equal = lanes_equal_to(own, members, values);
     return Answer{all && equal != members ? 0 : equal, equal == members};
@@ -236,7 +236,8 @@ Decoded decode_match(Decoder& decoder) {
 
 Decoded decode_reduction(Decoder& decoder) {
   const auto operation = isa::decode_atomic(decoder.instruction());
-  if (!operation) throw Undecodable{};
+  if (!operation || !decoder.take_one_of({"add", "min", "max", "and", "or", "xor"}))
+    throw Undecodable{};
   const auto reduce = [combine = operation->in_global](LaneMask members, uint64_t own,
                                                        const Lanes64& values) {
     if (members == 0) return Answer{own};

@@ -35,31 +35,8 @@ u32 flops_of(std::string_view opcode) {
 }
 
 Decoder::Decoder(const ptx::Instruction& instruction)
-    : instruction_(instruction), operands_(instruction.operands) {
-  for (const std::string& modifier : instruction.modifiers) {
-    if (const auto found = ptx::parse_type(modifier)) {
-      types_.push_back(*found);
-    } else {
-      modifiers_left_.emplace_back(modifier);
-    }
-  }
-}
-
-bool Decoder::take(std::string_view modifier) {
-  const auto found = std::ranges::find(modifiers_left_, modifier);
-  if (found == modifiers_left_.end()) return false;
-  modifiers_left_.erase(found);
-  return true;
-}
-
-std::optional<unsigned> Decoder::take_one_of(std::initializer_list<std::string_view> choices) {
-  for (const std::string_view modifier : modifiers_left_) {
-    if (const auto* found = std::ranges::find(choices, modifier); found != choices.end()) {
-      take(modifier);
-      return static_cast<unsigned>(found - choices.begin());
-    }
-  }
-  return std::nullopt;
+    : instruction_(instruction), types_(instruction.types()), operands_(instruction.operands) {
+  start(instruction);
 }
 
 void Decoder::bind(const Form& form) {
@@ -91,7 +68,7 @@ void Decoder::add_sources(const ptx::Operand& group, Storage storage) {
 }
 
 std::optional<Operation> Decoder::finish() && {
-  if (operation_.function == nullptr || !operands_fit_ || !modifiers_left_.empty() ||
+  if (operation_.function == nullptr || !operands_fit_ || !all_taken() ||
       operation_.destinations.size() + operation_.sources.size() > kMaxOperands) {
     return std::nullopt;
   }

@@ -1,12 +1,12 @@
 #pragma once
 
-#include <initializer_list>
 #include <optional>
 #include <string_view>
 #include <utility>
 #include <vector>
 
 #include "simulator/machine/isa/lanewise.h"
+#include "simulator/machine/isa/modifiers.h"
 #include "simulator/machine/isa/operation.h"
 #include "simulator/ptx/module.h"
 
@@ -14,9 +14,8 @@ namespace warpschool::machine::isa {
 
 using ptx::Type;
 
-/// Builds the operation for one instruction. A family of instructions takes the modifiers that it
-/// knows and binds the operands; a modifier that is left over makes the instruction unknown.
-class Decoder {
+/// Builds the operation for one instruction. A family takes its modifiers and binds the operands.
+class Decoder : public Modifiers {
  public:
   explicit Decoder(const ptx::Instruction& instruction);
 
@@ -27,10 +26,6 @@ class Decoder {
   /// The first type modifier, and all of them. These count as taken.
   Type type() const { return types_.empty() ? Type::b128 : types_[0]; }
   const std::vector<Type>& types() const { return types_; }
-
-  bool take(std::string_view modifier);
-  /// Takes the first of `choices` that is present, and returns its position.
-  std::optional<unsigned> take_one_of(std::initializer_list<std::string_view> choices);
 
   /// The instruction's operands, for a family to apply and clear `negated` or a selector.
   std::vector<ptx::Operand>& operands() { return operands_; }
@@ -55,7 +50,6 @@ class Decoder {
  private:
   const ptx::Instruction& instruction_;
   std::vector<Type> types_;
-  std::vector<std::string_view> modifiers_left_;
   std::vector<ptx::Operand> operands_;
   Operation operation_;
   bool operands_fit_ = true;

@@ -17,7 +17,7 @@ std::optional<WmmaLayout> decode_wmma_layout(const ptx::Instruction& instruction
   const FragmentLayout fragment(named->shape, role, 8 * bytes);
   const bool by_rows = instruction.has("row");
 
-  WmmaLayout layout{.element_bytes = bytes};
+  WmmaLayout layout{.shape = named->name, .element_bytes = bytes};
   layout.registers =
       register_count(fragment, 8 * bytes, role != Role::kAccumulator && types[0] == ptx::Type::f16);
   if (layout.registers == 0) return std::nullopt;

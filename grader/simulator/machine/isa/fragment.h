@@ -7,7 +7,7 @@
 #include "simulator/machine/isa/lanes.h"
 #include "simulator/ptx/module.h"
 
-// Which lane holds which element of a matrix, as on sm_80 and sm_90.
+// Which lane holds which element of a matrix.
 namespace warpschool::machine::isa {
 
 struct Cell {
@@ -32,6 +32,7 @@ struct WmmaLayout {
     std::uint8_t line = 0;
     std::uint8_t position = 0;
   };
+  std::string_view shape;
   unsigned element_bytes = 0;  // 1, 2, 4 or 8; a register holds its elements lowest first
   unsigned registers = 0;      // of 32 bits, or of 64 when the elements are
   unsigned elements_per_lane = 0;

@@ -3,12 +3,13 @@
 #include <array>
 #include <cstdint>
 
+#include "results/execution.h"
 #include "simulator/ptx/type.h"
 
 // How one register of one warp is laid out.
 namespace warpschool::machine::isa {
 
-inline constexpr unsigned kWarpSize = 32;
+inline constexpr unsigned kWarpSize = results::kWarpSize;
 
 /// Bit i belongs to lane i. A predicate register is one of these.
 using LaneMask = std::uint32_t;

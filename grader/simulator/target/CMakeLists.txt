@@ -1,0 +1,1 @@
+warpschool_module(target USES results)
