@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "cli/class_output.h"
 #include "cli/context.h"
 #include "support/encoding.h"
 #include "support/errors.h"
@@ -25,18 +26,23 @@ ExitCode run(const Arguments& arguments) {
 
   const support::FileLock lock = folder.lock();
   const classroom::ClassRecord record = folder.load();
-  const classroom::Export filled = classroom::fill_sheet(
-      classroom::Sheet::parse(support::read_file(sheet), sheet.string()), sheet.string(),
-      classroom::Outcomes(folder, record), arguments.values("column"));
-  if (filled.students_filled == 0)
+  const classroom::Export filled =
+      classroom::fill_sheet(classroom::Sheet::load(sheet, arguments.value("encoding").value_or("")),
+                            sheet.string(), classroom::Outcomes(folder, record),
+                            {arguments.values("column"), arguments.has("overwrite")});
+  if (filled.students_matched == 0)
     throw UsageError(
         sheet.string() +
         " has none of this class's students; is it from another course or assignment?");
   support::write_file_atomically(output, filled.sheet.to_csv());
   for (const std::string& note : filled.notes)
     fmt::print("{}", report::wrap(support::printable(note), "note: "));
-  fmt::print("Filled in {}: {}\n", support::counted(filled.students_filled, "student"),
-             course::shown_path(output));
+  fmt::print("Filled in {} for {}: {}\n", support::counted(filled.cells_filled, "cell"),
+             support::counted(filled.students_matched, "student"), course::shown_path(output));
+  if (filled.marks_kept > 0) {
+    fmt::print("Kept {} that the sheet already had. To replace marks, add --overwrite.\n",
+               support::counted(filled.marks_kept, "different mark"));
+  }
   return ExitCode::kPassed;
 }
 
@@ -46,6 +52,8 @@ const Registration kExport({
     .words = "DIR SHEET",
     .summary = "Fill in your own Canvas or Moodle sheet",
     .options = {{"column", "[LESSON=]NAME", "The column for a lesson, or for the sum of all"},
+                {"overwrite", "", "Replace marks that the sheet already has, but never EX"},
+                kEncoding,
                 {"output", "FILE", "Where the filled sheet goes (in DIR)"}},
     .examples = {"class export week1-graded grades.csv",
                  "class export week1-graded grades.csv --column 'Week 1'"},

@@ -11,9 +11,12 @@
 #include "support/errors.h"
 #include "support/text.h"
 #include "teaching/classroom/intake.h"
+#include "teaching/classroom/late_policy.h"
+#include "teaching/classroom/legacy_text.h"
 #include "teaching/classroom/output.h"
 #include "teaching/classroom/sheet.h"
 #include "teaching/classroom/slurm.h"
+#include "teaching/classroom/times.h"
 
 namespace warpschool::cli {
 namespace {
@@ -24,6 +27,37 @@ using support::UsageError;
 
 constexpr size_t kNotesShown = 15;
 constexpr size_t kStepsInALog = 10;
+
+// These settings are remembered, and `none` forgets one.
+std::optional<std::string> setting(const Arguments& arguments, const std::string& option) {
+  const std::optional<std::string> value = arguments.value(option);
+  return value == "none" ? std::optional<std::string>("") : value;
+}
+
+void apply_term_settings(const Arguments& arguments, const ClassFolder& folder,
+                         ClassRecord& record) {
+  record.due = setting(arguments, "due").value_or(record.due);
+  if (!record.due.empty()) classroom::require_moment(record.due);
+  record.late_penalty = setting(arguments, "late-penalty").value_or(record.late_penalty);
+  const classroom::LatePolicy readable(record.late_penalty);
+  const std::optional<std::string> encoding = setting(arguments, "encoding");
+  record.name_encoding = encoding.value_or(record.name_encoding);
+  if (!record.name_encoding.empty()) classroom::to_utf8("", record.name_encoding);
+  for (const auto& [option, kept] : {std::pair{"roster", &record.roster},
+                                     {"dates", &record.dates},
+                                     {"groups", &record.groups}}) {
+    const std::optional<std::string> file = setting(arguments, option);
+    if (file == "") {
+      *kept = {};
+    } else if (file) {
+      *kept = {fs::path(*file).filename(),
+               folder.store().put(classroom::Sheet::load_text(*file, encoding.value_or("")))};
+    } else if (!kept->digest.empty()) {
+      fmt::print(stderr, "note: --{} is {}, as it was when you last gave it.\n", option,
+                 kept->name);
+    }
+  }
+}
 
 void apply_settings(const Arguments& arguments, ClassRecord& record) {
   if (const auto seed = arguments.integer("seed")) record.seed = static_cast<uint64_t>(*seed);
@@ -74,8 +108,10 @@ void grade_pending(const Arguments& arguments, const course::Course& course,
   const classroom::SlurmOptions options{parallel, arguments.values("sbatch-flag"),
                                         record.backend == "gpu",
                                         arguments.has("allow-uncontained")};
-  if (const auto notice = classroom::run_on_slurm(course, folder, jobs, options, progress))
-    fmt::print(stderr, "note: {}\n", *notice);
+  const auto tell = [](const std::string& news) {
+    fmt::print(stderr, "{}{}", ::isatty(STDERR_FILENO) != 0 ? "\r" : "", report::wrap(news));
+  };
+  classroom::run_on_slurm(course, folder, jobs, options, {progress, tell});
 }
 
 ExitCode print_summary(const results::ClassSummary& summary, const ClassFolder& folder) {
@@ -90,6 +126,7 @@ ExitCode print_summary(const results::ClassSummary& summary, const ClassFolder& 
     all_graded = all_graded && !lesson.statuses.contains("not-graded");
   }
   print_class_notes("Waiting for you", summary.queue, kNotesShown);
+  print_class_notes(kTwinsHeading, summary.twins, kNotesShown);
   print_class_notes("Resolved or noticed", summary.notes, kNotesShown);
   const std::string root = course::shown_path(folder.root());
   fmt::print("\nIn {}: gradebook.csv, gradebook.json, overview.html and feedback/\n", root);
@@ -103,9 +140,8 @@ ExitCode grade(const Arguments& arguments) {
   if (arguments.words.size() != 1) throw UsageError("name one folder or archive of submissions");
   if (arguments.has("sbatch-flag") && !arguments.has("slurm"))
     throw UsageError("--sbatch-flag goes with --slurm");
-  for (const std::string& path : {arguments.words[0], arguments.value("roster").value_or(".")}) {
-    if (!fs::exists(path)) throw UsageError("there is no file or folder " + path);
-  }
+  if (!fs::exists(arguments.words[0]))
+    throw UsageError("there is no file or folder " + arguments.words[0]);
   const course::Course course = course_of(arguments);
   const fs::path source = fs::canonical(arguments.words[0]);
   const ClassFolder folder =
@@ -114,9 +150,9 @@ ExitCode grade(const Arguments& arguments) {
 
   ClassRecord record = folder.load();
   apply_settings(arguments, record);
+  apply_term_settings(arguments, folder, record);
   const classroom::Intake intake{
-      source, classroom::lessons_to_grade(course, names_in(arguments, "lessons"), record),
-      arguments.value("roster")};
+      source, classroom::lessons_to_grade(course, names_in(arguments, "lessons"), record)};
   if (!arguments.has("slurm"))
     require_fit_machine(arguments, course, record, {source, folder.root()});
   classroom::take_in(course, intake, folder, record);
@@ -154,6 +190,11 @@ const Registration kGrade({
     .options = {{"lessons", "A,B", "The lessons to grade, one column each"},
                 {"output", "DIR", "Where the results go (SUBMISSIONS-graded)"},
                 {"roster", "FILE", "A list of ids or an LMS sheet, to check ids against"},
+                {"groups", "FILE", "A sheet of students and groups, who share a mark"},
+                {"late-penalty", "RULE", "Such as 10%/day, 2, or 10%/day,max=50%,grace=15min"},
+                {"due", "DATE", "The due date for --dates: '2026-10-05 23:59'"},
+                {"dates", "FILE", "A sheet of submission times and extensions"},
+                kEncoding,
                 {"jobs", "N", "How many to grade at once"},
                 {"seed", "N", "Replace the secret seed"},
                 {"backend", "NAME", "sim (the default) or gpu"},
@@ -162,6 +203,7 @@ const Registration kGrade({
                 {"sbatch-flag", "F", "Pass F on to sbatch"},
                 kAllowUncontained},
     .examples = {"class grade submissions.zip --lessons 01,02",
+                 "class grade week1.zip --roster grades.csv --late-penalty 10%/day",
                  "class grade repos --slurm --sbatch-flag=--partition=cpu"},
     .run = grade,
 });

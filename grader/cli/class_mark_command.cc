@@ -4,7 +4,9 @@
 #include "cli/context.h"
 #include "support/encoding.h"
 #include "support/errors.h"
+#include "support/text.h"
 #include "teaching/classroom/marking.h"
+#include "teaching/classroom/marks_sheet.h"
 #include "teaching/classroom/output.h"
 
 namespace warpschool::cli {
@@ -28,6 +30,27 @@ void change_mark(const Arguments& arguments, const classroom::ClassFolder& folde
              after.points ? results::format_number(*after.points) : after.status);
 }
 
+ExitCode write_sheet(const Arguments& arguments, const fs::path& file,
+                     const classroom::Outcomes& outcomes) {
+  if (fs::exists(file) && !confirm(arguments, fmt::format("Replace {}?", file.string())))
+    return ExitCode::kNotPassed;
+  support::write_file_atomically(fs::absolute(file), classroom::marks_sheet(outcomes).to_csv());
+  fmt::print(
+      "Fill in the columns `points` and `comment`, save it as CSV, then run:\n  {} class mark {} "
+      "--from {}\n",
+      study::program_name(), support::shell_word(arguments.words[0]),
+      support::shell_word(file.string()));
+  return ExitCode::kPassed;
+}
+
+void read_sheet(const Arguments& arguments, const std::string& file,
+                const classroom::Outcomes& outcomes) {
+  const std::vector<classroom::MarkChange> changes = classroom::changes_in(
+      classroom::Sheet::load(file, arguments.value("encoding").value_or("")), file, outcomes);
+  classroom::change_marks(outcomes.folder(), changes);
+  fmt::print("Took {} from {}.\n", support::counted(changes.size(), "mark"), file);
+}
+
 ExitCode run(const Arguments& arguments) {
   const size_t words = arguments.words.size();
   const bool changes =
@@ -37,9 +60,15 @@ ExitCode run(const Arguments& arguments) {
         "give the folder alone to see what is waiting, or the folder, a student and a lesson to "
         "set a mark");
   }
+  const std::optional<std::string> output = arguments.value("output");
+  const std::optional<std::string> from = arguments.value("from");
+  if ((output && from) || ((output || from) && words > 1))
+    throw UsageError("give the folder alone with --output or --from, and only one of the two");
   const classroom::ClassFolder folder = classroom::ClassFolder::open(arguments.words[0]);
   const support::FileLock lock = folder.lock();
   const ClassRecord record = folder.load();
+  if (output) return write_sheet(arguments, *output, {folder, record});
+  if (from) read_sheet(arguments, *from, {folder, record});
   if (words > 1) change_mark(arguments, folder, record);
   const results::ClassSummary summary = classroom::write_output(folder, record);
   if (words == 1) print_class_notes("Waiting for you", summary.queue, summary.queue.size());
@@ -51,12 +80,17 @@ const Registration kMark({
     .name = "class mark",
     .audience = Audience::kInstructor,
     .words = "DIR [STUDENT LESSON [QUESTION]]",
-    .summary = "Mark free text or override a score; list what waits",
-    .options = {{"points", "P", "For the question or, without one, the whole lesson"},
+    .summary = "Give marks, one by one or from a sheet; list what waits",
+    .options = {{"points", "P", "For a question, bonus, deduction, late, or the lesson"},
                 {"comment", "TEXT", "Shown in the student's feedback"},
-                {"clear", "", "Take the mark back"}},
+                {"clear", "", "Take the mark back"},
+                {"output", "FILE", "Write a sheet to fill in with marks"},
+                {"from", "FILE", "Take the marks from that sheet"},
+                kEncoding},
     .examples = {"class mark week1-graded", "class mark week1-graded s1234567 02 q3 --points 1.5",
-                 "class mark week1-graded s1234567 01 --points 7 --comment 'Mask restored'"},
+                 "class mark week1-graded s1234567 01 --points 7 --comment 'Mask restored'",
+                 "class mark week1-graded s1234567 01 bonus --points 1",
+                 "class mark week1-graded --output marks.csv"},
     .run = run,
 });
 

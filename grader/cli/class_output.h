@@ -1,8 +1,14 @@
 #pragma once
 
+#include "cli/command.h"
 #include "results/class_summary.h"
 
 namespace warpschool::cli {
+
+inline const Option kEncoding = {"encoding", "NAME",
+                                 "Of what is not UTF-8: GBK, CP437, CP1252 ..."};
+
+inline constexpr const char* kTwinsHeading = "The same but for names, comments and layout";
 
 // At most `most` of them, each as "student lesson: text".
 void print_class_notes(const std::string& heading, const std::vector<results::ClassNote>& notes,

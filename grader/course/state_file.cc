@@ -16,19 +16,24 @@ support::FileLock lock_of(const fs::path& path) {
   return support::FileLock(path.string() + ".lock");
 }
 
-// An empty object if the file is absent, and nothing if it is damaged.
-std::optional<Json> try_read(const fs::path& path, int schema, const StateReader& read) {
+// An empty object if the file is absent.
+Json read_or_throw(const fs::path& path, int schema, const StateReader& read) {
   const std::optional<std::string> text = support::read_file_if_present(path);
   if (!text) return Json::object();
+  Json json = Json::parse(*text);
+  if (const int found = json.at("schema"); found > schema) {
+    throw support::ToolError(
+        fmt::format("{} has schema {}, and this grader reads up to {}; update the grader",
+                    path.string(), found, schema));
+  }
+  read(json);
+  return json;
+}
+
+// Nothing if it is damaged.
+std::optional<Json> try_read(const fs::path& path, int schema, const StateReader& read) {
   try {
-    Json json = Json::parse(*text);
-    if (const int found = json.at("schema"); found > schema) {
-      throw support::ToolError(
-          fmt::format("{} has schema {}, and this grader reads up to {}; update the grader",
-                      path.string(), found, schema));
-    }
-    read(json);
-    return json;
+    return read_or_throw(path, schema, read);
   } catch (const Json::exception&) {
     return std::nullopt;
   }
@@ -49,6 +54,17 @@ void read_state_file(const fs::path& path, int schema, const StateReader& read) 
   if (try_read(path, schema, read)) return;
   const support::FileLock lock = lock_of(path);
   read_or_set_aside(path, schema, read);
+}
+
+void read_irreplaceable_file(const fs::path& path, int schema, const StateReader& read) {
+  try {
+    read_or_throw(path, schema, read);
+  } catch (const Json::exception& error) {
+    const std::string cause = error.what();
+    throw support::ToolError(
+        fmt::format("{} is damaged: {}\nNothing was changed. Mend it, or put a copy back.",
+                    path.string(), cause.substr(cause.find("] ") + 2)));
+  }
 }
 
 void write_state_file(const fs::path& path, int schema, Json object) {

@@ -13,14 +13,24 @@ namespace {
 
 using Rows = std::vector<std::vector<std::string>>;
 
+constexpr size_t kNotesShownOpen = 12;
+constexpr int kMostBars = 15;
+
+std::string chip(const std::string& tone, const std::string& text) {
+  return element("span", "chip " + tone, escape_html(text));
+}
+
+std::string tone_of(const std::string& status) {
+  return status == "passed"       ? "good"
+         : status == "failed"     ? "bad"
+         : status == "overridden" ? ""
+                                  : "warn";
+}
+
 std::string status_chips(const results::LessonSummary& lesson) {
   std::string chips;
-  for (const auto& [status, count] : lesson.statuses) {
-    const char* const tone = status == "passed"   ? "chip good"
-                             : status == "failed" ? "chip bad"
-                                                  : "chip warn";
-    chips += element("span", tone, fmt::format("{} {}", count, escape_html(status)));
-  }
+  for (const auto& [status, count] : lesson.statuses)
+    chips += chip(tone_of(status), fmt::format("{} {}", count, status));
   if (!lesson.scores.empty()) {
     chips += element(
         "span", "chip",
@@ -30,16 +40,32 @@ std::string status_chips(const results::LessonSummary& lesson) {
 }
 
 std::string histogram(const results::LessonSummary& lesson) {
-  size_t tallest = 1;
-  for (const auto& [points, count] : lesson.scores) tallest = std::max(tallest, count);
+  // A bonus can take a score past the maximum.
+  const int top = std::max(static_cast<int>(lesson.max_points),
+                           lesson.scores.empty() ? 0 : lesson.scores.rbegin()->first);
+  int step = 1;
+  for (const int wider : {2, 5, 10, 20, 50, 100, top / 10})
+    step = top / step < kMostBars ? step : wider;
+  std::vector<size_t> counts(static_cast<size_t>(top / step) + 1);
+  for (const auto& [points, count] : lesson.scores)
+    counts[static_cast<size_t>(std::max(points, 0) / step)] += count;
+  const size_t tallest = std::max<size_t>(std::ranges::max(counts), 1);
   std::string bars;
-  for (int points = 0; points <= static_cast<int>(lesson.max_points); ++points) {
-    const size_t count = lesson.scores.contains(points) ? lesson.scores.at(points) : 0;
+  for (size_t bar = 0; bar < counts.size(); ++bar) {
     bars += fmt::format(R"(<div><span>{}</span><i style="height:{}%"></i><b>{}</b></div>)",
-                        count == 0 ? "" : std::to_string(count), count * 70 / tallest, points);
+                        counts[bar] == 0 ? "" : std::to_string(counts[bar]),
+                        counts[bar] * 70 / tallest, bar * step);
   }
   return element("div", "card",
                  element("p", "eyebrow", "Students by points") + element("div", "histogram", bars));
+}
+
+std::string unanswered_line(const results::LessonSummary& lesson) {
+  if (lesson.unanswered.empty()) return "";
+  std::vector<std::string> parts;
+  for (const auto& [title, count] : lesson.unanswered)
+    parts.push_back(fmt::format("{} by {}", title, support::counted(count, "student")));
+  return element("p", "", "Not answered: " + escape_html(support::join(parts, ", ")) + ".");
 }
 
 std::string lesson_section(const results::LessonSummary& lesson) {
@@ -50,36 +76,85 @@ std::string lesson_section(const results::LessonSummary& lesson) {
          element("span", "faint", escape_html(support::join(mistake.some_students, ", ")))});
   }
   return element("h2", "", escape_html(lesson.lesson + ": " + lesson.title)) +
-         status_chips(lesson) + histogram(lesson) +
+         status_chips(lesson) + histogram(lesson) + unanswered_line(lesson) +
          (rows.empty()
-              ? element("p", "faint", "Nobody made a mistake.")
+              ? element("p", "faint", "The grader found no mistake.")
               : table_html({">Students", "Kind", "Commonest mistakes, with one student's numbers",
                             "For example"},
                            rows));
 }
 
-std::string notes_section(const std::string& heading,
-                          const std::vector<results::ClassNote>& notes) {
-  if (notes.empty()) return "";
+std::string link_to(const results::StudentSummary& student) {
+  return fmt::format(R"(<a href="{}">{}</a>)", url_of_path(student.page), escape_html(student.key));
+}
+
+// class.js sorts by `data-points`, and filters by the chips' text.
+std::string cell_html(const results::ClassCell& cell) {
+  std::string html = fmt::format(R"(<b data-points="{}">{}</b>)", cell.points.value_or(-1),
+                                 cell.points ? results::format_number(*cell.points) : "–") +
+                     chip(tone_of(cell.status), cell.status);
+  if (!cell.lateness.empty()) html += chip("warn", cell.lateness);
+  if (cell.unanswered > 0) html += chip("", fmt::format("{} unanswered", cell.unanswered));
+  if (cell.has_twin) html += chip("bad", "same as another");
+  return element("div", "chips", html);
+}
+
+std::string students_section(const results::ClassSummary& summary) {
+  std::vector<std::string> headings = {"Submission"};
+  for (const results::LessonSummary& lesson : summary.lessons)
+    headings.push_back(escape_html(
+        fmt::format("{}, of {}", lesson.lesson, results::format_number(lesson.max_points))));
   Rows rows;
-  for (const auto& [student, lesson, text] : notes) {
-    rows.push_back(
-        {escape_html(student), prose_html(lesson.empty() ? text : lesson + ": " + text)});
+  for (const results::StudentSummary& student : summary.students) {
+    const std::string ids =
+        !student.members.empty() ? support::join(student.members, ", ") : student.id;
+    rows.push_back({link_to(student) +
+                    (ids == student.key ? "" : " " + element("span", "faint", escape_html(ids)))});
+    std::ranges::transform(student.cells, std::back_inserter(rows.back()), cell_html);
   }
-  return element("h2", "", fmt::format("{} ({})", heading, notes.size())) +
-         table_html({"Submission", "What"}, rows);
+  for (const std::string& name : summary.absent) {
+    rows.push_back({escape_html(name)});
+    rows.back().resize(headings.size(), cell_html({"no submission"}));
+  }
+  return R"(<h2 id="students">Students</h2>)" +
+         element("div", "students", table_html(headings, rows));
+}
+
+// A long list starts folded.
+std::string notes_section(const std::string& id, const std::string& heading,
+                          const std::vector<results::ClassNote>& notes,
+                          const results::ClassSummary& summary) {
+  if (notes.empty()) return "";
+  std::map<std::string, std::string> links;
+  for (const results::StudentSummary& student : summary.students)
+    links[student.key] = link_to(student);
+  std::string items;
+  for (const auto& [student, lesson, text] : notes) {
+    const std::string who = links.contains(student) ? links.at(student) : escape_html(student);
+    const std::string subject(support::trim(who + " " + escape_html(lesson)));
+    items += element("li", "", (subject.empty() ? "" : subject + ": ") + prose_html(text)) + "\n";
+  }
+  return fmt::format(
+      R"(<details id="{}"{}><summary><h2>{} ({})</h2></summary><ul class="card">{}</ul></details>)",
+      id, notes.size() <= kNotesShownOpen ? " open" : "", heading, notes.size(), items);
 }
 
 }  // namespace
 
 std::string class_overview_html(const results::ClassSummary& summary) {
   std::string body = element("p", "eyebrow", "Class overview") +
-                     element("h1", "", support::counted(summary.students, "submission"));
+                     element("h1", "", support::counted(summary.students.size(), "submission")) +
+                     notes_section("waiting", "Waiting for you", summary.queue, summary) +
+                     notes_section("twins", "The same but for names, comments and layout",
+                                   summary.twins, summary) +
+                     students_section(summary) + R"(<div id="lessons"></div>)";
   for (const results::LessonSummary& lesson : summary.lessons) body += lesson_section(lesson);
-  body += notes_section("Waiting for you", summary.queue) +
-          notes_section("Resolved or noticed", summary.notes);
+  body += notes_section("notes", "Resolved or noticed", summary.notes, summary);
   return page_html(
-      {.title = "Class overview", .body = element("main", "wide", body), .assets = {"class.css"}});
+      {.title = "Class overview",
+       .top_links = R"(<a href="#students">Students</a><a href="#lessons">Lessons</a>)",
+       .body = element("main", "wide", body),
+       .assets = {"class.css", "class.js"}});
 }
 
 }  // namespace warpschool::report

@@ -6,8 +6,8 @@
 
 namespace warpschool::report {
 
-// One self-contained page: each lesson's scores and commonest mistakes, then what awaits the
-// instructor.
+// One page: what awaits the instructor, every student with a link to their feedback, and each
+// lesson's scores and commonest mistakes.
 std::string class_overview_html(const results::ClassSummary& summary);
 
 }  // namespace warpschool::report

@@ -7,7 +7,6 @@
 #include <array>
 #include <clocale>
 
-#include "support/encoding.h"
 #include "support/text.h"
 
 namespace warpschool::classroom {
@@ -34,7 +33,13 @@ class Utf8Locale {
 
 }  // namespace
 
-bool ArchiveEntry::leaves_its_folder() const {
+std::string path_of_name(const std::string& name) {
+  std::string path = support::replace_all(name, "\\", "/");
+  while (path.starts_with("./")) path.erase(0, 2);
+  return path;
+}
+
+bool leaves_its_folder(const std::string& path) {
   const bool has_drive = path.size() > 2 && path[1] == ':' && path[2] == '/';
   return path.starts_with('/') || has_drive ||
          std::ranges::count(support::split(path, '/'), "..") > 0;
@@ -71,10 +76,8 @@ std::optional<ArchiveEntry> ArchiveReader::next() {
   }
   const char* const name = archive_entry_pathname(entry);
   if (name == nullptr) throw BadArchive("an entry's name cannot be read");
-  std::string path = support::replace_all(support::decode_text(name), "\\", "/");
-  while (path.starts_with("./")) path.erase(0, 2);
   return ArchiveEntry{
-      path, archive_entry_filetype(entry) == AE_IFREG && archive_entry_hardlink(entry) == nullptr,
+      name, archive_entry_filetype(entry) == AE_IFREG && archive_entry_hardlink(entry) == nullptr,
       static_cast<uint64_t>(std::max<la_int64_t>(0, archive_entry_size(entry)))};
 }
 

@@ -18,12 +18,16 @@ class BadArchive : public std::runtime_error {
 };
 
 struct ArchiveEntry {
-  std::string path;  // With "/" between its parts, whichever system packed it.
+  std::string name;  // As the archive has it, in whatever encoding.
   bool is_plain_file = true;
   uint64_t declared_size = 0;
-
-  bool leaves_its_folder() const;
 };
+
+// With "/" between its parts, whichever system packed it. `name` is UTF-8: in GBK, half of a
+// character may look like a backslash.
+std::string path_of_name(const std::string& name);
+
+bool leaves_its_folder(const std::string& path);
 
 // Reads a zip or a tar, compressed or not, entry by entry. Nothing is ever extracted by its name.
 // The constructors and both methods throw BadArchive.

@@ -14,15 +14,38 @@
 
 namespace warpschool::classroom {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Work, kernel, answers, runs, problem, missing, late, job)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Student, key, name, lms_id, id, id_is_doubled, notes, work)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Work, kernel, answers, runs, problem, missing, late, job,
+                                   seconds_late, extended, twins)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Student, key, name, lms_id, id, id_is_doubled, notes, work, lms,
+                                   group, members)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Column, lesson, title, max_score)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KeptSheet, name, digest)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ClassRecord, seed, backend, speed_weight, columns, students,
-                                   notes)
+                                   notes, absent, due, late_penalty, name_encoding, roster, dates,
+                                   groups, compared)
 
 namespace {
 
-constexpr int kSchema = 1;
+using Json = nlohmann::json;
+
+constexpr int kSchema = 2;
+
+void add_absent_fields(Json& object, Json defaults) {
+  defaults.update(object);
+  object = std::move(defaults);
+}
+
+// Schema 2 only adds fields.
+ClassRecord record_in(Json json) {
+  if (json.at("schema") == 1) {
+    for (Json& student : json.at("students")) {
+      for (Json& work : student.at("work")) add_absent_fields(work, Work());
+      add_absent_fields(student, Student());
+    }
+    add_absent_fields(json, ClassRecord());
+  }
+  return json.get<ClassRecord>();
+}
 
 }  // namespace
 
@@ -37,16 +60,42 @@ const Column& ClassRecord::column_named(const std::string& lesson) const {
   return *std::ranges::find(columns, course::resolve_lesson(ids, lesson), &Column::lesson);
 }
 
-const Student& ClassRecord::student_named(const std::string& name) const {
+std::vector<const Student*> ClassRecord::students_named(const std::string& name) const {
   std::vector<const Student*> matches;
-  std::vector<std::string> keys;
+  const std::string wanted = support::lowercase(name);
+  const auto is_it = [&](const std::string& other) {
+    return !name.empty() && other.size() == name.size() && support::lowercase(other) == wanted;
+  };
   for (const Student& student : students) {
-    if (student.key == name) return student;
-    if (!name.empty() && (student.id == name || student.lms_id == name || student.name == name))
+    // A sheet shows the key without its control characters.
+    if (student.key == name ||
+        (name.find('?') != std::string::npos && support::printable(student.key) == name))
+      return {&student};
+    if (is_it(student.key) || is_it(student.id) || is_it(student.lms_id) || is_it(student.name) ||
+        std::ranges::any_of(student.members, is_it))
       matches.push_back(&student);
-    keys.push_back(student.key);
   }
+  return matches;
+}
+
+std::vector<std::string> ClassRecord::file_names() const {
+  constexpr size_t kMostBytes = 200;
+  std::vector<std::string> names;
+  std::set<std::string> taken = {"", ".", ".."};
+  for (const Student& student : students) {
+    const std::string stem =
+        support::replace_all(support::printable(student.key.substr(0, kMostBytes)), "\n", " ");
+    std::string& name = names.emplace_back(stem);
+    for (int copy = 2; !taken.insert(name).second; ++copy) name = fmt::format("{}.{}", stem, copy);
+  }
+  return names;
+}
+
+const Student& ClassRecord::student_named(const std::string& name) const {
+  const std::vector<const Student*> matches = students_named(name);
   if (matches.size() == 1) return *matches.front();
+  std::vector<std::string> keys;
+  std::ranges::transform(students, std::back_inserter(keys), &Student::key);
   throw support::UsageError(support::printable(
       matches.empty()
           ? fmt::format("there is no student `{}`. Did you mean `{}`?", name,
@@ -95,8 +144,8 @@ fs::path ClassFolder::cache_dir() const {
 
 ClassRecord ClassFolder::load() const {
   ClassRecord record{secret_seed()};
-  course::read_state_file(record_file(), kSchema,
-                          [&](const nlohmann::json& json) { record = json.get<ClassRecord>(); });
+  course::read_irreplaceable_file(record_file(), kSchema,
+                                  [&](const Json& json) { record = record_in(json); });
   return record;
 }
 

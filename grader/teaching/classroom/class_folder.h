@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -19,6 +20,12 @@ struct Column {
 
 uint64_t secret_seed();
 
+// One of the instructor's sheets, kept so that a later run need not name it again.
+struct KeptSheet {
+  std::string name;
+  std::string digest;  // In the store. Empty if there is no such sheet.
+};
+
 // One assignment: who handed in what, and how it is graded.
 struct ClassRecord {
   uint64_t seed = 0;  // Secret until the marks are given out.
@@ -26,12 +33,24 @@ struct ClassRecord {
   double speed_weight = 0;  // Points added for a speed score of 100.
   std::vector<Column> columns;
   std::vector<Student> students;
-  std::vector<std::string> notes;  // Those that are of no one student.
+  std::vector<std::string> notes;   // Those that are of no one student.
+  std::vector<std::string> absent;  // On the roster, with no submission.
+  std::string due;                  // As the instructor wrote them; see times.h and late_policy.h.
+  std::string late_penalty;
+  std::string name_encoding;  // Of the submissions' names, where they are not UTF-8.
+  KeptSheet roster;
+  KeptSheet dates;
+  KeptSheet groups;
+  std::set<std::string> compared;  // Lessons that the instructor asked to have compared.
 
   // By any of a lesson's names. Throws a UsageError.
   const Column& column_named(const std::string& lesson) const;
-  // By key, name, student id or the LMS's number. Throws a UsageError.
+  // By key; else by name, student id, the LMS's number, or a member of the group.
+  std::vector<const Student*> students_named(const std::string& name) const;
+  // The only one. Throws a UsageError.
   const Student& student_named(const std::string& name) const;
+  // For each student, a name that is fit for a file and that no other has.
+  std::vector<std::string> file_names() const;
 };
 
 // The one named; else beside the submissions, so that each assignment has its own, and its own
@@ -54,7 +73,7 @@ class ClassFolder {
   // Keeps a second instructor's command waiting until this one is done.
   support::FileLock lock() const { return support::FileLock(data_dir() / "lock"); }
 
-  // A new record, with a fresh seed, if there is none yet.
+  // A new record, with a fresh seed, if there is none yet. Throws a ToolError if it is damaged.
   ClassRecord load() const;
   void save(const ClassRecord& record) const;
 

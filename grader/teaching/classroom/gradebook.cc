@@ -16,6 +16,12 @@ Json cell_json(const Outcome& outcome, const Work& work) {
   cell["status"] = outcome.status;
   cell["points"] = outcome.points ? Json(*outcome.points) : Json();
   cell["late"] = work.late;
+  cell["seconds_late"] = work.seconds_late > 0 ? Json(work.seconds_late) : Json();
+  cell["earned"] = outcome.points ? Json(outcome.earned) : Json();
+  cell["adjustments"] = Json::array();
+  for (const auto& [points, reason, comment] : outcome.adjustments)
+    cell["adjustments"].push_back({{"points", points}, {"reason", reason}, {"comment", comment}});
+  cell["twins"] = work.twins > 0 ? Json(work.twins) : Json();
   cell["open"] = Json::array();
   for (const OpenItem& item : outcome.open) cell["open"].push_back(item.text);
   if (!outcome.card) return cell;
@@ -68,6 +74,8 @@ std::string gradebook_json(const Outcomes& outcomes) {
     entry["name"] = student.name;
     entry["student_id"] = student.id;
     entry["lms_id"] = student.lms_id;
+    entry["group"] = student.group;
+    entry["members"] = student.members;
     entry["notes"] = student.notes;
     for (const Column& column : record.columns) {
       entry["lessons"][column.lesson] =

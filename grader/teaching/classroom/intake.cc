@@ -4,11 +4,17 @@
 
 #include <set>
 
+#include <algorithm>
+#include <utility>
 #include "course/keys.h"
 #include "execution/sandbox/containment.h"
 #include "execution/toolchain/toolkit.h"
 #include "support/digest.h"
 #include "support/errors.h"
+#include "teaching/classroom/dates.h"
+#include "teaching/classroom/groups.h"
+#include "teaching/classroom/likeness.h"
+#include "teaching/classroom/marks.h"
 #include "teaching/classroom/picking.h"
 #include "teaching/classroom/roster.h"
 
@@ -43,6 +49,27 @@ void name_jobs(const Intake& intake, const ClassFolder& folder, ClassRecord& rec
             support::digest_of({tools, lesson.id(), rules, work.kernel, work.answers, work.runs});
     }
   }
+}
+
+void apply_sheets(const FileStore& store, ClassRecord& record) {
+  const auto read = [&](const KeptSheet& kept) {
+    return Sheet::parse(store.get(kept.digest), kept.name);
+  };
+  if (!record.groups.digest.empty()) apply_groups(record, read(record.groups), record.groups.name);
+  record.absent.clear();
+  if (!record.roster.digest.empty())
+    record.absent = check_roster(record.students, read(record.roster));
+  if (!record.dates.digest.empty()) {
+    apply_dates(record, read(record.dates), record.dates.name);
+  } else if (!record.due.empty()) {
+    record.notes.emplace_back(
+        "--due changes nothing without the submission times or extensions of --dates");
+  }
+  const auto needs_worksheet = [](const Student& student) { return student.lms == Lms::kMoodle; };
+  if (!record.late_penalty.empty() && record.dates.digest.empty() && record.roster.digest.empty() &&
+      std::ranges::any_of(record.students, needs_worksheet))
+    record.notes.emplace_back(
+        "a Moodle download does not say who is late; give its worksheet as --roster");
 }
 
 bool open_to_everyone(const fs::path& path) {
@@ -81,23 +108,26 @@ std::vector<course::Lesson> lessons_to_grade(const course::Course& course,
 void take_in(const course::Course& course, const Intake& intake, const ClassFolder& folder,
              ClassRecord& record) {
   const FileStore store = folder.store();
-  Handins handins =
-      sort_by_owner(collect_uploads(intake.source, store), !fs::is_directory(intake.source));
+  Handins handins = sort_by_owner(collect_uploads(intake.source, store, record.name_encoding),
+                                  !fs::is_directory(intake.source));
   if (handins.students.empty())
     throw support::UsageError(intake.source.string() + " holds no submission");
   const Picker picker(course, intake.lessons, store);
   record.notes = std::move(handins.notes);
-  record.students.clear();
+  const std::vector<Student> before = std::exchange(record.students, {});
   for (Handin& handin : handins.students) record.students.push_back(picker.pick(std::move(handin)));
   read_student_ids(record.students, store);
-  if (intake.roster) {
-    const Sheet roster = Sheet::parse(support::read_file(*intake.roster), intake.roster->string());
-    std::ranges::move(check_roster(record.students, roster), std::back_inserter(record.notes));
-  }
   record.columns.clear();
   for (const course::Lesson& lesson : intake.lessons)
     record.columns.push_back({lesson.id(), lesson.title, lesson.max_score()});
+  apply_sheets(store, record);
+  for (const course::Lesson& lesson : intake.lessons) {
+    // In a lesson of a few blanks, nearly all right answers are alike. A lab is a whole file.
+    if (lesson.id().starts_with("lab-") || record.compared.contains(lesson.id()))
+      find_twins(record, store, lesson);
+  }
   name_jobs(intake, folder, record);
+  follow_renamed_students(folder, before, record.students);
 }
 
 void require_containment(const std::vector<fs::path>& secrets) {

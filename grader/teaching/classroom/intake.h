@@ -1,6 +1,5 @@
 #pragma once
 
-#include <optional>
 #include <vector>
 
 #include "course/course.h"
@@ -11,7 +10,6 @@ namespace warpschool::classroom {
 struct Intake {
   fs::path source;  // A folder or an archive of submissions.
   std::vector<course::Lesson> lessons;
-  std::optional<fs::path> roster;
 };
 
 // Those named; else those of the record's last run; else all. Throws a UsageError if one has no
@@ -20,7 +18,8 @@ std::vector<course::Lesson> lessons_to_grade(const course::Course& course,
                                              std::vector<std::string> names,
                                              const ClassRecord& record);
 
-// Replaces the record's students and columns with what the source holds now.
+// Replaces the record's students and columns with what the source holds now, and applies its
+// sheets of groups, of the roster and of dates.
 void take_in(const course::Course& course, const Intake& intake, const ClassFolder& folder,
              ClassRecord& record);
 

@@ -3,31 +3,36 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
-#include <functional>
+#include <cmath>
 
+#include "support/encoding.h"
 #include "support/errors.h"
 #include "support/text.h"
-#include "teaching/classroom/lms_sheet.h"
+#include "teaching/classroom/lms_columns.h"
+#include "teaching/classroom/sheet_rows.h"
 
 namespace warpschool::classroom {
 namespace {
 
 using support::UsageError;
 
-// A column of the sheet, and the lessons whose sum goes there.
-struct Target {
-  size_t column = 0;
-  std::vector<Column> lessons;
+// What one submission earned in the lessons of one column.
+struct Sum {
+  double points = 0;
+  double possible = 0;
+  std::vector<std::string> parts;
+  std::vector<std::string> waiting;
 };
 
 class Filler {
  public:
-  Filler(Export& result, const std::string& file, const Outcomes& outcomes)
+  Filler(Export& result, const std::string& file, const Outcomes& outcomes,
+         const ExportOptions& options)
       : result_(result),
         sheet_(result.sheet),
         file_(file),
         outcomes_(outcomes),
+        options_(options),
         layout_(layout_of(sheet_)) {
     if (layout_.lms == Lms::kNone) {
       throw UsageError(file +
@@ -36,167 +41,144 @@ class Filler {
     }
   }
 
-  void fill(const std::vector<std::string>& named) {
-    const std::vector<Target> targets = find_targets(named);
+  void fill() {
+    const std::vector<Target> targets =
+        find_targets(sheet_, layout_, file_, outcomes_, options_.columns, result_.notes);
+    if (layout_.lms == Lms::kMoodle)
+      sheet_.verbatim_column = feedback_column(header(), targets.front().column);
     const std::vector<Student>& students = outcomes_.record().students;
-    const std::vector<std::optional<size_t>> rows = match_rows(sheet_, layout_, students);
+    const std::vector<SheetRows::Rows> rows = SheetRows(sheet_, layout_).match(students);
     for (size_t i = 0; i < students.size(); ++i) {
-      const std::optional<size_t> row = rows[i];
-      if (!row) {
-        result_.notes.push_back(students[i].key + " matches no single row of the sheet");
+      const Student& student = students[i];
+      if (rows[i].empty()) {
+        result_.notes.push_back(student.key + " matches no single row of the sheet");
         continue;
       }
-      for (const Target& target : targets) fill_cell(students[i], target, sheet_.rows[*row]);
-      ++result_.students_filled;
+      if (rows[i].size() < student.members.size()) {
+        result_.notes.push_back(fmt::format("the mark of {} goes to only {} of its members {}",
+                                            student.key, rows[i].size(),
+                                            support::join(student.members, ", ")));
+      }
+      for (const Target& target : targets) fill_cells(student, target, rows[i]);
+      result_.students_matched += rows[i].size();
     }
-    if (const size_t others = layout_.student_rows.size() - result_.students_filled; others > 0) {
+    if (const size_t others = layout_.student_rows.size() - result_.students_matched; others > 0) {
       result_.notes.push_back(support::counted(others, "row") +
                               " with no submission stayed as before");
     }
   }
 
  private:
-  Row& header() const { return sheet_.rows[layout_.header.value_or(0)]; }
-
-  std::vector<size_t> columns_where(const std::function<bool(const std::string&)>& holds) const {
-    std::vector<size_t> columns;
-    for (size_t column = 0; column < header().size(); ++column) {
-      if (holds(plain_cell(header()[column]))) columns.push_back(column);
-    }
-    return columns;
-  }
-
-  // Canvas puts its number for the assignment after the name: "Week 1 (4711)".
-  size_t column_headed(const std::string& heading) const {
-    const std::string wanted = plain_cell(heading);
-    const std::vector<size_t> found = columns_where(
-        [&](const std::string& cell) { return cell == wanted || cell.starts_with(wanted + " ("); });
-    if (found.size() == 1) return found.front();
-    throw UsageError(fmt::format("{} has {} headed `{}`. Its headings are: {}", file_,
-                                 support::counted(found.size(), "column"), heading,
-                                 support::join(header(), " | ")));
-  }
-
-  Target named_target(const std::string& text) const {
-    const std::vector<Column>& lessons = outcomes_.record().columns;
-    const std::string name = text.substr(0, text.find('='));
-    if (name == text) return {column_headed(text), lessons};
-    return {column_headed(text.substr(name.size() + 1)), {outcomes_.record().column_named(name)}};
-  }
-
-  Target canvas_target(const Column& lesson) {
-    const std::vector<size_t> found = columns_where([&](const std::string& cell) {
-      return cell.find(plain_cell(lesson.lesson)) != std::string::npos ||
-             cell.find(plain_cell(lesson.title)) != std::string::npos;
-    });
-    if (found.size() > 1)
-      throw UsageError(fmt::format(
-          "several columns could be {0}; choose one with --column {0}=HEADING", lesson.lesson));
-    if (!found.empty()) return {found.front(), {lesson}};
-
-    const size_t column = header().size();
-    for (size_t row = layout_.header.value_or(0); row < sheet_.rows.size(); ++row)
-      sheet_.rows[row].resize(std::max(column + 1, sheet_.rows[row].size()));
-    header()[column] = lesson.lesson;
-    if (layout_.points_possible)
-      sheet_.rows[*layout_.points_possible][column] = sheet_.format(outcomes_.max_points(lesson));
-    result_.notes.push_back(
-        fmt::format("no heading names {0}, so it has a new column; to use one of yours, add "
-                    "--column {0}=HEADING",
-                    lesson.lesson));
-    return {column, {lesson}};
-  }
-
-  // In every language, the grade comes just before the maximum, which is the same in each row.
-  size_t moodle_grade_column() const {
-    for (size_t column = header().size(); column-- > 2;) {
-      const std::optional<double> first =
-          number_in_cell(sheet_.rows[layout_.student_rows.front()][column]);
-      const auto same = [&](size_t row) {
-        return number_in_cell(sheet_.rows[row][column]) == first;
-      };
-      if (first > 0 && std::ranges::all_of(layout_.student_rows, same)) return column - 1;
-    }
-    if (const auto found = columns_where([](const std::string& cell) { return cell == "grade"; });
-        found.size() == 1)
-      return found.front();
-    throw UsageError(file_ +
-                     ": cannot tell which column is the grade; name it with --column HEADING");
-  }
-
-  std::vector<Target> find_targets(const std::vector<std::string>& named) {
-    std::vector<Target> targets;
-    targets.reserve(named.size());
-    for (const std::string& text : named) targets.push_back(named_target(text));
-    if (!targets.empty()) return targets;
-    if (layout_.lms == Lms::kMoodle) return {{moodle_grade_column(), outcomes_.record().columns}};
-    for (const Column& lesson : outcomes_.record().columns)
-      targets.push_back(canvas_target(lesson));
-    return targets;
-  }
+  const Row& header() const { return sheet_.rows[layout_.header.value_or(0)]; }
 
   // Zero where the sheet gives none, and the points then stay as they are.
-  double maximum_of(const Target& target, const Row& row) const {
+  double maximum_of(size_t column, const Row& row) const {
     std::string cell;
-    if (layout_.points_possible) cell = sheet_.rows[*layout_.points_possible][target.column];
-    if (layout_.lms == Lms::kMoodle && target.column + 1 < row.size())
-      cell = row[target.column + 1];
+    if (layout_.points_possible) cell = sheet_.rows[*layout_.points_possible][column];
+    if (layout_.lms == Lms::kMoodle && column + 1 < row.size()) cell = row[column + 1];
     const std::optional<double> maximum = number_in_cell(cell);
-    if (maximum || (layout_.lms == Lms::kCanvas && support::trim(cell).empty()))
+    // "1,000" is a thousand in one country and one in another.
+    const bool two_readings = layout_.lms == Lms::kCanvas &&
+                              cell.size() - cell.find_last_of(".,") == 4 && cell.size() > 4;
+    if ((maximum && !two_readings) || (layout_.lms == Lms::kCanvas && support::trim(cell).empty()))
       return maximum.value_or(0);
-    throw UsageError(fmt::format("{}: the maximum for `{}` is `{}`, which is not a number", file_,
-                                 header()[target.column], cell));
+    throw UsageError(support::printable(fmt::format(
+        "{}: the maximum for `{}` is `{}`, which is not a plain number such as 100 or 12.50", file_,
+        header()[column], cell)));
   }
 
-  void write_feedback(const std::string& text, Row& row) const {
-    constexpr std::array kWords = {"feedback", "comment", "komment", "coment", "评语", "コメント"};
-    const std::vector<size_t> found = columns_where([&](const std::string& cell) {
-      return std::ranges::any_of(
-          kWords, [&](const char* word) { return cell.find(word) != std::string::npos; });
-    });
-    if (layout_.lms == Lms::kMoodle && !found.empty()) row[found.back()] = text;
-  }
-
-  void fill_cell(const Student& student, const Target& target, Row& row) {
-    double points = 0;
-    double possible = 0;
-    std::vector<std::string> parts;
-    std::vector<std::string> waiting;
+  Sum sum_of(const Student& student, const Target& target) const {
+    Sum sum;
     for (const Column& lesson : target.lessons) {
       const Outcome outcome = outcomes_.of(student, lesson);
-      points += outcome.points.value_or(0);
-      possible += outcomes_.max_points(lesson);
-      const std::string result = outcome.points ? sheet_.format(*outcome.points) + "/" +
-                                                      sheet_.format(outcomes_.max_points(lesson))
-                                                : outcome.status;
-      parts.push_back(fmt::format("{}: {}{}", lesson.lesson, result,
-                                  outcome.comment.empty() ? "" : " (" + outcome.comment + ")"));
-      if (!outcome.points) waiting.push_back(parts.back());
+      if (!outcome.points) {
+        sum.waiting.push_back(lesson.lesson + ": " + outcome.status);
+        continue;
+      }
+      sum.points += *outcome.points;
+      sum.possible += outcomes_.max_points(lesson);
+      std::string& part = sum.parts.emplace_back(
+          fmt::format("{}: {}/{}", lesson.lesson, sheet_.format(*outcome.points),
+                      sheet_.format(outcomes_.max_points(lesson))));
+      if (!outcome.comment.empty()) part += " (" + outcome.comment + ")";
+      for (const results::Adjustment& adjustment : outcome.adjustments) {
+        part += fmt::format(" ({}{} {}{})", adjustment.points > 0 ? "+" : "",
+                            sheet_.format(adjustment.points), adjustment.reason,
+                            adjustment.comment.empty() ? "" : ": " + adjustment.comment);
+      }
     }
-    const double maximum = maximum_of(target, row);
-    row[target.column] =
-        waiting.empty()
-            ? sheet_.format(maximum > 0 && possible > 0 ? points * maximum / possible : points)
-            : "";
-    write_feedback(support::join(parts, "; "), row);
-    if (!waiting.empty())
-      result_.notes.push_back(
-          fmt::format("{} has an empty cell: {}", student.key, support::join(waiting, ", ")));
+    return sum;
   }
+
+  void fill_cells(const Student& student, const Target& target, const SheetRows::Rows& rows) {
+    const Sum sum = sum_of(student, target);
+    for (const size_t at : rows) {
+      Row& row = sheet_.rows[at];
+      const double maximum = maximum_of(target.column, row);
+      if (!sum.waiting.empty()) continue;
+      double points =
+          maximum > 0 && sum.possible > 0 ? sum.points * maximum / sum.possible : sum.points;
+      if (layout_.lms == Lms::kMoodle && maximum > 0 && points > maximum + kRounding) {
+        note(row, fmt::format("{} is cut to {}, because Moodle takes no more",
+                              sheet_.format(points), sheet_.format(maximum)));
+        points = maximum;
+      }
+      if (put_points(points, target.column, row)) put_comment(support::join(sum.parts, "; "), row);
+    }
+    if (!sum.waiting.empty())
+      result_.notes.push_back(
+          fmt::format("{} has no mark yet: {}", student.key, support::join(sum.waiting, ", ")));
+  }
+
+  // Returns whether the cell holds those points now.
+  bool put_points(double points, size_t column, Row& row) {
+    std::string& cell = row[column];
+    const std::optional<double> old = number_in_cell(cell);
+    if (old && std::abs(*old - points) <= kRounding) return true;
+    const bool is_empty = support::trim(cell).empty();
+    const bool replaces = is_empty || (old && options_.overwrite);
+    if (!is_empty) {
+      note(row, fmt::format(fmt::runtime(replaces ? "`{}` in `{}` is replaced by {}"
+                                                  : "`{}` in `{}` is kept, where the mark is {}"),
+                            cell, header()[column], sheet_.format(points)));
+    }
+    if (replaces) cell = sheet_.format(points);
+    result_.cells_filled += replaces ? 1 : 0;
+    result_.marks_kept += old && !replaces ? 1 : 0;
+    return replaces;
+  }
+
+  void put_comment(const std::string& text, Row& row) {
+    if (!sheet_.verbatim_column) return;
+    std::string& cell = row[*sheet_.verbatim_column];
+    const bool is_ours = cell.starts_with(text.substr(0, text.find(": ") + 2));
+    if (support::trim(cell).empty() || (options_.overwrite && is_ours)) {
+      cell = support::printable(text);
+    } else if (cell != text) {
+      note(row, "the comment is kept as it was");
+    }
+  }
+
+  void note(const Row& row, const std::string& text) {
+    result_.notes.push_back(describe_row(row, layout_) + ": " + text);
+  }
+
+  static constexpr double kRounding = 0.00501;  // A sheet has two decimals.
 
   Export& result_;
   Sheet& sheet_;
   const std::string& file_;
   const Outcomes& outcomes_;
+  const ExportOptions& options_;
   SheetLayout layout_;
 };
 
 }  // namespace
 
 Export fill_sheet(Sheet sheet, const std::string& file, const Outcomes& outcomes,
-                  const std::vector<std::string>& columns) {
+                  const ExportOptions& options) {
   Export result{std::move(sheet)};
-  Filler(result, file, outcomes).fill(columns);
+  Filler(result, file, outcomes, options).fill();
   return result;
 }
 

@@ -8,16 +8,23 @@
 
 namespace warpschool::classroom {
 
+struct ExportOptions {
+  std::vector<std::string> columns;  // See find_targets.
+  bool overwrite = false;            // Replace a mark that differs, and a comment that we wrote.
+};
+
 struct Export {
   Sheet sheet;
-  size_t students_filled = 0;
+  size_t students_matched = 0;
+  size_t cells_filled = 0;
+  size_t marks_kept = 0;  // Those that `overwrite` would replace.
   std::vector<std::string> notes;
 };
 
 // Fills in an instructor's own Canvas gradebook or Moodle worksheet, scaled to its maximum points.
-// Each of `columns` is "LESSON=HEADING", or a heading alone for the sum of all lessons. Throws a
-// UsageError if the sheet is neither kind, or lacks a column that was named.
+// No cell is ever emptied, and one that holds anything but a number, such as EX, never changes.
+// Throws a UsageError if the sheet is neither kind, or a column is in doubt.
 Export fill_sheet(Sheet sheet, const std::string& file, const Outcomes& outcomes,
-                  const std::vector<std::string>& columns);
+                  const ExportOptions& options);
 
 }  // namespace warpschool::classroom

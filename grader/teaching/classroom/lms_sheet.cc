@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <set>
-#include <utility>
 
 #include "support/text.h"
 
@@ -10,16 +9,6 @@ namespace warpschool::classroom {
 namespace {
 
 constexpr std::string_view kDigits = "0123456789";
-
-bool is_empty(const Row& row) {
-  return std::ranges::all_of(row,
-                             [](const std::string& cell) { return support::trim(cell).empty(); });
-}
-
-std::string trailing_number(const std::string& cell) {
-  const std::string text = plain_cell(cell);
-  return text.substr(text.find_last_not_of(kDigits) + 1);
-}
 
 // "Participant 123", "Teilnehmer/in123", "参与者123"
 bool is_participant(const std::string& cell) {
@@ -29,12 +18,38 @@ bool is_participant(const std::string& cell) {
   return word >= kShortestWord && word < text.size() && text.find_first_of(kDigits) == word;
 }
 
-bool is_canvas_header(const Row& row) {
-  return row.size() >= 3 && plain_cell(row[1]) == "id" &&
-         std::ranges::any_of(row, [](const std::string& cell) {
-           return cell.find("SIS") != std::string::npos || plain_cell(cell) == "student" ||
-                  plain_cell(cell).starts_with("sec");
-         });
+// It follows "Student", or "LastName" and "FirstName".
+std::optional<size_t> canvas_id_column(const Row& row) {
+  const bool is_canvas = std::ranges::any_of(row, [](const std::string& cell) {
+    const std::string word = letters_of(cell);
+    return word.starts_with("sis") || word == "student" || word == "lastname" ||
+           word.starts_with("sec");
+  });
+  for (const size_t column : {1, 2}) {
+    if (is_canvas && row.size() > column + 1 && plain_cell(row[column]) == "id") return column;
+  }
+  return std::nullopt;
+}
+
+// A title or a filler row has few that differ.
+size_t different_words(const Row& row) {
+  std::set<std::string> words = {""};
+  for (const std::string& cell : row) words.insert(letters_of(cell));
+  return words.size() - 1;
+}
+
+std::optional<size_t> column_among(const Row& header, const std::set<std::string>& words) {
+  const auto found = std::ranges::find_if(
+      header, [&](const std::string& cell) { return words.contains(letters_of(cell)); });
+  return found == header.end() ? std::nullopt : std::optional<size_t>(found - header.begin());
+}
+
+SheetLayout moodle_layout(const Row& header, size_t at) {
+  return {.lms = Lms::kMoodle,
+          .header = at,
+          .status_column = column_among(header, {"status", "statut", "estado", "stato", "状态"}),
+          .group_column = column_among(header, {"group", "gruppe", "groupe", "grupo", "gruppo",
+                                                "groep", "小组", "グループ"})};
 }
 
 bool is_plain_header(const Row& row) {
@@ -51,42 +66,38 @@ bool is_plain_header(const Row& row) {
 
 SheetLayout find_header(const std::vector<Row>& rows) {
   constexpr size_t kFewestMoodleColumns = 5;
-  std::optional<size_t> previous;
+  size_t fullest = 0;
   for (size_t at = 0; at < rows.size(); ++at) {
-    if (is_canvas_header(rows[at])) return {Lms::kCanvas, at, std::nullopt, 1};
-    const auto filled = [](const Row& row) {
-      return std::ranges::count_if(row, [](const std::string& cell) { return !cell.empty(); });
-    };
-    if (previous && is_participant(rows[at][0]) &&
-        std::cmp_greater_equal(filled(rows[*previous]), kFewestMoodleColumns)) {
-      return {Lms::kMoodle, previous};
-    }
-    if (!is_empty(rows[at])) previous = at;
+    if (const std::optional<size_t> id = canvas_id_column(rows[at]))
+      return {Lms::kCanvas, at, std::nullopt, *id};
+    if (at > 0 && is_participant(rows[at][0]) &&
+        different_words(rows[fullest]) >= kFewestMoodleColumns)
+      return moodle_layout(rows[fullest], fullest);
+    if (different_words(rows[at]) > different_words(rows[fullest])) fullest = at;
   }
   const auto plain = std::ranges::find_if(rows, is_plain_header);
   return {Lms::kNone,
           plain == rows.end() ? std::nullopt : std::optional<size_t>(plain - rows.begin())};
 }
 
-std::optional<size_t> only_row_holding(const Sheet& sheet, const SheetLayout& layout,
-                                       const std::string& text) {
-  std::vector<size_t> rows = layout.student_rows;
-  std::erase_if(rows, [&](size_t row) { return !row_holds(sheet.rows[row], text); });
-  return rows.size() == 1 ? std::optional(rows.front()) : std::nullopt;
-}
-
 }  // namespace
+
+std::string trailing_number(const std::string& cell) {
+  const std::string text = plain_cell(cell);
+  return text.substr(text.find_last_not_of(kDigits) + 1);
+}
 
 SheetLayout layout_of(Sheet& sheet) {
   SheetLayout layout = find_header(sheet.rows);
   for (size_t at = layout.header ? *layout.header + 1 : 0; at < sheet.rows.size(); ++at) {
     Row& row = sheet.rows[at];
-    if (is_empty(row)) continue;
+    if (is_blank(row) || (layout.header && row == sheet.rows[*layout.header])) continue;
     if (layout.header) row.resize(std::max(row.size(), sheet.rows[*layout.header].size()));
-    if (layout.lms == Lms::kCanvas && plain_cell(row[1]).empty()) {
+    if (layout.lms == Lms::kCanvas && trailing_number(row[layout.lms_id_column]).empty()) {
       const bool has_points = std::ranges::any_of(
           row, [](const std::string& cell) { return number_in_cell(cell).has_value(); });
-      if (layout.student_rows.empty() && (has_points || plain_cell(row[0]) == "points possible"))
+      if (letters_of(row[0]) == "pointspossible" ||
+          (has_points && layout.student_rows.empty() && !layout.points_possible))
         layout.points_possible = at;
     } else if (layout.lms != Lms::kMoodle || is_participant(row[0])) {
       layout.student_rows.push_back(at);
@@ -95,41 +106,13 @@ SheetLayout layout_of(Sheet& sheet) {
   return layout;
 }
 
-std::vector<std::optional<size_t>> match_rows(const Sheet& sheet, const SheetLayout& layout,
-                                              const std::vector<Student>& students) {
-  std::map<std::string, size_t> by_lms_id;
-  for (const size_t row : layout.student_rows)
-    by_lms_id[trailing_number(sheet.rows[row][layout.lms_id_column])] = row;
-  std::vector<std::optional<size_t>> rows;
-  std::map<size_t, int> claims;
-  for (const Student& student : students) {
-    std::optional<size_t>& row = rows.emplace_back();
-    if (layout.lms != Lms::kNone && !student.lms_id.empty()) {
-      if (by_lms_id.contains(student.lms_id)) row = by_lms_id.at(student.lms_id);
-    } else {
-      // The folder's name comes first, because the instructor chose it and the student did not.
-      row = only_row_holding(sheet, layout, student.name);
-      if (!row && !student.id_is_doubled) row = only_row_holding(sheet, layout, student.id);
-    }
-    if (row) ++claims[*row];
-  }
-  for (std::optional<size_t>& row : rows) {
-    if (row && claims[*row] > 1) row.reset();
-  }
-  return rows;
-}
-
-bool row_holds(const Row& row, const std::string& text) {
-  const std::string wanted = plain_cell(text);
-  return !wanted.empty() && std::ranges::any_of(row, [&](const std::string& cell) {
-    const std::string plain = plain_cell(cell);
-    return plain == wanted || plain.starts_with(wanted + "@");
-  });
-}
-
-std::string describe_row(const Row& row) {
-  return std::string(
-      support::trim(row.size() < 2 || row[1].empty() ? row[0] : row[0] + " (" + row[1] + ")"));
+std::string describe_row(const Row& row, const SheetLayout& layout) {
+  const auto cell = [&](size_t at) {
+    return std::string(at < row.size() ? support::trim(row[at]) : "");
+  };
+  const std::string name = layout.lms_id_column == 2 ? cell(0) + ", " + cell(1) : cell(0);
+  const std::string next = cell(std::max<size_t>(layout.lms_id_column, 1));
+  return next.empty() ? name : name + " (" + next + ")";
 }
 
 }  // namespace warpschool::classroom

@@ -21,33 +21,45 @@ struct Claim {
 std::string top_of(const std::string& path) { return path.substr(0, path.find('/')); }
 
 Claim claim(const std::string& name, const std::string& lms_id, Upload upload,
-            size_t own_path_begins) {
+            size_t own_path_begins, Lms lms = Lms::kNone) {
   upload.path.erase(0, own_path_begins);
   upload.path.erase(0, upload.path.find_first_not_of("_/"));
-  return {{lms_id.empty() ? name : name + "_" + lms_id, name, lms_id}, {std::move(upload)}};
+  return {{.key = lms_id.empty() ? name : name + "_" + lms_id,
+           .name = name,
+           .lms_id = lms_id,
+           .lms = lms},
+          {std::move(upload)}};
 }
 
-// "Full Name_123_assignsubmission_file_/kernel.cu", or with no folder.
+// "Full Name_123_assignsubmission_file_/kernel.cu", or with no folder. A group may have no number.
 std::optional<Claim> moodle_claim(const Upload& upload) {
   constexpr std::string_view kMark = "_assignsubmission_";
   const size_t mark = top_of(upload.path).find(kMark);
-  const size_t number = mark == kAbsent || mark == 0 ? kAbsent : upload.path.rfind('_', mark - 1);
-  if (number == kAbsent) return std::nullopt;
-  return claim(upload.path.substr(0, number), upload.path.substr(number + 1, mark - number - 1),
-               upload, upload.path.find_first_of("_/", mark + kMark.size()));
+  if (mark == kAbsent || mark == 0) return std::nullopt;
+  const size_t number = upload.path.rfind('_', mark - 1);
+  return claim(upload.path.substr(0, std::min(number, mark)),
+               number == kAbsent ? "" : upload.path.substr(number + 1, mark - number - 1), upload,
+               upload.path.find_first_of("_/", mark + kMark.size()), Lms::kMoodle);
 }
 
-// "name[_LATE]_userid_attachmentid_kernel.cu"
+// "name[_LATE]_userid_attachmentid_kernel.cu". Under anonymous grading the name is "anon", and a
+// code of five letters and digits stands for the user id.
 std::optional<Claim> canvas_claim(const Upload& upload) {
+  constexpr size_t kCodeLength = 5;
   const std::vector<std::string> parts = support::split(top_of(upload.path), '_');
   for (size_t at = 1; at + 2 < parts.size(); ++at) {
     const std::optional<int64_t> attachment = support::parse_integer(parts[at + 1]);
-    if (!support::parse_integer(parts[at]) || !attachment) continue;
     const auto user = parts.begin() + static_cast<ptrdiff_t>(at);
-    const bool late = at > 1 && support::lowercase(parts[at - 1]) == "late";
-    Claim found = claim(support::join({parts.begin(), user - (late ? 1 : 0)}, "_"), *user, upload,
-                        support::join({parts.begin(), user + 2}, "_").size());
-    found.file.attempt = *attachment;
+    std::vector<std::string> name(parts.begin(), user);
+    const bool late_first = name.size() == 2 && name[0] == "LATE";
+    const bool late = late_first || (at > 1 && support::lowercase(name.back()) == "late");
+    if (late) name.erase(late_first ? name.begin() : name.end() - 1);
+    const bool anonymous = name == std::vector<std::string>{"anon"} && user->size() == kCodeLength;
+    if (!attachment || (!anonymous && !support::parse_integer(*user))) continue;
+    Claim found =
+        claim(anonymous ? "anon_" + *user : support::join(name, "_"), anonymous ? "" : *user,
+              upload, support::join({parts.begin(), user + 2}, "_").size(), Lms::kCanvas);
+    found.file.attachment = *attachment;
     found.file.late = late;
     return found;
   }

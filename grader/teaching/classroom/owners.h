@@ -9,9 +9,9 @@
 namespace warpschool::classroom {
 
 struct OwnedFile {
-  Upload upload;        // Its path is now the student's own, without what the LMS put before it.
-  int64_t attempt = 0;  // Canvas numbers its attachments in the order that they arrive.
-  bool late = false;
+  Upload upload;           // Its path is now the student's own, without what the LMS put before it.
+  int64_t attachment = 0;  // Canvas's number for the upload. It tells nothing of attempts.
+  bool late = false;       // Canvas says so of a whole attempt, so a late file is of a later one.
 };
 
 struct Handin {

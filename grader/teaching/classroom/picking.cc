@@ -52,9 +52,13 @@ Picker::Picker(const course::Course& course, const std::vector<course::Lesson>& 
 std::string Picker::lesson_by_path(const std::string& path, bool loosely) const {
   const std::vector<std::string> parts = support::split(support::lowercase(path), '/');
   for (auto part = parts.rbegin(); part != parts.rend(); ++part) {
+    // An instructor's 20-scan-fast may stand beside the course's 20-scan.
+    std::string longest;
     for (const std::string& id : course_.lesson_ids()) {
-      if (part->find(support::lowercase(id)) != std::string::npos) return id;
+      if (id.size() > longest.size() && part->find(support::lowercase(id)) != std::string::npos)
+        longest = id;
     }
+    if (!longest.empty()) return longest;
     if (!loosely) continue;
     try {
       const std::string stem = part->substr(0, part->find('.'));
@@ -136,7 +140,7 @@ const Picker::Candidate* Picker::choose(std::vector<const Candidate*> rivals, St
     });
   };
   const size_t versions = differ() ? rivals.size() : 1;
-  keep_best(rivals, [](const Candidate* rival) { return rival->file->attempt; });
+  keep_best(rivals, [](const Candidate* rival) { return rival->file->late; });
   if (differ()) keep_best(rivals, [&](const Candidate* rival) { return !is_untouched(*rival); });
   keep_best(rivals, [](const Candidate* rival) { return rival->in_its_place(); });
 
@@ -147,9 +151,8 @@ const Picker::Candidate* Picker::choose(std::vector<const Candidate*> rivals, St
     return nullptr;
   }
   if (versions > 1) {
-    student.notes.push_back(fmt::format("{}: of {} files, {}`{}` counts", chosen.lesson, versions,
-                                        chosen.file->attempt > 0 ? "the last attempt " : "",
-                                        chosen.path()));
+    student.notes.push_back(
+        fmt::format("{}: of {} files, `{}` counts", chosen.lesson, versions, chosen.path()));
   } else if (fs::path(chosen.path()).filename() != chosen.usual_name()) {
     student.notes.push_back(
         fmt::format("{}: `{}` was taken as {}", chosen.lesson, chosen.path(), chosen.usual_name()));
@@ -171,12 +174,18 @@ Work Picker::work_for(const std::string& lesson, const std::vector<Candidate>& c
   const Candidate* const answers = choose(by_kind[FileKind::kAnswers], student, work);
   // A refused file may be the very one that should count.
   for (const Candidate* refused : by_kind[FileKind::kRefused]) {
-    if (kernel == nullptr || answers == nullptr || refused->file->attempt > kernel->file->attempt) {
+    if (kernel == nullptr || answers == nullptr ||
+        (refused->file->attachment != kernel->file->attachment &&
+         (refused->file->late || !kernel->file->late))) {
       work.problem =
           fmt::format("`{}` is refused: {}", refused->path(), refused->file->upload.refusal);
     }
   }
-  if (!work.problem.empty()) return work;
+  if (!work.problem.empty()) {
+    work.late =
+        std::ranges::any_of(candidates, [](const Candidate& each) { return each.file->late; });
+    return work;
+  }
   if (kernel == nullptr) return {.problem = "no kernel was handed in", .missing = true};
 
   work.kernel = kernel->file->upload.digest;
@@ -187,7 +196,7 @@ Work Picker::work_for(const std::string& lesson, const std::vector<Candidate>& c
                             ": no answers file was handed in, so only the code earns points");
   }
   if (std::vector<const Candidate*>& runs = by_kind[FileKind::kRuns]; !runs.empty()) {
-    keep_best(runs, [](const Candidate* rival) { return rival->file->attempt; });
+    keep_best(runs, [](const Candidate* rival) { return rival->file->late; });
     work.runs = runs.front()->file->upload.digest;
   }
   return work;

@@ -89,5 +89,26 @@ TEST_CASE("of two kernels, the edited or well placed one counts, and else neithe
              has_text("either could be the one meant"));
 }
 
+TEST_CASE("an anonymous student's files stay together, and a Moodle group needs no number") {
+  CHECK(owners_of({"anon_aB3xZ_901_kernel.cu", "anon_aB3xZ_902_1_2_k.cu",
+                   "LATE_anon_Qq777_903_k.cu", "anon_LATE_Qq777_904_l.cu"}) ==
+        Paths{"anon_Qq777: k.cu(late) l.cu(late)", "anon_aB3xZ: kernel.cu 1_2_k.cu"});
+  CHECK(sort_by_owner({{"anon_12345_901_k.cu", FileKind::kKernel}}, true)
+            .students.at(0)
+            .student.lms_id.empty());
+  CHECK(owners_of({"Default group_assignsubmission_file/k.cu"}) == Paths{"Default group: k.cu"});
+}
+
+TEST_CASE("Canvas's attachment numbers decide nothing, and its flag for late work does") {
+  need_two_lessons();
+  const Desk desk;
+  CHECK(desk.kernel({{"s_1_900_kernel.cu", stamped("a")}, {"s_1_901_old.cu", desk.starter()}}) ==
+        stamped("a"));
+  CHECK_THAT(desk.kernel({{"s_1_900_kernel.cu", stamped("a")}, {"s_1_901_draft.cu", stamped("b")}}),
+             has_text("either could be the one meant"));
+  CHECK(desk.kernel({{"s_LATE_1_900_k.cu", stamped("a")}, {"s_1_901_k.cu", stamped("b")}}) ==
+        stamped("a"));
+}
+
 }  // namespace
 }  // namespace warpschool::classroom

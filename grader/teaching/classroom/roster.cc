@@ -3,13 +3,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <set>
 
 #include "course/answers.h"
 #include "course/toml.h"
 #include "support/text.h"
-#include "teaching/classroom/lms_sheet.h"
+#include "teaching/classroom/sheet_rows.h"
+#include "teaching/classroom/times.h"
 
 namespace warpschool::classroom {
 namespace {
@@ -27,13 +27,33 @@ std::set<std::string> ids_of(const Student& student, const FileStore& store) {
   return ids;
 }
 
-// Moodle's status reads "Submitted for grading - 2 hours late".
-bool says_late(const std::string& cell) {
+// Moodle's status reads "Submitted for grading - 2 hours late". Gives the seconds, or 0 if they
+// cannot be read.
+std::optional<int64_t> lateness_in(const std::string& cell) {
   const std::string status = plain_cell(cell);
-  return status.find(" - ") != std::string::npos &&
-         std::ranges::any_of(
-             std::array{" late", "zu spät", "en retard", "tarde", "te laat", "in ritardo"},
-             [&](const char* word) { return status.find(word) != std::string::npos; });
+  for (const char* word : {" late", "zu spät", "en retard", "tarde", "te laat", "in ritardo"}) {
+    const size_t at = status.find(word);
+    const size_t dash = at == std::string::npos ? at : status.rfind(" - ", at);
+    if (dash == std::string::npos) continue;
+    const size_t begin = std::min(dash + 3, at);
+    return read_duration(status.substr(begin, at - begin)).value_or(0);
+  }
+  return std::nullopt;
+}
+
+void take_from_moodle(const Row& row, const SheetLayout& layout, Student& student) {
+  if (layout.group_column && letters_of(row[*layout.group_column]) == letters_of(student.name))
+    student.group = row[*layout.group_column];
+  for (size_t column = 0; column < row.size(); ++column) {
+    const std::optional<int64_t> seconds = lateness_in(row[column]);
+    if (!seconds || column != layout.status_column.value_or(column)) continue;
+    for (auto& [lesson, work] : student.work) {
+      if (work.missing) continue;
+      // Of a group's members, the one with the latest due date counts.
+      work.seconds_late = work.seconds_late > 0 ? std::min(work.seconds_late, *seconds) : *seconds;
+      work.late = true;
+    }
+  }
 }
 
 }  // namespace
@@ -67,26 +87,22 @@ void read_student_ids(std::vector<Student>& students, const FileStore& store) {
 
 std::vector<std::string> check_roster(std::vector<Student>& students, Sheet roster) {
   const SheetLayout layout = layout_of(roster);
-  const std::vector<std::optional<size_t>> rows = match_rows(roster, layout, students);
+  const SheetRows sheet_rows(roster, layout);
+  const std::vector<SheetRows::Rows> rows = sheet_rows.match(students);
   std::set<size_t> absent(layout.student_rows.begin(), layout.student_rows.end());
   for (size_t i = 0; i < students.size(); ++i) {
     Student& student = students[i];
-    const auto holds_id = [&](size_t row) { return row_holds(roster.rows[row], student.id); };
-    if (!student.id.empty() && std::ranges::none_of(layout.student_rows, holds_id)) {
+    if (!student.id.empty() && sheet_rows.holding(student.id).empty())
       student.notes.push_back(fmt::format("the student id {} is not on the roster", student.id));
+    for (const size_t row : rows[i]) {
+      absent.erase(row);
+      if (layout.lms == Lms::kMoodle) take_from_moodle(roster.rows[row], layout, student);
     }
-    const std::optional<size_t> row = rows[i];
-    if (!row) continue;
-    absent.erase(*row);
-    if (layout.lms != Lms::kMoodle || std::ranges::none_of(roster.rows[*row], says_late)) continue;
-    for (auto& [lesson, work] : student.work) work.late = !work.missing;
   }
-  std::vector<std::string> notes;
-  notes.reserve(absent.size());
-  for (const size_t row : absent)
-    notes.push_back(fmt::format("{} is on the roster, and no submission matches",
-                                describe_row(roster.rows[row])));
-  return notes;
+  std::vector<std::string> names;
+  names.reserve(absent.size());
+  for (const size_t row : absent) names.push_back(describe_row(roster.rows[row], layout));
+  return names;
 }
 
 }  // namespace warpschool::classroom

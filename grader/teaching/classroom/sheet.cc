@@ -7,10 +7,12 @@
 #include <cmath>
 #include <map>
 
+#include <cctype>
 #include "results/params.h"
 #include "support/encoding.h"
 #include "support/errors.h"
 #include "support/text.h"
+#include "teaching/classroom/legacy_text.h"
 
 namespace warpschool::classroom {
 namespace {
@@ -75,15 +77,23 @@ bool uses_decimal_comma(const std::vector<Row>& rows, char delimiter) {
   return delimiter == ';';
 }
 
-std::string csv_cell(std::string cell, char delimiter) {
-  if (cell.size() > 1 && std::string_view("=+-@\t").find(cell[0]) != std::string_view::npos &&
-      !number_in_cell(cell))
+std::string csv_cell(std::string cell, char delimiter, bool verbatim) {
+  if (!verbatim) cell = support::printable(cell);
+  if (!verbatim && cell.size() > 1 &&
+      std::string_view("=+-@\t").find(cell[0]) != std::string_view::npos && !number_in_cell(cell))
     cell.insert(0, "'");
   if (cell.find_first_of({delimiter, '"', '\n'}) == std::string::npos) return cell;
   return '"' + support::replace_all(cell, "\"", "\"\"") + '"';
 }
 
 }  // namespace
+
+std::string Sheet::load_text(const fs::path& file, const std::string& encoding) {
+  if (!fs::is_regular_file(file)) throw support::UsageError("there is no file " + file.string());
+  const std::string bytes = support::read_file(file);
+  // The mark makes spreadsheet programs read what we write back as UTF-8.
+  return is_unicode(bytes) ? bytes : "\xEF\xBB\xBF" + require_utf8(bytes, encoding, file.string());
+}
 
 Sheet Sheet::parse(const std::string& bytes, const std::string& file) {
   if (bytes.starts_with("PK\x03\x04") || bytes.starts_with("\xD0\xCF\x11\xE0")) {
@@ -109,7 +119,8 @@ std::string Sheet::to_csv() const {
   std::string text = byte_order_mark ? "\xEF\xBB\xBF" : "";
   for (const Row& row : rows) {
     for (size_t column = 0; column < row.size(); ++column) {
-      text += (column > 0 ? std::string(1, delimiter) : "") + csv_cell(row[column], delimiter);
+      text += (column > 0 ? std::string(1, delimiter) : "") +
+              csv_cell(row[column], delimiter, column == verbatim_column);
     }
     text += crlf ? "\r\n" : "\n";
   }
@@ -134,6 +145,16 @@ std::optional<double> number_in_cell(const std::string& cell) {
 std::string plain_cell(const std::string& cell) {
   const std::string text = support::lowercase(support::trim(support::fold_to_ascii(cell)));
   return text.starts_with('\'') ? text.substr(1) : text;
+}
+
+std::string letters_of(const std::string& cell) {
+  std::string text = plain_cell(cell);
+  std::erase_if(text, [](unsigned char byte) { return byte < 0x80 && std::isalnum(byte) == 0; });
+  return text;
+}
+
+bool is_blank(const Row& row) {
+  return std::ranges::all_of(row, [](const std::string& cell) { return letters_of(cell).empty(); });
 }
 
 }  // namespace warpschool::classroom

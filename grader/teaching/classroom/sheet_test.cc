@@ -37,5 +37,21 @@ TEST_CASE("the students' rows are found below titles and above totals") {
   CHECK(layout_of(list).student_rows == std::vector<size_t>{0, 1});
 }
 
+TEST_CASE("a sheet that is not Unicode needs its encoding named") {
+  const support::ScratchFolder scratch;
+  const fs::path file = scratch.path() / "sheet.csv";
+  support::write_file(file, "id,name\ns1,\xD5\xC5\xC8\xFD\n");
+  CHECK_THROWS_WITH(Sheet::load(file, ""), has_text("sheet.csv is not UTF-8. Name its encoding"));
+  CHECK_THROWS_WITH(Sheet::load(file, "ASCII"), has_text("is not UTF-8, and not ASCII"));
+  CHECK_THROWS_WITH(Sheet::load(file, "runes"), has_text("there is no encoding `runes`"));
+  CHECK(Sheet::load(file, "GBK").to_csv() == "\xEF\xBB\xBFid,name\ns1,张三\n");
+  support::write_file(file, "s1,张三\n");
+  CHECK(Sheet::load(file, "GBK").rows == std::vector<Row>{{"s1", "张三"}});
+}
+
+TEST_CASE("no control character reaches a sheet") {
+  CHECK(Sheet{{{"\x1B[2Js1", "a\rb"}}}.to_csv() == "?[2Js1,a?b\n");
+}
+
 }  // namespace
 }  // namespace warpschool::classroom

@@ -9,6 +9,7 @@
 #include "support/errors.h"
 #include "support/text.h"
 #include "teaching/classroom/archive_reader.h"
+#include "teaching/classroom/legacy_text.h"
 
 namespace warpschool::classroom {
 namespace {
@@ -55,9 +56,43 @@ struct Allowance {
   }
 };
 
+std::string describe_name(const std::string& name) {
+  return "the name `" + support::printable(legible(name)) + "`";
+}
+
+// The start of a name in the class's archive says whose the file is, and that may follow a folder
+// around them all. The rest is the student's own choice, and stops nobody else's grading.
+std::vector<std::string> owners_in_archive(const fs::path& file) {
+  std::vector<std::string> names;
+  ArchiveReader reader(file);
+  while (const std::optional<ArchiveEntry> entry = reader.next()) {
+    if (!is_clutter(path_of_name(entry->name))) names.push_back(path_of_name(entry->name));
+  }
+  const std::string first = names.empty() ? "" : names[0].substr(0, names[0].find('/') + 1);
+  const bool wraps =
+      std::ranges::all_of(names, [&](const std::string& name) { return name.starts_with(first); });
+  for (std::string& name : names) name = name.substr(0, name.find('/', wraps ? first.size() : 0));
+  return names;
+}
+
+std::vector<std::string> owners_in_folder(const fs::path& folder) {
+  std::vector<std::string> names;
+  std::error_code unreadable;
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder, unreadable))
+    names.push_back(entry.path().filename().string());
+  return names;
+}
+
 class Collector {
  public:
-  explicit Collector(const FileStore& store) : store_(store) {}
+  // One GBK name may be valid UTF-8 by chance, so the owners' names are judged all together.
+  Collector(const FileStore& store, std::string encoding, const std::vector<std::string>& owners)
+      : store_(store),
+        encoding_(std::move(encoding)),
+        legacy_names_(!std::ranges::all_of(owners, is_utf8)) {
+    const auto odd = std::ranges::find_if_not(owners, is_utf8);
+    if (legacy_names_ && encoding_.empty()) require_utf8(*odd, encoding_, describe_name(*odd));
+  }
 
   std::vector<Upload> take() { return std::move(uploads_); }
 
@@ -69,7 +104,7 @@ class Collector {
     if (entries.empty() && !prefix.empty()) uploads_.push_back({prefix});
     std::sort(entries.begin(), entries.end());
     for (const fs::directory_entry& entry : entries) {
-      const std::string name = support::decode_text(entry.path().filename().string());
+      const std::string name = decoded(entry.path().filename().string(), prefix.empty());
       const std::string path = prefix + name;
       const fs::file_status status = entry.symlink_status(error);
       if (is_clutter(path) || (is_course && is_course_folder(name))) continue;
@@ -90,18 +125,34 @@ class Collector {
   void add_class_archive(const fs::path& file) {
     ArchiveReader reader(file);
     while (const std::optional<ArchiveEntry> entry = reader.next()) {
-      if (entry->leaves_its_folder()) {
-        refuse(entry->path, "its path leaves the archive's folder");
+      const std::string path = path_of_name(decoded(entry->name, true));
+      if (leaves_its_folder(path)) {
+        refuse(path, "its path leaves the archive's folder");
       } else if (!entry->is_plain_file) {
-        refuse(entry->path, "it is a link or a special file");
-      } else if (!is_clutter(entry->path)) {
-        add_upload(entry->path, [&](uint64_t limit) { return reader.contents(limit); });
+        refuse(path, "it is a link or a special file");
+      } else if (!is_clutter(path)) {
+        add_upload(path, [&](uint64_t limit) { return reader.contents(limit); });
       }
     }
   }
 
  private:
   using Read = std::function<std::optional<std::string>(uint64_t limit)>;
+
+  std::string decoded(const std::string& name, bool names_owner) const {
+    if (names_owner && legacy_names_) {
+      const std::optional<std::string> text = to_utf8(name, encoding_);
+      return text            ? *text
+             : is_utf8(name) ? name
+                             : require_utf8(name, encoding_, describe_name(name));
+    }
+    return legible(converted(name));
+  }
+
+  std::string converted(const std::string& bytes) const {
+    return encoding_.empty() || is_unicode(bytes) ? bytes
+                                                  : to_utf8(bytes, encoding_).value_or(bytes);
+  }
 
   void refuse(const std::string& path, const std::string& why) {
     uploads_.push_back({path, FileKind::kRefused, "", why});
@@ -125,16 +176,19 @@ class Collector {
     const uint64_t limit = is_archive ? kMostArchiveBytes : kMostFileBytes;
     const std::optional<std::string> bytes = read(limit);
     if (!bytes) return refuse(path, too_large(limit));
-    if (!is_archive) return uploads_.push_back({path, kind, store_.put(*bytes)});
+    if (!is_archive)
+      return uploads_.push_back(
+          {path, kind, store_.put(kind == FileKind::kAnswers ? converted(*bytes) : *bytes)});
     if (depth == kMostNesting) return refuse(path, "it is an archive inside two others");
 
     uploads_.push_back({path});
     ArchiveReader reader{std::string_view(*bytes)};
     while (const std::optional<ArchiveEntry> entry = reader.next()) {
-      if (entry->leaves_its_folder())
-        throw BadArchive(fmt::format("the path `{}` leaves the archive's folder", entry->path));
+      const std::string inner = path_of_name(decoded(entry->name, false));
+      if (leaves_its_folder(inner))
+        throw BadArchive(fmt::format("the path `{}` leaves the archive's folder", inner));
       if (!entry->is_plain_file)
-        throw BadArchive(fmt::format("`{}` is a link or a special file", entry->path));
+        throw BadArchive(fmt::format("`{}` is a link or a special file", inner));
       if (allowance.entries-- == 0)
         throw BadArchive(fmt::format("it holds more than {} files", kMostArchiveEntries));
       allowance.take(entry->declared_size);
@@ -144,12 +198,13 @@ class Collector {
         allowance.take(size - std::min(size, entry->declared_size));
         return contents;
       };
-      if (!is_clutter(entry->path))
-        add_file(path + "/" + entry->path, read_entry, allowance, depth + 1);
+      if (!is_clutter(inner)) add_file(path + "/" + inner, read_entry, allowance, depth + 1);
     }
   }
 
   const FileStore& store_;
+  std::string encoding_;
+  bool legacy_names_;
   std::vector<Upload> uploads_;
 };
 
@@ -160,20 +215,23 @@ bool is_course_folder(const std::string& name) {
          name == "build" || name == "docs";
 }
 
-std::vector<Upload> collect_uploads(const fs::path& source, const FileStore& store) {
+std::vector<Upload> collect_uploads(const fs::path& source, const FileStore& store,
+                                    const std::string& encoding) {
   if (!fs::exists(source))
     throw support::UsageError("there is no folder or archive " + source.string());
-  Collector collector(store);
   try {
-    if (fs::is_directory(source)) {
+    const bool is_folder = fs::is_directory(source);
+    Collector collector(store, encoding,
+                        is_folder ? owners_in_folder(source) : owners_in_archive(source));
+    if (is_folder) {
       collector.add_folder(source, "");
     } else {
       collector.add_class_archive(source);
     }
+    return collector.take();
   } catch (const BadArchive& error) {
     throw support::UsageError(fmt::format("{} is refused: {}", source.string(), error.what()));
   }
-  return collector.take();
 }
 
 }  // namespace warpschool::classroom

@@ -27,7 +27,9 @@ struct Upload {
 bool is_course_folder(const std::string& name);
 
 // Reads a folder or an archive of the whole class. It follows no link, and keeps only kernels,
-// answers and run records. Throws a UsageError if `source` itself cannot be read.
-std::vector<Upload> collect_uploads(const fs::path& source, const FileStore& store);
+// answers and run records. `encoding` is for names and answers that are not UTF-8. Throws a
+// UsageError if `source` itself cannot be read, or the students' names in it.
+std::vector<Upload> collect_uploads(const fs::path& source, const FileStore& store,
+                                    const std::string& encoding);
 
 }  // namespace warpschool::classroom

@@ -1,0 +1,98 @@
+#include "teaching/classroom/dates.h"
+
+#include "teaching/classroom/roster.h"
+#include "teaching/classroom/times.h"
+#include "testing/catch.h"
+#include "testing/classes/paper_class.h"
+
+namespace warpschool::classroom {
+namespace {
+
+using classes::PaperClass;
+using testing::has_text;
+
+void give_dates(PaperClass& paper, const std::string& text) {
+  apply_dates(paper.record, Sheet::parse(text, "f"), "f");
+}
+
+TEST_CASE("dates and durations are read where they have one reading") {
+  constexpr int64_t kNoon = 1791201600;  // On 5 October 2026, in Greenwich.
+  for (const char* text :
+       {"2026-10-05T12:00:00Z", "2026-10-05 14:00 +02:00", "2026/10/5 5:00:00.250 -0700",
+        "05.10.2026 12:00 UTC", "2026-10-05 1:00 PM +01:00"}) {
+    INFO(text);
+    CHECK(read_moment(text).value_or(Moment()).first == kNoon);
+  }
+  CHECK(require_moment("2026-10-05").last == require_moment("2026-10-05 23:59").last);
+  for (const char* text : {"5/10/2026", "05/10/26", "2026-02-30", "2026-10-05 25:00",
+                           "2026-10-05 12:00 PST", "46300.5", ""})
+    CHECK_FALSE(read_moment(text));
+  CHECK(read_duration("1 day 3 hours") == kDay + 3 * kHour);
+  CHECK(read_duration("1,5 Tage") == 36 * kHour);
+  CHECK_FALSE(read_duration("2"));
+  CHECK(describe_duration(8 * kDay + 61) == "8 days 1 minute");
+}
+
+TEST_CASE("a late policy counts each period that has begun, between its grace and its most") {
+  const auto cost = [](const char* rule, int64_t seconds) {
+    return LatePolicy(rule).penalty({.late = true, .seconds_late = seconds}, 20).value_or(-1);
+  };
+  CHECK(cost("10%/day", kDay) == 2);
+  CHECK(cost("10%/day", kDay + 1) == 4);
+  CHECK(cost("0.5 / hour", 3 * kHour) == 1.5);
+  CHECK(cost("10%/day, max=25%, grace=15min", 15 * kMinute) == 0);
+  CHECK(cost("10%/day, max=25%, grace=15min", 9 * kDay) == 5);
+  CHECK(cost("3", 0) == 3);
+  CHECK(cost("10%/day", 0) == -1);
+  CHECK(cost("", kDay) == 0);
+  for (const char* rule : {"ten", "-1", "200%", "1/0h", "1/moon", "0,5/day", "1,max", "1,grace=5"})
+    CHECK_THROWS_WITH(LatePolicy(rule), has_text("in the late penalty"));
+}
+
+TEST_CASE("a sheet gives submission times and extensions") {
+  PaperClass paper;
+  for (const char* name : {"s1", "s2", "s3", "s4", "s5"}) paper.add(name, "", 8);
+  const std::string sheet =
+      "Week 1\nStudent,Submitted,Extension\ns1,2026-10-05 23:59:30,\ns2,2026-10-06 00:00,\n"
+      "s3,2026-10-08 09:00,2 days\ns4,2026-10-08 09:00,2026-10-08\ns9,,1 day\n";
+  CHECK_THROWS_WITH(give_dates(paper, sheet),
+                    has_text("f, row 3: this date means nothing without"));
+  paper.record.due = "2026-10-05 23:59";
+  paper.record.late_penalty = "10%/day";
+  give_dates(paper, sheet);
+  std::string cells;
+  for (const Student& student : paper.record.students) cells += paper.cell(student.key) + " ";
+  CHECK(cells == "8 7 7 8 8 ");
+  CHECK(paper.record.notes == std::vector<std::string>{"f, row 7: no submission matches `s9`"});
+  CHECK(paper.record.students[4].notes.at(0) ==
+        "01-fill: f gives no time, so it counts as on time");
+  CHECK_THROWS_WITH(give_dates(paper, "student,submitted\ns1,6/10/2026 09:00\n"),
+                    has_text("row 2: cannot read `6/10/2026 09:00`"));
+  give_dates(paper, "student,submitted,extention\n");
+  CHECK(paper.record.notes.back() == "f: these columns are not read: extention");
+  CHECK_THROWS_WITH(give_dates(paper, "student,extension\ns1,2\n"), has_text("has no unit"));
+}
+
+TEST_CASE("Moodle says how late, and Canvas's bare flag waits under a rate") {
+  PaperClass paper;
+  paper.record.late_penalty = "1/day";
+  paper.add("A", "11", 8).lms = Lms::kMoodle;
+  paper.add("B", "12", 8).lms = Lms::kMoodle;
+  paper.add("c", "103", 8).lms = Lms::kCanvas;
+  paper.work(2).late = true;
+  check_roster(paper.record.students,
+               Sheet::parse("Identifier,Full name,Status,Grade,Feedback comments\n"
+                            "Participant 11,A,Submitted for grading - 2 days 3 hours late,,\n"
+                            "Participant 12,B,Submitted for grading,,Good - and never late\n",
+                            ""));
+  CHECK(paper.cell("A") + " " + paper.cell("B") + " " + paper.cell("c") == "5 8 incomplete");
+  give_dates(paper, "student,extension\nA,48h\nc,1 day\n");
+  CHECK(paper.cell("A") == "7");
+  paper.record.late_penalty = "2";
+  CHECK(paper.cell("c") == "incomplete");
+  paper.mark({"c", "01", "late", "0"});
+  CHECK(paper.cell("c") == "8");
+}
+
+}  // namespace
+}  // namespace warpschool::classroom

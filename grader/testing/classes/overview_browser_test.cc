@@ -1,0 +1,37 @@
+#include "teaching/classroom/output.h"
+#include "testing/browser.h"
+#include "testing/catch.h"
+#include "testing/classes/paper_class.h"
+
+namespace warpschool::classes {
+
+TEST_CASE("the overview of 500 students can be searched, filtered and sorted, on a phone too") {
+  PaperClass paper;
+  for (int i = 0; i < 500; ++i)
+    paper.add("s" + std::to_string(1000 + i), "", i % 9, i % 10 == 0 ? "Because." : "");
+  paper.work(7).late = true;
+  paper.mark({"s1300", "01", "", "10"});
+  classroom::write_output(paper.folder, paper.record);
+  CHECK(testing::run_in_browser(paper.folder.root(), R"(
+    const page = await open("overview.html", 360);
+    const shown = () => [...page.querySelectorAll(".students tbody tr:not([hidden]) a")];
+    const press = (text) => [...page.querySelectorAll("button")].find((each) => each.textContent.startsWith(text)).click();
+    const seen = [shown().length, page.documentElement.scrollWidth <= 360, page.body.scrollHeight < 3000];
+    press("incomplete");
+    seen.push(shown().length);
+    press("late");
+    seen.push(shown()[0].textContent);
+    press("all");
+    press("01-fill");
+    press("01-fill");
+    seen.push(shown()[0].textContent);
+    const search = page.querySelector("input");
+    search.value = "S123";
+    search.dispatchEvent(new Event("input"));
+    seen.push(shown().length);
+    const feedback = await open(shown().find((link) => link.textContent === "s1234").href, 360);
+    return [...seen, feedback.querySelector("h1").textContent, feedback.documentElement.scrollWidth <= 360].join(" ");
+  )") == "500 true true 49 s1007 s1300 10 s1234 true");
+}
+
+}  // namespace warpschool::classes
