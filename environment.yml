@@ -7,7 +7,6 @@ dependencies:
   # CUDA 12 runs on older drivers than 13 does.
   - cuda-version=12.9
   - cuda-nvcc
-  - cuda-nvrtc
   - cuda-cudart-dev
   - cuda-cuobjdump
   - cuda-nvdisasm

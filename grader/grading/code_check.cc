@@ -82,8 +82,8 @@ CodeReport check_code(const course::Lesson& lesson, const toolchain::Toolchain& 
                       const toolchain::Source& source, const CheckOptions& options) {
   const std::vector<course::Case> cases = cases_for(lesson, options);
   toolchain::CodeOptions code = code_options(lesson);
-  toolchain::Compilation library_build = toolchain.library(source, code);
   toolchain::Compilation plugin_build = toolchain.plugin(lesson.paths.plugin());
+  toolchain::Compilation library_build = toolchain.split_library(source, code);
   std::optional<toolchain::Compilation> debug_build;
   code.debug = std::ranges::any_of(cases, &course::Case::debug);
   if (code.debug) debug_build = toolchain.ptx(source, code);

@@ -60,7 +60,8 @@ class Simulation {
           sessions::open_sim_session({.library = request_.library.file,
                                       .source_name = request_.source.name,
                                       .source_text = request_.source.text,
-                                      .replacement_ptx = ptx,
+                                      .replacement_ptx = ptx.value_or(request_.library.ptx),
+                                      .host_lines = request_.library.host_lines,
                                       .instruction_limit = request_.lesson.instruction_limit *
                                                            (ptx ? kUnoptimisedSlowdown : 1),
                                       .record_accesses = request_.record_launches});

@@ -30,6 +30,8 @@ std::optional<std::string> read_file_if_present(const fs::path& path) {
   if (!file && errno == ENOENT) return std::nullopt;
   if (!file) throw_errno("cannot read " + path.string());
   std::string bytes;
+  if (struct stat status{}; ::fstat(file.get(), &status) == 0 && S_ISREG(status.st_mode))
+    bytes.reserve(static_cast<size_t>(status.st_size));
   std::array<char, 1 << 16> chunk;
   while (true) {
     const ssize_t count = ::read(file.get(), chunk.data(), chunk.size());

@@ -71,7 +71,7 @@ class SimSession final : public Session {
       : options_(options),
         child_(driver_command(options.library, scratch_.path()), limits_of(options),
                settings_of(options)),
-        map_(options.library, child_.context().settings.sources) {}
+        map_(options.library, child_.context().settings.sources, options.host_lines) {}
 
   DeviceAddress allocate(const BufferSpec& spec) override {
     const std::optional<Address> base = memory().allocate(

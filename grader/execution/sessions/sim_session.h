@@ -4,6 +4,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "execution/sessions/session.h"
 #include "support/files.h"
@@ -14,9 +15,10 @@ struct SimSessionOptions {
   fs::path library;         // The student's shared library, built for the simulator.
   std::string source_name;  // Their file as findings show it: "exercises/01-fill/kernel.cu".
   std::string source_text;  // From which buffers that their code allocates are named.
-  std::optional<std::string> replacement_ptx;  // Runs in place of the library's own: the -G build.
-  uint64_t instruction_limit = 0;              // Warp instructions per call; 0 is the default.
-  bool record_accesses = false;                // Fills Launch::accesses.
+  std::optional<std::string> replacement_ptx;      // Runs in place of any that the library holds.
+  std::vector<int> host_lines;                     // As the toolchain gave them with the library.
+  uint64_t instruction_limit = 0;                  // Warp instructions per call; 0 is the default.
+  bool record_accesses = false;                    // Fills Launch::accesses.
   std::chrono::milliseconds host_cpu_limit{3000};  // Of host code, per call.
   size_t output_limit = size_t{1} << 20;           // Bytes per call; printing more ends the child.
 };

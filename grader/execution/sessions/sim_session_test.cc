@@ -30,11 +30,13 @@ std::string student_source() {
 
 SimSessionOptions options_for(const std::string& source) {
   const toolchain::Compiled compiled =
-      toolchain::Toolchain(testing::shared_cache_dir()).library({kName, source}).finish();
+      toolchain::Toolchain(testing::shared_cache_dir()).split_library({kName, source}).finish();
   REQUIRE(compiled.succeeded());
   return {.library = compiled.file,
           .source_name = kName,
           .source_text = source,
+          .replacement_ptx = compiled.ptx,
+          .host_lines = compiled.host_lines,
           .host_cpu_limit = std::chrono::milliseconds(300),
           .output_limit = 1000};
 }

@@ -58,7 +58,8 @@ void SourceMap::read_answer(const std::string& answer) {
       continue;
     }
     const std::string path = fs::path(text.substr(0, colon)).lexically_normal();
-    const auto line = static_cast<int>(std::strtol(text.c_str() + colon + 1, nullptr, 10));
+    auto line = static_cast<int>(std::strtol(text.c_str() + colon + 1, nullptr, 10));
+    if (line > 0 && line < std::ssize(true_lines_)) line = true_lines_[line];
     for (const checks::SourceFile& source : sources_) {
       if (line > 0 &&
           (path == source.compiled_path || path.ends_with("/" + source.compiled_path))) {

@@ -19,8 +19,12 @@ struct SourceLine {
 // Without that program, or without debug information, a stack has no lines.
 class SourceMap {
  public:
-  SourceMap(fs::path binary, std::vector<checks::SourceFile> sources)
-      : binary_(std::move(binary)), sources_(std::move(sources)) {}
+  // Where `true_lines` is given, it translates the lines of the debug information.
+  SourceMap(fs::path binary, std::vector<checks::SourceFile> sources,
+            std::vector<int> true_lines = {})
+      : binary_(std::move(binary)),
+        sources_(std::move(sources)),
+        true_lines_(std::move(true_lines)) {}
 
   // Starts one process for all that is not known yet.
   void look_up(const std::vector<protocol::Stack>& stacks);
@@ -33,6 +37,7 @@ class SourceMap {
 
   fs::path binary_;
   std::vector<checks::SourceFile> sources_;
+  std::vector<int> true_lines_;
   std::map<uint32_t, std::vector<SourceLine>> lines_;  // By address.
 };
 

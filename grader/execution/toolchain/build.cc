@@ -1,6 +1,8 @@
 #include "execution/toolchain/build.h"
 
 #include <algorithm>
+#include <set>
+#include <thread>
 
 #include "execution/toolchain/diagnostics.h"
 #include "execution/toolchain/resources.h"
@@ -22,6 +24,12 @@ constexpr sandbox::Limits kLimits{.wall_time = std::chrono::minutes(15),
                                   .file_bytes = 128 * kMebibyte,
                                   .scratch_bytes = 512 * kMebibyte,
                                   .output_bytes = 4 * kMebibyte};
+
+// A grader that was suspended keeps its claims.
+constexpr std::chrono::seconds kPatience{60};
+constexpr std::chrono::milliseconds kAskEvery{10};
+
+thread_local std::set<Build*> running_builds;
 
 std::string key_of(const Recipe& recipe) {
   std::string key = support::digest_of({recipe.compiler_identity, recipe.output});
@@ -81,12 +89,35 @@ std::string last_lines(const std::string& output) {
 
 Build::Build(Recipe recipe, Cache cache)
     : recipe_(std::move(recipe)), cache_(std::move(cache)), key_(key_of(recipe_)) {
-  if (recipe_.cacheable) result_ = cache_.find(key_);
-  if (result_) return;
+  find_or_start(true);
+}
+
+bool Build::is_cached(const Recipe& recipe, const Cache& cache) {
+  return recipe.cacheable && cache.find(key_of(recipe));
+}
+
+Build::~Build() { running_builds.erase(this); }
+
+// False if someone else is at it.
+bool Build::find_or_start(bool may_wait) {
+  if (recipe_.cacheable) {
+    if ((result_ = cache_.find(key_))) return true;
+    claim_ = cache_.claim(key_);
+    if (!claim_ && may_wait) return false;
+    if ((result_ = cache_.find(key_))) {  // It may have arrived just before the claim was free.
+      claim_.reset();
+      return true;
+    }
+  }
+  const Files first_headers = recipe_.first_headers ? recipe_.first_headers() : Files();
   const fs::path& scratch = scratch_.emplace(fs::canonical(fs::temp_directory_path())).path();
   folder_ = is_staged() ? scratch : fs::current_path();
   for (const auto& [name, text] : recipe_.staged) support::write_file(scratch / name, text);
+  for (const auto& [name, text] : first_headers)
+    support::write_file(scratch / "first" / name, text);
   process_.emplace(command());
+  running_builds.insert(this);
+  return true;
 }
 
 sandbox::Command Build::command() const {
@@ -99,27 +130,39 @@ sandbox::Command Build::command() const {
                                       .confined = is_staged(),
                                       .limits = is_staged() ? kLimits : sandbox::Limits{}}};
   command.argv.insert(command.argv.end(), {"-o", scratch_->path() / recipe_.output});
-
+  if (recipe_.first_headers)
+    command.argv.insert(command.argv.begin() + 1, "-I" + (scratch_->path() / "first").string());
   return command;
 }
 
 Compiled Build::finish() {
-  if (!result_) {
-    const sandbox::Ending& ending = process_->wait();
-    Compiled compiled = result_of(ending);
-    // A failure in place may come from a file that is missing, and so is on no list of inputs.
-    const bool repeatable = recipe_.cacheable && ending.cause == Cause::kExited &&
-                            (is_staged() || (compiled.succeeded() && !inputs_changed_meanwhile()));
-    if (repeatable) {
-      result_ = cache_.store(key_, compiled, recipe_.inputs);
-    } else if (compiled.succeeded()) {
-      result_ = cache_.store(key_ + scratch_->path().string(), compiled);
-    } else {
-      result_ = std::move(compiled);
-    }
-    scratch_.reset();
+  if (!result_ && !process_) {
+    // Whoever we wait for may be waiting for one of ours.
+    while (!running_builds.empty()) (*running_builds.begin())->collect();
+    const auto deadline = std::chrono::steady_clock::now() + kPatience;
+    while (!find_or_start(std::chrono::steady_clock::now() < deadline))
+      std::this_thread::sleep_for(kAskEvery);
   }
+  if (!result_) collect();
   return with_own_names(*result_, recipe_.own_names);
+}
+
+void Build::collect() {
+  running_builds.erase(this);
+  const std::unique_ptr<Claim> claim = std::move(claim_);
+  const sandbox::Ending& ending = process_->wait();
+  Compiled compiled = result_of(ending);
+  // A failure in place may come from a file that is missing, and so is on no list of inputs.
+  const bool repeatable = recipe_.cacheable && ending.cause == Cause::kExited &&
+                          (is_staged() || (compiled.succeeded() && !inputs_changed_meanwhile()));
+  if (repeatable) {
+    result_ = cache_.store(key_, compiled, recipe_.inputs);
+  } else if (compiled.succeeded()) {
+    result_ = cache_.store(key_ + scratch_->path().string(), compiled);
+  } else {
+    result_ = std::move(compiled);
+  }
+  scratch_.reset();
 }
 
 Compiled Build::result_of(const sandbox::Ending& ending) {
@@ -129,6 +172,7 @@ Compiled Build::result_of(const sandbox::Ending& ending) {
   find_own_files(output, compiled);
   read_diagnostics(output, folder_, compiled);
   if (ending.succeeded()) {
+    if (recipe_.after) recipe_.after(scratch_->path());
     compiled.file = scratch_->path() / recipe_.output;
     compiled.kernels = read_kernel_resources(output);
     if (!recipe_.ptx.empty()) compiled.ptx = support::read_file(scratch_->path() / recipe_.ptx);

@@ -1,6 +1,7 @@
 #include "execution/toolchain/cache.h"
 
 #include <fcntl.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 
 #include <algorithm>
@@ -60,6 +61,21 @@ uint64_t size_of(const fs::path& path) {
 }
 
 }  // namespace
+
+Claim::~Claim() {
+  ::unlink(file_.c_str());
+  ::flock(lock_.get(), LOCK_UN);  // A forked child may still have the file open.
+}
+
+std::unique_ptr<Claim> Cache::claim(const std::string& key) const {
+  std::error_code unwritable;  // Storing the result will say so.
+  fs::create_directories(folder_, unwritable);
+  const fs::path file = folder_ / (support::digest_of({kFormat, key}) + ".claim");
+  support::Descriptor lock(::open(file.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666));
+  // Where the file system has no locks, everyone compiles.
+  if (::flock(lock.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) return nullptr;
+  return std::make_unique<Claim>(file, std::move(lock));
+}
 
 fs::path Cache::inputs_list(const std::string& key) const {
   return folder_ / (support::digest_of({kFormat, key}) + ".inputs");

@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -10,13 +11,30 @@
 
 namespace warpschool::toolchain {
 
+// Tells other graders that we are compiling something, so that they wait for our result. It only
+// saves work, and the kernel withdraws it if we are killed.
+class Claim {
+ public:
+  Claim(fs::path file, support::Descriptor lock) : file_(std::move(file)), lock_(std::move(lock)) {}
+  Claim(const Claim&) = delete;
+  Claim& operator=(const Claim&) = delete;
+  ~Claim();
+
+ private:
+  fs::path file_;
+  support::Descriptor lock_;
+};
+
 // Results of compiles, a folder each. A folder appears whole or not at all and never changes, so
-// graders can share the cache, and be killed, without locks.
+// graders can share the cache, and be killed, at any moment.
 class Cache {
  public:
   explicit Cache(const fs::path& folder) : folder_(fs::absolute(folder) / "builds") {}
 
   std::optional<Compiled> find(const std::string& key) const;
+
+  // Null while someone else has claimed the key.
+  std::unique_ptr<Claim> claim(const std::string& key) const;
 
   // Keeps the result, and returns it with its file in the cache. It will be found for as long as
   // the `inputs`, which are files that the key does not cover, hold what they hold now.

@@ -22,6 +22,11 @@ struct KernelResources {
   bool operator==(const KernelResources&) const = default;
 };
 
+// Code for the simulator takes the quick route where it can, and the full one on any doubt or
+// error. On the quick route nvcc reads only those declarations of its headers that the source can
+// reach, and an edit in device code reuses the host's library. The results are the same.
+enum class Route : uint8_t { kQuick, kFull };
+
 struct Compiled {
   // The library, program, cubin or PTX file, in the cache. Empty if the compile failed, and then
   // there is an error among the findings or a missing symbol or library.
@@ -35,6 +40,9 @@ struct Compiled {
   std::vector<std::string> missing_symbols;
   std::vector<std::string> missing_libraries;
   bool from_cache = false;
+  Route route = Route::kFull;
+  // Only from the quick route: line n in the library's debug information is line host_lines[n].
+  std::vector<int> host_lines;
 
   bool succeeded() const { return !file.empty(); }
 };

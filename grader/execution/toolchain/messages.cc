@@ -48,6 +48,7 @@ std::optional<Message> from_host_compiler(std::string_view line) {
   Scanner scanner(line);
   const Place place = take_place(scanner);
   if (place.line == 0 || !scanner.skip(":")) return std::nullopt;
+  if (scanner.skip(" warning: undefined reference to ")) return std::nullopt;  // The linker's.
   const int column = scanner.number().value_or(0);
   scanner.skip(":");
   std::optional<Message> message = message_at(place, scanner);

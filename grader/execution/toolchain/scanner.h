@@ -7,6 +7,10 @@
 
 namespace warpschool::toolchain {
 
+inline bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words) {
+  return std::ranges::find(words, word) != words.end();
+}
+
 // Takes a line of a compiler's output apart, from the left. A step that fails consumes nothing.
 class Scanner {
  public:

@@ -5,14 +5,23 @@
 #include <algorithm>
 
 #include "execution/toolchain/build.h"
+#include "execution/toolchain/quick_route.h"
+#include "execution/toolchain/scanner.h"
 #include "simulator/target/target.h"
 #include "support/digest.h"
 #include "support/errors.h"
+#include "support/text.h"
 
 namespace warpschool::toolchain {
 namespace {
 
 using Flags = std::vector<std::string>;
+
+// With DWARF 5, addr2line 2.40 names the wrong file for templates and inline functions.
+constexpr const char* kLineFlags = "-Xcompiler=-gdwarf-4,-g1,-fno-optimize-sibling-calls";
+// A student's library and the reference share a process, and must share no symbol.
+constexpr const char* kLibraryFlags = "-Xcompiler=-fPIC,-fno-gnu-unique";
+constexpr const char* kLinkerFlags = "-Bsymbolic,--exclude-libs=ALL";
 
 void append(Flags& flags, const Flags& more) {
   flags.insert(flags.end(), more.begin(), more.end());
@@ -33,8 +42,7 @@ Recipe nvcc_recipe(const Toolkit& toolkit, const CodeOptions& options, const std
 
 // Machine code is made for the simulator too: only ptxas rejects bad inline PTX.
 Flags linked_code_flags(const CodeOptions& options) {
-  // With DWARF 5, addr2line 2.40 names the wrong file for templates and inline functions.
-  Flags flags{"-Xcompiler=-gdwarf-4,-g1,-fno-optimize-sibling-calls"};
+  Flags flags{kLineFlags};
   if (options.gpu) {
     flags.push_back(fmt::format("-gencode=arch=compute_{0},code=sm_{0}", *options.gpu));
   } else {
@@ -56,16 +64,6 @@ void stage(Recipe& recipe, const std::string& name, const Source& source,
   append(recipe.argv, {"-Iinclude", name});
 }
 
-// nvcc parses <cmath> three times, and C++17's Bessel functions and the like, with all that they
-// include, are a quarter of a small compile. Code that never names `std` cannot miss them.
-bool can_skip_special_functions(const Recipe& recipe) {
-  return std::ranges::none_of(recipe.staged, [](const auto& file) {
-    return file.second.find("std") != std::string::npos ||
-           file.second.find("include <") != std::string::npos ||
-           file.second.find("include<") != std::string::npos;
-  });
-}
-
 Recipe source_recipe(const Toolkit& toolkit, const Source& source, const CodeOptions& options,
                      const std::string& output) {
   Recipe recipe = nvcc_recipe(toolkit, options, output);
@@ -75,13 +73,7 @@ Recipe source_recipe(const Toolkit& toolkit, const Source& source, const CodeOpt
   append(recipe.argv, {"-std=c++17", "--keep", "-Xcudafe=--orig_src_path_name=kernel.cu",
                        "-Xcicc=--orig_src_path_name=kernel.cu"});
   stage(recipe, "kernel.cu", source, options.include_folders);
-  if (!options.gpu && can_skip_special_functions(recipe))
-    recipe.argv.emplace_back("-D_GLIBCXX_BITS_SPECFUN_H");
   return recipe;
-}
-
-bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words) {
-  return std::ranges::find(words, word) != words.end();
 }
 
 // We choose the architecture. The simulator has none of CUDA's libraries, and leaving them out
@@ -104,35 +96,76 @@ Flags usable_flags(const Flags& flags, const CodeOptions& options) {
 }
 
 Compilation start(Recipe recipe, const fs::path& cache) {
-  return Compilation(std::make_unique<Build>(std::move(recipe), Cache(cache)));
+  return Compilation([build = std::make_shared<Build>(std::move(recipe), Cache(cache))] {
+    return build->finish();
+  });
+}
+
+// Defines would have to reach the survey, and so each set of them would cost more than it saves.
+bool may_be_quick(Route route, const CodeOptions& options) {
+  return route == Route::kQuick && !options.gpu && options.defines.empty();
+}
+
+Recipe library_recipe(const Toolkit& toolkit, const Source& source, const CodeOptions& options) {
+  Recipe recipe = source_recipe(toolkit, source, options, "kernel.so");
+  append(recipe.argv, linked_code_flags(options));
+  append(recipe.argv,
+         {"-shared", "--no-device-link", kLibraryFlags, fmt::format("-Xlinker={}", kLinkerFlags)});
+  if (options.gpu) recipe.argv.emplace_back("-O2");  // Its launcher is timed.
+  return recipe;
+}
+
+// What is left of a library's compile after `nvcc -cuda`. The linker lists what is undefined, which
+// is CUDA's alone.
+Recipe host_recipe(const Toolkit& toolkit) {
+  Recipe recipe{.argv = {toolkit.host_compiler, "-std=c++17", "-Wno-psabi", "-pipe", "-shared"},
+                .compiler_identity = toolkit.identity,
+                .compiler_folders = toolkit.folders,
+                .output = "kernel.so",
+                .own_names = {{"kernel.cu", "kernel.cu"}}};
+  for (const std::string_view flags : {kLineFlags, kLibraryFlags})
+    append(recipe.argv, support::split(flags.substr(flags.find('=') + 1), ','));
+  recipe.argv.push_back(fmt::format("-Wl,{},-z,defs,--warn-unresolved-symbols", kLinkerFlags));
+  return recipe;
 }
 
 }  // namespace
 
-Compilation::Compilation(std::unique_ptr<Build> build) : build_(std::move(build)) {}
-Compilation::Compilation(Compilation&&) noexcept = default;
-Compilation& Compilation::operator=(Compilation&&) noexcept = default;
-Compilation::~Compilation() = default;
+Route default_route() {
+  const char* full = std::getenv("GRADER_FULL_COMPILE");
+  return full == nullptr || is_one_of(full, {"", "0"}) ? Route::kQuick : Route::kFull;
+}
 
-Compiled Compilation::finish() { return build_->finish(); }
-
-Toolchain::Toolchain(const fs::path& cache) : cache_(cache), toolkit_(find_toolkit(cache)) {}
+Toolchain::Toolchain(const fs::path& cache, Route route)
+    : cache_(cache), toolkit_(find_toolkit(cache)), route_(route) {}
 
 Compilation Toolchain::library(const Source& source, const CodeOptions& options) const {
-  Recipe recipe = source_recipe(toolkit_, source, options, "kernel.so");
-  append(recipe.argv, linked_code_flags(options));
-  // A student's library and the reference share a process, and must share no symbol.
-  append(recipe.argv, {"-shared", "--no-device-link", "-Xcompiler=-fPIC,-fno-gnu-unique",
-                       "-Xlinker=-Bsymbolic,--exclude-libs=ALL"});
-  if (options.gpu) recipe.argv.emplace_back("-O2");  // Its launcher is timed.
-  return start(std::move(recipe), cache_);
+  return start(library_recipe(toolkit_, source, options), cache_);
+}
+
+Compilation Toolchain::split_library(const Source& source, const CodeOptions& options) const {
+  if (!may_be_quick(route_, options)) return library(source, options);
+  Recipe survey = source_recipe(toolkit_, source, options, "translated.ii");
+  append(survey.argv, linked_code_flags(options));
+  survey.argv.emplace_back(kLibraryFlags);
+  // All of nvcc's own stages, ptxas included, up to the C++ that it hands to the host compiler.
+  Recipe translation = survey;
+  translation.argv.emplace_back("-cuda");
+  return Compilation(
+      start_quickly({library_recipe(toolkit_, source, options), translation, Stages::kTranslation,
+                     translation.staged, survey, host_recipe(toolkit_)},
+                    Cache(cache_)));
 }
 
 Compilation Toolchain::ptx(const Source& source, const CodeOptions& options) const {
   Recipe recipe = source_recipe(toolkit_, source, options, "kernel.ptx");
-  append(recipe.argv, {"-ptx", fmt::format("-arch=compute_{}",
-                                           options.gpu.value_or(target::kDefault.capability))});
-  return start(std::move(recipe), cache_);
+  append(recipe.argv,
+         {fmt::format("-arch=compute_{}", options.gpu.value_or(target::kDefault.capability))});
+  const Recipe survey = recipe;
+  recipe.argv.emplace_back("-ptx");
+  if (!may_be_quick(route_, options)) return start(std::move(recipe), cache_);
+  return Compilation(
+      start_quickly({recipe, recipe, Stages::kDevice, recipe.staged, survey}, Cache(cache_)));
 }
 
 Compilation Toolchain::cubin(const Source& source, const CodeOptions& options) const {
@@ -170,14 +203,22 @@ Compilation Toolchain::program(const Program& program, const CodeOptions& option
     recipe.compiler_identity += support::digest(support::read_file(runtime));
   }
   recipe.compiler_identity += fs::current_path().string();  // Relative paths start there.
-  return start(std::move(recipe), cache_);
+  const bool is_plain = program.files.size() == 1 && program.files[0].extension() == ".cu" &&
+                        program.nvcc_flags.empty() && options.include_folders.empty();
+  if (!is_plain || !may_be_quick(route_, options)) return start(std::move(recipe), cache_);
+  Recipe survey = nvcc_recipe(toolkit_, options, "");
+  append(survey.argv, linked_code_flags(options));
+  survey.argv.emplace_back("kernel.cu");
+  const Files files{{"kernel.cu", support::read_file(program.files[0])}};
+  return Compilation(
+      start_quickly({recipe, recipe, Stages::kAll, files, std::move(survey)}, Cache(cache_)));
 }
 
 Compilation Toolchain::plugin(const fs::path& file,
                               const std::vector<fs::path>& include_folders) const {
   const fs::path compiler = plugin_compiler(toolkit_);
   Recipe recipe{
-      .argv = {compiler, "-std=c++20", "-O2", "-shared", "-fPIC", "-fno-gnu-unique", "-pipe"},
+      .argv = {compiler, "-std=c++20", "-O1", "-shared", "-fPIC", "-fno-gnu-unique", "-pipe"},
       .compiler_identity = identity_of(compiler),
       .compiler_folders = folders_of(compiler),
       .output = "plugin.so"};

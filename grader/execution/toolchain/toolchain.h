@@ -1,6 +1,6 @@
 #pragma once
 
-#include <memory>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -34,35 +34,37 @@ struct Program {
   fs::path runtime_library;
 };
 
-class Build;
-
 // A compile that runs in the background, or was found in the cache. Destroying it cancels it.
 class Compilation {
  public:
-  explicit Compilation(std::unique_ptr<Build> build);
-  Compilation(Compilation&&) noexcept;
-  Compilation& operator=(Compilation&&) noexcept;
-  ~Compilation();
+  explicit Compilation(std::function<Compiled()> finish) : finish_(std::move(finish)) {}
 
   // Waits for the result. Mistakes in the source are findings; a broken compiler or machine is a
   // ToolError.
-  Compiled finish();
+  Compiled finish() { return finish_(); }
 
  private:
-  std::unique_ptr<Build> build_;
+  std::function<Compiled()> finish_;
 };
+
+// kFull if GRADER_FULL_COMPILE is set to anything but 0.
+Route default_route();
 
 // Compiles in the sandbox, through a cache that graders may share. Start several, then finish each.
 class Toolchain {
  public:
   // Throws as find_toolkit does.
-  explicit Toolchain(const fs::path& cache);
+  explicit Toolchain(const fs::path& cache, Route route = default_route());
 
   const Toolkit& toolkit() const { return toolkit_; }
 
   // A shared library with line information. For the simulator its CUDA symbols stay undefined,
   // for the process that loads it to supply.
   Compilation library(const Source& source, const CodeOptions& options = {}) const;
+
+  // As `library`, but quicker, because the file may hold the host's code alone. Give the simulator
+  // the result's `ptx` and `host_lines` with it.
+  Compilation split_library(const Source& source, const CodeOptions& options = {}) const;
 
   // PTX alone, which is quickest and does not pass through ptxas: the -G twin of a library.
   Compilation ptx(const Source& source, const CodeOptions& options = {}) const;
@@ -80,6 +82,7 @@ class Toolchain {
  private:
   fs::path cache_;
   Toolkit toolkit_;
+  Route route_;
 };
 
 }  // namespace warpschool::toolchain
