@@ -26,6 +26,12 @@ if(NOT Catch2_FOUND)
   return()
 endif()
 
+# The heap replaces malloc, which a sanitizer does too.
+if(NOT WARPSCHOOL_SANITIZE)
+  warpschool_tests(guest guest sessions)
+  target_sources(guest_test PRIVATE sim/heap.cc sim/stack.cc)
+endif()
+
 # A pretend card, and two libraries for it, on which tests run the real driver program.
 add_library(mock_cuda SHARED gpu/mock/driver.cc)
 set_target_properties(mock_cuda PROPERTIES OUTPUT_NAME cuda SOVERSION 1)
