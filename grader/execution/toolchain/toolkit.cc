@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <iomanip>
+#include <sstream>
 
 #include "execution/sandbox/process.h"
 #include "execution/toolchain/scanner.h"
@@ -56,6 +58,12 @@ std::vector<fs::path> nvcc_candidates() {
        fs::path(WARPSCHOOL_CXX).replace_filename("nvcc"), "/usr/local/cuda/bin/nvcc"});
 }
 
+// From the lines of `nvcc --dryrun`: "#$ NAME=value".
+std::string value_in(const sandbox::Ending& plan, const std::string& name) {
+  Scanner scanner(plan.err);
+  return std::string(scanner.until("#$ " + name + "=") ? scanner.until("\n").value_or("") : "");
+}
+
 // Distributions and clusters put a script on the PATH, but the sandbox must know where nvcc lives.
 fs::path unwrapped(const fs::path& nvcc, const fs::path& cache) {
   constexpr uintmax_t kLargestScript = 1 << 16;
@@ -68,8 +76,7 @@ fs::path unwrapped(const fs::path& nvcc, const fs::path& cache) {
       sandbox::run({.argv = {nvcc, "--dryrun", "-E", "-x=cu", "/dev/null"},
                     .environment = sandbox::inherited_environment(),
                     .policy = {.confined = false}});
-  Scanner scanner(ending.err);
-  const fs::path home = scanner.until("_HERE_=") ? scanner.until("\n").value_or("") : "";
+  const fs::path home = value_in(ending, "_HERE_");
   const fs::path program = is_program(home / "nvcc") ? fs::canonical(home / "nvcc") : nvcc;
   support::write_file_atomically(record, program.native());
   return program;
@@ -82,6 +89,30 @@ std::vector<fs::path> host_compiler_candidates(const fs::path& nvcc) {
                          "/usr/bin/g++"});
 }
 
+// Tells nvcc where its parts are. On Debian and Ubuntu it is a link into /etc.
+fs::path profile_of(const fs::path& nvcc) { return nvcc.parent_path() / "nvcc.profile"; }
+
+// The compilers' own folders, the profile, and the folders that the profile names.
+std::vector<fs::path> paths_read_by(const Toolkit& toolkit) {
+  std::vector<fs::path> paths = folders_of(toolkit.nvcc);
+  std::ranges::copy(folders_of(toolkit.host_compiler), std::back_inserter(paths));
+  const auto add = [&](const fs::path& path) {
+    if (path.is_absolute() && fs::exists(path)) paths.push_back(fs::canonical(path));
+  };
+  add(profile_of(toolkit.nvcc));
+  const sandbox::Ending plan = sandbox::run({.argv = {toolkit.nvcc, "-ccbin", toolkit.host_compiler,
+                                                      "--dryrun", "-E", "-x=cu", "/dev/null"},
+                                             .policy = {.confined = false}});
+  for (const char* name : {"CICC_PATH", "NVVMIR_LIBRARY_DIR"}) add(value_in(plan, name));
+  for (const char* name : {"INCLUDES", "SYSTEM_INCLUDES", "LIBRARIES"}) {
+    std::istringstream flags(value_in(plan, name));
+    for (std::string flag; flags >> std::quoted(flag);) {
+      add(flag.starts_with("-I") || flag.starts_with("-L") ? flag.substr(2) : flag);
+    }
+  }
+  return paths;
+}
+
 std::vector<Toolkit> untried_toolkits(const fs::path& cache) {
   std::vector<Toolkit> toolkits;
   for (const fs::path& link : nvcc_candidates()) {
@@ -89,12 +120,9 @@ std::vector<Toolkit> untried_toolkits(const fs::path& cache) {
     const std::vector<fs::path> compilers = host_compiler_candidates(nvcc);
     if (compilers.empty()) throw ToolError("nvcc needs g++, which is not on the PATH. Install it.");
     for (const fs::path& compiler : compilers) {
-      std::vector<fs::path> folders = folders_of(nvcc);
-      std::ranges::copy(folders_of(compiler), std::back_inserter(folders));
-      toolkits.push_back({.nvcc = nvcc,
-                          .host_compiler = compiler,
-                          .folders = std::move(folders),
-                          .identity = identity_of(nvcc) + identity_of(compiler)});
+      std::string identity = identity_of(nvcc) + identity_of(compiler);
+      if (fs::exists(profile_of(nvcc))) identity += identity_of(profile_of(nvcc));
+      toolkits.push_back({.nvcc = nvcc, .host_compiler = compiler, .identity = identity});
     }
   }
   if (toolkits.empty()) throw ToolError(fmt::format("no nvcc was found.\n{}", kAdvice));
@@ -103,8 +131,9 @@ std::vector<Toolkit> untried_toolkits(const fs::path& cache) {
 
 std::string first_complaint(const sandbox::Ending& ending) {
   for (const std::string& line : support::split_lines(ending.err + ending.out)) {
-    if (line.find("error") != std::string::npos || line.find("fatal") != std::string::npos)
-      return line;
+    for (const char* sign : {"error", "fatal", "not found", "denied"}) {
+      if (line.find(sign) != std::string::npos) return line;
+    }
   }
   return "it " + describe(ending);
 }
@@ -112,7 +141,9 @@ std::string first_complaint(const sandbox::Ending& ending) {
 // The toolkit's version. Throws why it cannot be used.
 std::string try_toolkit(const Toolkit& toolkit) {
   const support::ScratchFolder scratch;
-  support::write_file(scratch.path() / "trial.cu", "__global__ void trial() {}\n");
+  // Unlike an empty kernel, sinf needs libdevice.
+  support::write_file(scratch.path() / "trial.cu",
+                      "__global__ void trial(float* x) { *x = sinf(*x); }\n");
   const sandbox::Ending ending =
       sandbox::run({.argv = {toolkit.nvcc, "-ccbin", toolkit.host_compiler, "-std=c++17",
                              "-arch=" + target::kDefault.virtual_name(), "-ptx", "trial.cu"},
@@ -138,26 +169,33 @@ std::string try_toolkit(const Toolkit& toolkit) {
 Toolkit find_toolkit(const fs::path& cache) {
   std::vector<Toolkit> toolkits = untried_toolkits(cache);
   // A choice holds for as long as all that there was to choose from stays the same.
-  std::string choices = "toolkit 1";
+  std::string choices = "toolkit 2";
   for (const Toolkit& toolkit : toolkits) choices += toolkit.identity;
   const auto record_of = [&](const Toolkit& toolkit) {
     return cache / "toolkits" / support::digest_of({choices, toolkit.identity});
   };
   for (Toolkit& toolkit : toolkits) {
-    toolkit.version = support::read_file_if_present(record_of(toolkit)).value_or("");
-    if (!toolkit.version.empty()) return toolkit;
+    const std::vector<std::string> lines =
+        support::split_lines(support::read_file_if_present(record_of(toolkit)).value_or(""));
+    if (lines.size() < 2) continue;
+    toolkit.version = lines.front();
+    toolkit.folders.assign(lines.begin() + 1, lines.end());
+    return toolkit;
   }
 
   std::string failures;
   for (Toolkit& toolkit : toolkits) {
     try {
+      toolkit.folders = paths_read_by(toolkit);
       toolkit.version = try_toolkit(toolkit);
     } catch (const ToolError& error) {
       failures += fmt::format("  {} with {}: {}\n", toolkit.nvcc.string(),
                               toolkit.host_compiler.string(), error.what());
       continue;
     }
-    support::write_file_atomically(record_of(toolkit), toolkit.version);
+    std::string record = toolkit.version;
+    for (const fs::path& folder : toolkit.folders) record += "\n" + folder.string();
+    support::write_file_atomically(record_of(toolkit), record);
     return toolkit;
   }
   throw ToolError(fmt::format("no nvcc passed a trial compile.\n{}{}", failures, kAdvice));

@@ -8,12 +8,12 @@
 
 namespace warpschool::toolchain {
 
-// A CUDA toolkit whose nvcc has passed a trial compile.
+// A CUDA toolkit whose nvcc has passed a trial compile in the sandbox.
 struct Toolkit {
   fs::path nvcc;
   std::string version;  // "13.0.88"
   fs::path host_compiler;
-  std::vector<fs::path> folders;  // All that a compile needs to read.
+  std::vector<fs::path> folders;  // All that a compile needs to read, a few files too.
   std::string identity;           // Changes when either compiler does.
 };
 
