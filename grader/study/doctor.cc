@@ -92,7 +92,8 @@ Diagnosis examine_sandbox(const std::vector<fs::path>& toolkit_folders) {
               (level == sandbox::Level::kFileModes
                    ? "Keep solutions and submissions in folders of mode 700, or use a kernel with "
                      "Landlock (Linux 5.13 or later)."
-                   : "For that, use a kernel with seccomp and Landlock (Linux 5.13 or later).")};
+                   : "For that, use a kernel with seccomp and Landlock (Linux 5.13 or later), and "
+                     "keep the grader on a Linux file system.")};
 }
 
 }  // namespace

@@ -14,8 +14,6 @@ enum class Level : uint8_t {
   kFull,       // It can read only what its policy lists.
 };
 
-// What this machine offers. GRADER_SANDBOX_WITHOUT=landlock,seccomp,user takes parts away, to try
-// how a poorer machine behaves.
 struct Containment {
   int landlock_version = 0;  // 0 without Landlock.
   bool seccomp = false;
@@ -24,8 +22,13 @@ struct Containment {
   Level level() const;
 };
 
-// Tries each part in a child. A user of its own counts only if it can reach the grader's own
-// programs and all of `readable`.
+// The most that a child may be given. GRADER_SANDBOX_WITHOUT=landlock,seccomp,user takes parts
+// away, to try how a poorer machine behaves. Where Landlock would deny what it has granted, only
+// seccomp is left, which is level `none`, and the first call says so on standard error.
+Containment allowed_containment();
+
+// What this machine offers: tries each part in a child. A user of its own counts only if it can
+// reach the grader's own programs and all of `readable`.
 Containment probe_containment(std::vector<fs::path> readable = {});
 
 // "full", "file-modes" or "none".

@@ -24,24 +24,6 @@ using support::ToolError;
 
 constexpr const char* kSystemPath = "/usr/local/bin:/usr/bin:/bin";
 
-Containment allowed_containment() {
-  Containment allowed{.landlock_version = INT_MAX, .seccomp = true, .own_user = true};
-  const char* without = std::getenv("GRADER_SANDBOX_WITHOUT");
-  for (const std::string& part : support::split(without != nullptr ? without : "", ',')) {
-    if (part == "landlock") {
-      allowed.landlock_version = 0;
-    } else if (part == "seccomp") {
-      allowed.seccomp = false;
-    } else if (part == "user") {
-      allowed.own_user = false;
-    } else if (!part.empty()) {
-      throw support::UsageError("GRADER_SANDBOX_WITHOUT takes landlock, seccomp and user, not `" +
-                                part + "`");
-    }
-  }
-  return allowed;
-}
-
 // Fills in the defaults, and makes paths independent of the folder that the child starts in.
 Command completed(Command command) {
   const std::string& name = command.argv.at(0);
@@ -92,8 +74,11 @@ pid_t spawn_warden(const std::vector<int>& descriptors) {
 
 }  // namespace
 
-Process::Process(const Command& command) {
-  wire::Order order{completed(command), allowed_containment()};
+Process::Process(const Command& command)
+    : Process(command, command.policy.confined ? allowed_containment() : Containment{}) {}
+
+Process::Process(const Command& command, const Containment& allowed) {
+  wire::Order order{completed(command), allowed};
   std::array<int, 2> ends{};
   if (::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {
     support::throw_errno("cannot make a socket");

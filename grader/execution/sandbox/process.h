@@ -22,6 +22,8 @@ class Process {
  public:
   // Throws a ToolError if the program cannot be started.
   explicit Process(const Command& command);
+  // For trying out the parts of the sandbox: uses at most those of `allowed`.
+  Process(const Command& command, const Containment& allowed);
   Process(Process&&) noexcept;
   Process& operator=(Process&&) = delete;
   ~Process();
