@@ -1,36 +1,15 @@
 # shellcheck shell=bash
-# The slow half of ./grade, which sets `root` and `build`: finding or installing what the grader
+# The slow half of ./grade, which sets `root` and `build`: choosing the tools that the grader
 # needs, and building it.
 
 : "${root:?}" "${build:?}"
-assume_yes=false
-log=$root/build/setup.log
+# shellcheck source=grader/setup_packages.sh
+source "$root/grader/setup_packages.sh"
 
 grader_packages=(g++ binutils cmake ninja-build libfmt-dev libtomlplusplus-dev nlohmann-json3-dev
   libcxxopts-dev nettle-dev libseccomp-dev libcmark-gfm-dev libcmark-gfm-extensions-dev
   libarchive-dev)
-test_packages=(catch2 libbenchmark-dev git python3 zsh)
-
-say() { printf 'grade: %s\n' "$*" >&2; }
-have() { command -v "$1" >/dev/null; }
-
-# Exit code 3 is the grader's own for "could not be graded".
-die() {
-  say "$1"
-  (($# == 1)) || printf '  %s\n' "${@:2}" >&2
-  exit 3
-}
-
-confirm() {
-  local answer
-  [[ $assume_yes == false ]] || return 0
-  [[ -t 0 && -t 2 ]] || return 1
-  read -r -p "grade: $1 [Y/n] " answer && [[ $answer != [Nn]* ]]
-}
-
-logged() { "$@" </dev/null >>"$log" 2>&1; }
-
-show_log() { tail -n 30 "$log" | cut -c 1-300 >&2; }
+test_packages=(catch2 libbenchmark-dev git python3 zsh curl wget)
 
 # Runs a command while no other ./grade is setting up or building here.
 with_lock() {
@@ -45,31 +24,6 @@ with_lock() {
   ) 9>>"$root/build/lock"
 }
 
-missing_packages() {
-  local package
-  for package; do
-    [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed* ]] ||
-      printf '%s\n' "$package"
-  done
-}
-
-# Installs those of the Debian or Ubuntu packages that are missing. Fails if it cannot, or may not.
-install_packages() {
-  local missing apt=(env DEBIAN_FRONTEND=noninteractive apt-get -o DPkg::Lock::Timeout=120)
-  have apt-get || return 1
-  mapfile -t missing < <(missing_packages "$@")
-  ((${#missing[@]} > 0)) || return 0
-  if ((EUID != 0)); then
-    have sudo && confirm "install ${missing[*]} with sudo?" && sudo true || return 1
-    apt=(sudo "${apt[@]}")
-  fi
-  say "installing ${missing[*]}"
-  logged "${apt[@]}" update || true # One unreachable source need not stop us.
-  logged "${apt[@]}" install -y --no-install-recommends "${missing[@]}" && return
-  show_log
-  return 1
-}
-
 # Where the grader looks, in the same order.
 nvcc_candidates() {
   local nvcc places=("$(command -v nvcc)" "${CONDA_PREFIX-}/bin/nvcc" /usr/local/cuda/bin/nvcc)
@@ -79,6 +33,7 @@ nvcc_candidates() {
   done
 }
 
+# Saves a build that would be of no use. The trial that counts is the grader's own, in its sandbox.
 some_nvcc_works() {
   local nvcc trial=$root/build/trial
   printf '%s\n' 'static_assert(__CUDACC_VER_MAJOR__ >= 12, "this nvcc is too old");' \
@@ -91,7 +46,7 @@ some_nvcc_works() {
 
 configure() {
   rm -rf "$build"
-  have cmake && logged cmake -S "$root" --preset release "$@"
+  have cmake && logged cmake -S "$root" -B "$build" --preset release "$@"
 }
 
 is_configured() {
@@ -101,23 +56,28 @@ is_configured() {
 
 # Uses the machine's own nvcc and libraries, or sets `obstacle` to what stands in the way.
 set_up_from_system() {
+  local version
   obstacle="no nvcc was found"
   [[ -n $(nvcc_candidates) ]] || return 1
   obstacle="the compiler or libraries that the grader needs are missing"
   have g++ || install_packages "${grader_packages[@]}" || return 1
-  if ! some_nvcc_works; then
+  version=$(${CXX:-g++} -dumpversion)
+  if ((${version%%.*} < 12)); then
+    obstacle="this machine has g++ $version, and the grader needs 12 or later"
+    return 1
+  elif ! some_nvcc_works; then
     obstacle="nvcc failed a trial compile ($(grep -m 1 -i error "$log" || echo "see $log"))"
     return 1
   fi
-  configure || { install_packages "${grader_packages[@]}" && configure; }
+  configure || { install_packages "${grader_packages[@]}" && configure; } || return 1
+  : >"$build/untried"
 }
 
 explain_what_to_install() {
-  die "install micromamba, mamba or conda, which need no root, and run ./grade again:" \
-    "  https://mamba.readthedocs.io/en/latest/installation/micromamba-installation.html" \
-    "Or install NVIDIA's CUDA toolkit, 12 or later (it needs no GPU), and these packages:" \
-    "  sudo apt-get install ${grader_packages[*]}" \
-    "With that toolkit in place, ./grade --yes installs the packages without asking."
+  die "nothing was downloaded. To agree without being asked, add --yes: ./grade doctor --yes" \
+    "Or install micromamba, mamba or conda yourself, and run ./grade again." \
+    "Or, on Debian 12+ or Ubuntu 24.04+, install CUDA 12 or later (it needs no GPU), and then:" \
+    "  sudo apt-get install ${grader_packages[*]}"
 }
 
 # Conda's compilers do not work from a folder with spaces or unusual characters in its path.
@@ -130,36 +90,13 @@ conda_prefix() {
   fi
 }
 
-# The shell functions of these names do not reach a script, but their settings do.
-conda_program() {
-  local program
-  for program in micromamba "${MAMBA_EXE-}" mamba conda "${CONDA_EXE-}"; do
-    command -v "$program" && return
-  done
-  return 1
-}
-
-# A finished environment holds a copy of its description, so an interrupted one starts again.
-environment_matches() { cmp -s "$1" "$2/environment.yml"; }
-
-# Makes the environment that a file describes, in a folder. Fails if there is no conda program.
-make_conda_environment() {
-  local program
-  environment_matches "$1" "$2" && return
-  program=$(conda_program) || return 1
-  say "fetching the tools of ${1##*/} from conda-forge into $2"
-  rm -rf "$2"
-  CONDA_ALWAYS_YES=true MAMBA_ALWAYS_YES=true "$program" env create -p "$2" -f "$1" </dev/null >&2 ||
-    die "${program##*/} could not make the environment."
-  cp "$1" "$2/environment.yml"
-}
-
 set_up_from_conda() {
   local prefix
   prefix=$(conda_prefix)
   say "$obstacle."
   make_conda_environment "$root/environment.yml" "$prefix" || explain_what_to_install
-  if ! PATH=$prefix/bin:$PATH configure -DCMAKE_CXX_COMPILER="$prefix/bin/g++" \
+  PATH=$prefix/bin:$PATH
+  if ! configure -DCMAKE_CXX_COMPILER="$prefix/bin/g++" \
     -DCMAKE_PREFIX_PATH="$prefix" -DCMAKE_BUILD_RPATH="$prefix/lib"; then
     show_log
     die "CMake could not configure the build. The whole log is $log."
@@ -176,8 +113,9 @@ set_up() {
     ! environment_matches "$root/environment.yml" "$(<"$build/conda-prefix")"; then
     obstacle="the conda environment is out of date"
     set_up_from_conda
+  else
+    use_conda_environment
   fi
-  use_conda_environment
 }
 
 # One for each core, as far as there is memory for them.
@@ -223,9 +161,16 @@ build_target() {
 }
 
 build_grader() {
+  local obstacle="this machine's compilers failed a trial in the sandbox (see $log)"
   is_fresh && return # Another ./grade did it while we waited.
   set_up
   build_target grader
+  if [[ -e $build/untried ]] && ! logged "$build/bin/grader" doctor; then
+    rm "$build/fresh"
+    set_up_from_conda
+    build_target grader
+  fi
+  rm -f "$build/untried"
 }
 
 has_test_framework() { ! grep -q '^Catch2_DIR.*NOTFOUND' "$build/CMakeCache.txt"; }
@@ -236,7 +181,6 @@ build_tests() {
   if ! { has_test_framework && have git && have python3; }; then
     { install_packages "${test_packages[@]}" && logged cmake "$build" && has_test_framework; } ||
       set_up_from_conda
-    use_conda_environment
   fi
   build_target all
 }

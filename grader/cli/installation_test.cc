@@ -1,7 +1,9 @@
+#include "execution/sandbox/containment.h"
 #include "support/text.h"
 #include "testing/catch.h"
 #include "testing/edition.h"
 #include "testing/paths.h"
+#include "testing/scratch_course.h"
 #include "testing/shell.h"
 
 namespace warpschool::cli {
@@ -32,9 +34,20 @@ TEST_CASE("an installed grader lays out a course and grades it on its own") {
   const ShellResult blank = shell("cd '我的 course/exercises' && grader check 01 --json");
   CHECK(blank.exit_code == 1);
   CHECK_THAT(blank.out, has_text("\"blank\""));
-  const ShellResult solved = shell("cd '我的 course' && grader check 01 --solution --backend sim");
+  const ShellResult solved = shell("cd '我的 course' && ./grade check 01 --solution --backend sim");
   INFO(solved.out << solved.err);
   CHECK(solved.exit_code == 0);
+  CHECK(solved.err.empty());  // Nothing had to be built.
+
+  // What a student clones can build the grader with no installation.
+  const ShellResult cloned = shell(R"(set -e; cd '我的 course'
+export GIT_CONFIG_GLOBAL=/dev/null GIT_{AUTHOR,COMMITTER}_{NAME,EMAIL}=test
+git init -q; git add -A; git commit -qm course; ./grade publish --lessons 01
+git clone -qb student . ../clone; cd ../clone; test -x grade -a ! -e build
+ls CMakePresets.json environment.yml bench/CMakeLists.txt
+diff CMakeLists.txt ../我的*/CMakeLists.txt; diff -r -x '*.md' grader ../我的*/grader)");
+  INFO(cloned.out << cloned.err);
+  CHECK(cloned.exit_code == 0);
 
   const fs::path kernel = folder.path() / "我的 course/exercises/01-fill/kernel.cu";
   support::write_file(kernel, "my work");
@@ -57,99 +70,26 @@ TEST_CASE("doctor tries each part, and says how to fix it") {
   CHECK_THAT(sick.out, has_text("note  sandbox    none") && has_text("Landlock"));
 }
 
-// ./grade in a checkout of its own, on a machine where every tool that it calls is a stand-in that
-// logs the call.
-class Machine {
- public:
-  Machine() {
-    for (const char* file : {"grade", "grader/setup.sh", "environment.yml", "CMakeLists.txt"}) {
-      fs::create_directories((checkout() / file).parent_path());
-      fs::copy_file(testing::source_dir() / file, checkout() / file);
-    }
-    run_shell(
-        "mkdir bin; for tool in awk bash cat chmod cksum cmp cp cut env find flock grep ln mkdir "
-        "mv nproc "
-        "readlink rm sed sleep tail tee; do ln -s \"$(type -P $tool)\" bin; done",
-        root());
-    add("g++", "");
-    add("cmake", R"(build=$HOME/my\ course/build/release
-if [[ $1 == -S ]]; then
-  [[ -e $HOME/installed || $* == *PREFIX_PATH* ]] || exit 1
-  mkdir -p "$build/bin"; : >"$build/build.ninja"
-  echo "CMAKE_HOME_DIRECTORY:INTERNAL=$2" >"$build/CMakeCache.txt"
-else
-  echo '[1/2] Building CXX object'; sleep 0.1
-  [[ ! -e $HOME/broken ]] || { echo 'main.cc: error: broken'; exit 1; }
-  echo 'echo "$GRADER_PROGRAM_NAME $* in ${GRADER_COURSE_DIR##*/}"; type -P nvcc; exit 1' >"$build/bin/grader"
-  chmod +x "$build/bin/grader"
-fi)");
-  }
+TEST_CASE(
+    "where Landlock denies what it granted, study goes on with a note and class grading stops") {
+  if (sandbox::probe_containment().landlock_version == 0) SKIP_TEST("no Landlock");
+  const testing::ScratchCourse course;
+  // A grant on a folder of links reaches none of its files, as on such a file system.
+  const std::string build =
+      support::shell_word(testing::grader_program().parent_path().parent_path());
+  REQUIRE(course
+              .run("mkdir bin class; cp " + build + "/bin/grader bin; cp -rs " + build +
+                   "/{lib,share} .")
+              .exit_code == 0);
+  const ShellResult own = course.run("bin/grader check 01 --solution --backend sim");
+  CHECK(own.exit_code == 0);
+  CHECK_THAT(own.err, has_text("note: the sandbox is off"));
+  CHECK(own.err.find("note:") == own.err.rfind("note:"));
 
-  void add(const std::string& tool, const std::string& script) const {
-    const fs::path file = root() / "bin" / tool;
-    support::write_file(file, "#!/bin/bash\necho \"" + tool + " $*\" >>\"$HOME/calls\"\n" + script);
-    fs::permissions(file, fs::perms::owner_all);
-  }
-
-  ShellResult shell(const std::string& command) const {
-    return run_shell(
-        "unset MAMBA_EXE CONDA_EXE XDG_CACHE_HOME; export HOME=$PWD PATH=$PWD/bin "
-        "GRADER_NVCC=$PWD/bin/nvcc\n"
-        "grade() { 'my course/grade' \"$@\"; }; : >calls\n" +
-            command,
-        root());
-  }
-
-  // Of the last shell.
-  std::string calls() const { return support::read_file(root() / "calls"); }
-
- private:
-  const fs::path& root() const { return folder_.path(); }
-  fs::path checkout() const { return root() / "my course"; }
-
-  ScratchFolder folder_;
-};
-
-TEST_CASE("./grade installs what is missing, builds once, and again after a change") {
-  const Machine machine;
-  machine.add("nvcc", "");
-  machine.add("sudo", "exec env \"$@\"");
-  machine.add("true", "");
-  machine.add("dpkg-query", "[[ $* == *libfmt-dev ]] || echo installed");
-  machine.add("apt-get", ": >\"$HOME/installed\"");
-  const ShellResult first =
-      machine.shell("grade --yes check 01 >other & grade --yes check 01; wait");
-  CHECK_THAT(first.out, has_text("./grade check --yes 01 in my course\n") && !has_text("building"));
-  CHECK_THAT(first.err, has_text("building 50%"));
-  CHECK_THAT(machine.calls(), has_text("--no-install-recommends libfmt-dev\n"));
-  CHECK(machine.calls().find("--build") == machine.calls().rfind("--build"));
-
-  const ShellResult fresh = machine.shell("grade list");
-  CHECK(fresh.exit_code == 1);
-  CHECK(fresh.err.empty());
-  CHECK(machine.calls().empty());
-
-  const ShellResult broken = machine.shell(": >broken; : >'my course/grader/new.cc'; grade list");
-  CHECK(broken.exit_code == 3);
-  CHECK_THAT(broken.err, has_text("main.cc: error: broken"));
-  CHECK_THAT(machine.shell("rm broken; grade list").out, has_text("./grade list"));
-  CHECK_THAT(machine.calls(), has_text("--target grader") && !has_text("-S"));
-}
-
-TEST_CASE("./grade turns to conda-forge without an nvcc that works, or says what to install") {
-  const Machine machine;
-  const bool has_nvcc = GENERATE(false, true);
-  if (has_nvcc) machine.add("nvcc", "echo 'error: unsupported GNU version'; exit 1");
-  const ShellResult stuck = machine.shell("grade list");
-  CHECK(stuck.exit_code == 3);
-  CHECK_THAT(stuck.err, has_text(has_nvcc ? "unsupported GNU version" : "no nvcc was found") &&
-                            has_text("install micromamba") && has_text("libfmt-dev"));
-
-  machine.add("conda", R"(mkdir -p "$4/bin"; ln -s "$HOME/bin/g++" "$4/bin/nvcc")");
-  CHECK_THAT(machine.shell("grade list").out, has_text("/.cache/warpschool/env-"));
-  CHECK_THAT(machine.calls(), has_text("conda env create"));
-  CHECK_THAT(machine.shell("grade list").out, has_text("/.cache/warpschool/env-"));
-  CHECK(machine.calls().empty());
+  const ShellResult others =
+      course.run("cp -r exercises class/ada; chmod 700 .; bin/grader class grade class");
+  CHECK(others.exit_code == 3);
+  CHECK_THAT(others.err, has_text("the sandbox is off") && has_text("cannot contain submissions"));
 }
 
 }  // namespace

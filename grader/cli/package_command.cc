@@ -4,6 +4,7 @@
 #include "support/errors.h"
 #include "support/text.h"
 #include "teaching/authoring/autograder.h"
+#include "teaching/authoring/course_copy.h"
 #include "teaching/classroom/class_folder.h"
 
 namespace warpschool::cli {
@@ -13,13 +14,12 @@ using support::UsageError;
 
 constexpr int64_t kMostMinutes = 1440;
 
-// The one named; else the one that this grader was built in; else the course.
+// The one named; else this grader's own; else the course.
 fs::path checkout_of(const Arguments& arguments, const course::Course& course) {
-  std::vector<fs::path> places = {support::installed_path("../.."), course.root()};
+  std::vector<fs::path> places = {authoring::installed_course(), support::installed_path("../.."),
+                                  course.root()};
   if (const auto named = arguments.value("source")) places = {*named};
-  for (const fs::path& place : places) {
-    if (fs::exists(place / "grader/setup.sh") && fs::exists(place / "grade")) return place;
-  }
+  if (const auto checkout = authoring::first_checkout(places)) return *checkout;
   throw UsageError(
       "Gradescope builds the grader from its sources. Name a checkout of warpschool with "
       "--source DIR.");

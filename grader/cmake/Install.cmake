@@ -4,11 +4,11 @@ install(DIRECTORY "${WARPSCHOOL_LIB_DIR}" DESTINATION lib USE_SOURCE_PERMISSIONS
 install(DIRECTORY "${PROJECT_BINARY_DIR}/share/warpschool" DESTINATION share OPTIONAL)
 
 # What `grader init` copies. Not exercises/, which may hold someone's work: it is made afresh.
-foreach(folder lessons solutions docs .vscode)
-  install(DIRECTORY ${folder} DESTINATION share/warpschool/course OPTIONAL)
-endforeach()
-install(DIRECTORY bench/kernels DESTINATION share/warpschool/course/bench OPTIONAL)
-install(FILES README.md LICENSE .clangd DESTINATION share/warpschool/course OPTIONAL)
+install(DIRECTORY lessons solutions docs .vscode grader bench DESTINATION share/warpschool/course
+  USE_SOURCE_PERMISSIONS OPTIONAL)
+install(FILES README.md LICENSE .clangd .gitignore CMakeLists.txt CMakePresets.json environment.yml
+  DESTINATION share/warpschool/course OPTIONAL)
+install(PROGRAMS grade DESTINATION share/warpschool/course)
 
 set(CPACK_GENERATOR TGZ)
 set(CPACK_PACKAGE_FILE_NAME "warpschool-${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PROCESSOR}")

@@ -10,6 +10,7 @@
 #include "course/state_file.h"
 #include "support/errors.h"
 #include "support/zip.h"
+#include "teaching/authoring/course_copy.h"
 #include "teaching/authoring/gradescope_results.h"
 #include "teaching/classroom/intake.h"
 #include "teaching/classroom/jobs.h"
@@ -79,9 +80,7 @@ std::string autograder_zip(const course::Course& course, const Assignment& assig
   }
 
   add_files(checkout, "grade", "warpschool", 0755, entries);
-  for (const char* part :
-       {"CMakeLists.txt", "CMakePresets.json", "environment.yml", "LICENSE", "grader", "bench"})
-    add_files(checkout, part, "warpschool", 0644, entries);
+  for (const char* part : kGraderSources) add_files(checkout, part, "warpschool", 0644, entries);
   return support::zip_of(entries);
 }
 

@@ -7,8 +7,6 @@ root=${AUTOGRADER_ROOT:-/autograder}
 source=$root/source
 checkout=$source/warpschool
 
-have() { command -v "$1" >/dev/null; }
-
 # Without Landlock, file modes are all that keeps a submission from the keys.
 close_secrets() {
   local path
@@ -21,26 +19,12 @@ close_secrets() {
 has_this_grader() {
   local version
   version=$(sed -n 's/^project(warpschool VERSION \([0-9.]*\).*/\1/p' "$checkout/CMakeLists.txt")
-  have grader && [[ $(grader --version) == "warpschool $version" ]]
+  [[ $(grader --version 2>/dev/null) == "warpschool $version" ]]
 }
 
 # Ubuntu 22.04 has neither a new enough g++ nor nvcc, so ./grade takes them from conda-forge.
-provide_conda() {
-  local platform=linux-64
-  if have micromamba || have mamba || have conda; then return; fi
-  if ! { have curl && have bzip2; }; then
-    apt-get update
-    DEBIAN_FRONTEND=noninteractive apt-get install -y curl bzip2 ca-certificates
-  fi
-  [[ $(uname -m) != aarch64 ]] || platform=linux-aarch64
-  curl -fsSL --retry 3 "https://micro.mamba.pm/api/micromamba/$platform/latest" |
-    tar -xj -C "$source" bin/micromamba
-  PATH=$source/bin:$PATH
-}
-
 build_grader() {
   local build=$checkout/build/release
-  provide_conda
   # A container sees all of its host's cores and memory, and may use few of them.
   CMAKE_BUILD_PARALLEL_LEVEL=${CMAKE_BUILD_PARALLEL_LEVEL:-2} bash "$checkout/grade" doctor --yes
   [[ ! -e $build/conda-prefix ]] || PATH=$(<"$build/conda-prefix")/bin:$PATH
