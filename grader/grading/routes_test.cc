@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "course/course.h"
 #include "course/solution.h"
 #include "grading/code_check.h"
@@ -28,6 +30,12 @@ void compare_routes(const course::Lesson& lesson, const std::string& text) {
   CHECK(testing::without_scratch_paths(made.ptx) == testing::without_scratch_paths(due.ptx));
   CHECK(made.kernels == due.kernels);
   if (due.succeeded() && made.route != Route::kQuick) WARN("it took the full route");
+
+  toolchain::CodeOptions twin = code_options(lesson);
+  twin.debug = std::ranges::any_of(lesson.cases(options.seed), &course::Case::debug);
+  if (!twin.debug) return;
+  CHECK(testing::without_scratch_paths(quick.ptx(source, twin).finish().ptx) ==
+        testing::without_scratch_paths(full.ptx(source, twin).finish().ptx));
 }
 
 TEST_CASE("both routes of the compiler give one report") {

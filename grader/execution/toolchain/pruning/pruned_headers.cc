@@ -54,6 +54,8 @@ bool gather_includes(const Files& files, const std::string& file, std::set<std::
   for (const Lexeme& lexeme : lexemes_of(text)) {
     const std::vector<std::string_view> words =
         lexeme.is_directive() ? words_in(lexeme.text) : std::vector<std::string_view>();
+    // With a number alone, it cannot make the source pass for a header.
+    if (words.size() == 1 && words[0] == "line" && !has(lexeme.text, "\"")) continue;
     if (words.empty() || words[0] != "include") {
       if (lexeme.is_directive() &&
           (words.empty() || !is_one_of(words[0], {"pragma", "define", "undef", "if", "ifdef",

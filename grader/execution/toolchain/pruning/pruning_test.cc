@@ -94,14 +94,15 @@ TEST_CASE("headers are pruned only where their includes come first, and nothing 
                             "kernel.cu")
         .value_or("doubt");
   };
-  CHECK(includes("/* #include <map> */\n#include \"own.cuh\"\n# include <vector> // Why.\n"
-                 "#include <cstdint>\n#define N \\\n 3\nconst char* text = \"ERROR\";\n") ==
-        "#include <cstdint>\n#include <vector>\n");
+  CHECK(
+      includes("/* #include <map> */\n#include \"own.cuh\"\n# include <vector> // Why.\n"
+               "#line 1\n#include <cstdint>\n#define N \\\n 3\nconst char* text = \"ERROR\";\n") ==
+      "#include <cstdint>\n#include <vector>\n");
   for (const std::string source :
        {"#define NDEBUG\n#include <cassert>\n", "int x;\n#include <vector>\n",
         "int x;\n#inc\\\nlude <vector>\n", "int x;\n%:include <vector>\n",
         "#include \"late.cuh\"\n", "#include HEADER\n", "#include \"absent.h\"\n",
-        "#include <cub/cub.cuh>\n", "#include_next <vector>\n", "#line 7\n",
+        "#include <cub/cub.cuh>\n", "#include_next <vector>\n", "#line 7 \"/usr/include/math.h\"\n",
         "# 7 \"/usr/include/math.h\"\n", "#define JOIN(a, b) a##b\n", "auto text = R\"(\")\";\n",
         "int line = __builtin_LINE();\n"}) {
     INFO(source);
