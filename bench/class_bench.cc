@@ -1,6 +1,7 @@
 // Class grading against a bare `nvcc -c` of the same files on the same cores, and its peak memory.
 #include <benchmark/benchmark.h>
 #include <fmt/format.h>
+#include <sys/resource.h>
 
 #include <chrono>
 
@@ -20,6 +21,13 @@ double seconds_of(const testing::ScratchCourse& course, const std::string& comma
   return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
 }
 
+double cpu_seconds_of_children() {
+  rusage used{};
+  ::getrusage(RUSAGE_CHILDREN, &used);
+  return static_cast<double>(used.ru_utime.tv_sec + used.ru_stime.tv_sec) +
+         1e-6 * static_cast<double>(used.ru_utime.tv_usec + used.ru_stime.tv_usec);
+}
+
 // The coordinating process is the only one that sees the whole class. Its high-water mark is read
 // until it ends.
 constexpr const char* kGradeAndWatch = R"(grader class grade class &
@@ -36,19 +44,30 @@ void class_throughput(benchmark::State& state) {
   const classes::Cells due =
       classes::generate_class(course::Course(course.root()), course.root() / "class",
                               {static_cast<size_t>(state.range(0)), false});
+  // Students' files differ in more than their comments, so none may share its device code's
+  // compile.
+  size_t files = 0;
+  for (const fs::path& file : fs::recursive_directory_iterator(course.root() / "class")) {
+    if (file.filename() == "kernel.cu")
+      support::write_file(file, std::string(++files, '\n') + support::read_file(file));
+  }
   // The few files with a syntax error fail here too, which is no failure of the benchmark.
   const std::string bare = fmt::format(
       "find class -name kernel.cu | xargs -P {} -I F sh -c 'nvcc -Ilessons/include -c F -o F.o || "
       "true'",
       classroom::usable_cores());
   for ([[maybe_unused]] auto iteration : state) {
+    const double cpu_at_start = cpu_seconds_of_children();
     const double grading =
         seconds_of(course, "unset GRADER_CACHE_DIR; grader class grade class", state);
+    const double grading_cpu = cpu_seconds_of_children() - cpu_at_start;
     if (classes::read_gradebook(course.root() / "class-graded") != due)
       state.SkipWithError("the marks are wrong");
     state.SetIterationTime(grading);
     state.counters["files_per_s"] = static_cast<double>(3 * due.size()) / grading;
     state.counters["share_of_nvcc"] = seconds_of(course, bare, state) / grading;
+    state.counters["share_by_cpu"] =
+        (cpu_seconds_of_children() - cpu_at_start - grading_cpu) / grading_cpu;
   }
 }
 BENCHMARK(class_throughput)->Arg(30)->Iterations(1)->UseManualTime()->Unit(benchmark::kSecond);

@@ -1,8 +1,7 @@
 // How long a student waits for a verdict from the simulator, against a bare `nvcc -c` of the same
-// file. The two alternate, so that a busy machine slows both. The lesson's plugin is already built.
+// file. The two alternate, so that a busy machine slows both. Each lesson has been checked before.
 
 #include <benchmark/benchmark.h>
-#include <fmt/format.h>
 
 #include <algorithm>
 #include <chrono>
@@ -12,19 +11,34 @@
 #include "execution/sandbox/process.h"
 #include "execution/toolchain/toolkit.h"
 #include "support/errors.h"
+#include "support/text.h"
 #include "testing/paths.h"
 
 namespace warpschool {
 namespace {
 
-constexpr int kRounds = 9;
+constexpr int kRounds = 3;
 
-double seconds_of(std::vector<std::string> argv, const fs::path& folder) {
+struct Times {
+  std::vector<double> wall;
+  std::vector<double> cpu;
+};
+
+std::vector<double> lesson_ratios;
+std::vector<double> lesson_cpu_ratios;
+
+// One cache for all lessons, as a student has.
+const fs::path& folder() {
+  static const support::ScratchFolder scratch;
+  return scratch.path();
+}
+
+void time_command(std::vector<std::string> argv, Times& times) {
   sandbox::Command command{.argv = std::move(argv),
                            .environment = sandbox::inherited_environment(),
-                           .folder = folder,
+                           .folder = folder(),
                            .policy = {.confined = false}};
-  command.environment["GRADER_STATE_DIR"] = folder;
+  command.environment["GRADER_STATE_DIR"] = folder();
   command.environment.erase("GRADER_CACHE_DIR");
   const auto start = std::chrono::steady_clock::now();
   const sandbox::Ending ending = sandbox::run(command);
@@ -33,57 +47,101 @@ double seconds_of(std::vector<std::string> argv, const fs::path& folder) {
   if (!ending.succeeded() && ending.out.find("\"code_passed\":true") == std::string::npos) {
     throw support::ToolError(command.argv[0] + " failed:\n" + ending.out + ending.err);
   }
-  return taken.count();
+  times.wall.push_back(taken.count());
+  times.cpu.push_back(std::chrono::duration<double>(ending.cpu_time).count());
 }
 
 double median_of(std::vector<double> values) {
   std::ranges::sort(values);
-  return values[values.size() / 2];
+  return (values[(values.size() - 1) / 2] + values[values.size() / 2]) / 2;
 }
 
-void feedback(benchmark::State& state, const std::string& name) {
-  const course::Lesson lesson = course::Course(testing::source_dir()).lesson(name);
-  const std::string solution = course::load_solution(lesson)->kernel.plain();
-  const support::ScratchFolder folder;
-  const std::vector<std::string> compile{toolchain::find_toolkit(folder.path()).nvcc, "-c",
+bool holds_statements(const course::Span& span) {
+  return span.editable() && span.text.find(';') != std::string::npos;
+}
+
+// The first blank in device code, or else the first with statements in host code.
+const course::Span& span_to_edit(const course::MarkedSource& kernel) {
+  bool in_device_code = false;
+  for (const course::Span& span : kernel.spans) {
+    if (span.editable() && in_device_code) return span;
+    for (const std::string& line : support::split_lines(span.text)) {
+      if (line.find_first_of(" /#") == 0 || line.find('(') == std::string::npos) continue;
+      in_device_code = line.starts_with("__global__") || line.starts_with("__device__");
+    }
+  }
+  const auto found = std::ranges::find_if(kernel.spans, holds_statements);
+  if (found == kernel.spans.end()) throw support::ToolError("the lesson has no blank to edit");
+  return *found;
+}
+
+// The solution with other tokens and another number of lines, for each `count`.
+std::string edited(const course::MarkedSource& kernel, size_t count) {
+  const course::Span& span = span_to_edit(kernel);
+  const std::string text = holds_statements(span)
+                               ? std::string(count, ';') + span.text
+                               : std::string(count, '(') + span.text + std::string(count, ')');
+  return kernel.filled({{span.name, std::string(count, '\n') + text}}).plain();
+}
+
+void feedback(benchmark::State& state, const std::string& id) {
+  const course::Lesson lesson = course::Course(testing::source_dir()).lesson(id);
+  const course::MarkedSource kernel =
+      course::load_solution(lesson).value_or(course::Solution()).kernel;
+  const std::vector<std::string> compile{toolchain::find_toolkit(folder() / "cache").nvcc, "-c",
                                          "kernel.cu", "-I", lesson.paths.include_dir()};
   const std::vector<std::string> check{testing::grader_program(),
                                        "check",
-                                       name,
-                                       "--file",
-                                       "kernel.cu",
-                                       "--backend",
-                                       "sim",
+                                       id,
+                                       "--file=kernel.cu",
+                                       "--backend=sim",
                                        "--json",
-                                       "--course",
-                                       testing::source_dir()};
-  support::write_file(folder.path() / "kernel.cu", solution);
-  seconds_of(check, folder.path());
-
-  std::vector<double> bare;
-  std::vector<double> edited;
-  std::vector<double> unchanged;
+                                       "--course=" + testing::source_dir().string()};
+  Times first;
+  Times bare;
+  Times after_edit;
+  Times unchanged;
+  support::write_file(folder() / "kernel.cu", kernel.plain());
+  time_command(check, first);
   while (state.KeepRunning()) {
-    support::write_file(folder.path() / "kernel.cu",
-                        fmt::format("{}// Edit {}.\n", solution, bare.size()));
-    bare.push_back(seconds_of(compile, folder.path()));
-    edited.push_back(seconds_of(check, folder.path()));
-    unchanged.push_back(seconds_of(check, folder.path()));
-    state.SetIterationTime(edited.back());
+    support::write_file(folder() / "kernel.cu", edited(kernel, bare.wall.size() + 1));
+    time_command(compile, bare);
+    time_command(check, after_edit);
+    state.SetIterationTime(after_edit.wall.back());
   }
-  state.counters["nvcc_ms"] = 1000 * median_of(bare);
-  state.counters["edited/nvcc"] = median_of(edited) / median_of(bare);
-  state.counters["unchanged/nvcc"] = median_of(unchanged) / median_of(bare);
+  time_command(check, unchanged);
+
+  const double nvcc = median_of(bare.wall);
+  state.counters["nvcc_s"] = nvcc;
+  state.counters["first"] = first.wall[0] / nvcc;
+  state.counters["unchanged"] = unchanged.wall[0] / nvcc;
+  state.counters["edited"] = lesson_ratios.emplace_back(median_of(after_edit.wall) / nvcc);
+  state.counters["edited_cpu"] =
+      lesson_cpu_ratios.emplace_back(median_of(after_edit.cpu) / median_of(bare.cpu));
 }
 
-BENCHMARK_CAPTURE(feedback, fill, "01")
-    ->Iterations(kRounds)
-    ->UseManualTime()
-    ->Unit(benchmark::kMillisecond);
-BENCHMARK_CAPTURE(feedback, vector_add, "02")
-    ->Iterations(kRounds)
-    ->UseManualTime()
-    ->Unit(benchmark::kMillisecond);
+void summary(benchmark::State& state) {
+  while (state.KeepRunning()) continue;
+  if (lesson_ratios.empty()) return;
+  state.counters["median"] = median_of(lesson_ratios);
+  state.counters["worst"] = std::ranges::max(lesson_ratios);
+  state.counters["median_cpu"] = median_of(lesson_cpu_ratios);
+  state.counters["worst_cpu"] = std::ranges::max(lesson_cpu_ratios);
+}
 
 }  // namespace
 }  // namespace warpschool
+
+int main(int argc, char** argv) {
+  using namespace warpschool;
+  benchmark::Initialize(&argc, argv);
+  const course::Course course(testing::source_dir());
+  for (const std::string& id : course.lesson_ids()) {
+    benchmark::RegisterBenchmark(id.c_str(), feedback, id)
+        ->Iterations(kRounds)
+        ->UseManualTime()
+        ->Unit(benchmark::kMillisecond);
+  }
+  benchmark::RegisterBenchmark("summary", summary)->Iterations(1);
+  benchmark::RunSpecifiedBenchmarks();
+}

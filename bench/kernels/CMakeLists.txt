@@ -12,8 +12,8 @@ if(TARGET grader)
       ${kernels} -I "${headers}"
     WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
   set_tests_properties("kernels: the tuned kernels are right and clean in the simulator" PROPERTIES
-    ENVIRONMENT "GRADER_STATE_DIR=${CMAKE_CURRENT_BINARY_DIR}/state"
-    FAIL_REGULAR_EXPRESSION "warning" LABELS kernels TIMEOUT 900)
+    ENVIRONMENT "GRADER_CACHE_DIR=${PROJECT_BINARY_DIR}/test-cache"
+    FAIL_REGULAR_EXPRESSION "warning" LABELS kernels TIMEOUT 900 COST 40)
   return()
 endif()
 

@@ -16,7 +16,8 @@ foreach(lesson IN LISTS lessons)
   get_filename_component(id "${folder}" NAME)
   add_test(NAME "lesson: ${id}" COMMAND grader verify ${id} --course "${PROJECT_SOURCE_DIR}")
   set_tests_properties("lesson: ${id}" PROPERTIES
-    LABELS lessons TIMEOUT 900 ENVIRONMENT "GRADER_CACHE_DIR=${PROJECT_BINARY_DIR}/test-cache")
+    LABELS lessons TIMEOUT 900 COST 10
+    ENVIRONMENT "GRADER_CACHE_DIR=${PROJECT_BINARY_DIR}/test-cache")
 endforeach()
 
 foreach(script candidates.bash completion.bash completion.zsh)

@@ -43,12 +43,17 @@ function(warpschool_test_program program label sources)
     return()
   endif()
   add_executable(${program}_test ${sources})
-  target_link_libraries(${program}_test PRIVATE testing ${ARGN})
+  target_link_libraries(${program}_test PRIVATE catch_main ${ARGN})
   # Tests spend their time in the code under test, and compile much faster unoptimised.
   target_compile_options(${program}_test PRIVATE -O0)
   target_precompile_headers(${program}_test REUSE_FROM warpschool_test_headers)
+  # CTest starts the costliest first, so that no core is left alone with a long test at the end.
+  set(cost 0)
+  if(program MATCHES "^(cli|classes|authoring|checks)$")
+    set(cost 20)
+  endif()
   catch_discover_tests(${program}_test TEST_PREFIX "${program}: "
-    PROPERTIES SKIP_REGULAR_EXPRESSION "test-skipped" TIMEOUT 900 LABELS ${label})
+    PROPERTIES SKIP_REGULAR_EXPRESSION "test-skipped" TIMEOUT 900 LABELS ${label} COST ${cost})
 endfunction()
 
 # warpschool_tests(NAME <libraries>): NAME_test, from the *_test.cc files of this module.

@@ -5,9 +5,9 @@
 #include "grading/code_check.h"
 #include "results/scorecard.h"
 #include "testing/catch.h"
+#include "testing/compiled_ptx.h"
 #include "testing/edition.h"
 #include "testing/paths.h"
-#include "testing/ptx_text.h"
 
 namespace warpschool::grading {
 namespace {
@@ -27,15 +27,15 @@ void compare_routes(const course::Lesson& lesson, const std::string& text) {
 
   const toolchain::Compiled made = quick.split_library(source, code_options(lesson)).finish();
   const toolchain::Compiled due = full.split_library(source, code_options(lesson)).finish();
-  CHECK(testing::without_scratch_paths(made.ptx) == testing::without_scratch_paths(due.ptx));
+  CHECK(testing::comparable_ptx(made.ptx) == testing::comparable_ptx(due.ptx));
   CHECK(made.kernels == due.kernels);
   if (due.succeeded() && made.route != Route::kQuick) WARN("it took the full route");
 
   toolchain::CodeOptions twin = code_options(lesson);
   twin.debug = std::ranges::any_of(lesson.cases(options.seed), &course::Case::debug);
   if (!twin.debug) return;
-  CHECK(testing::without_scratch_paths(quick.ptx(source, twin).finish().ptx) ==
-        testing::without_scratch_paths(full.ptx(source, twin).finish().ptx));
+  CHECK(testing::comparable_ptx(quick.ptx(source, twin).finish().ptx) ==
+        testing::comparable_ptx(full.ptx(source, twin).finish().ptx));
 }
 
 TEST_CASE("both routes of the compiler give one report") {

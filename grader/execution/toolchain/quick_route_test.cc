@@ -4,8 +4,8 @@
 #include "execution/toolchain/toolchain.h"
 #include "support/text.h"
 #include "testing/catch.h"
+#include "testing/compiled_ptx.h"
 #include "testing/paths.h"
-#include "testing/ptx_text.h"
 #include "testing/scoped.h"
 
 namespace warpschool::toolchain {
@@ -35,7 +35,7 @@ TEST_CASE(
   CHECK(quick.file == before.file);
   const auto launch = std::ranges::find(before.host_lines, 7) - before.host_lines.begin();
   CHECK(quick.host_lines.at(launch) == 9);
-  CHECK(testing::without_scratch_paths(quick.ptx) == testing::without_scratch_paths(full.ptx));
+  CHECK(testing::comparable_ptx(quick.ptx) == testing::comparable_ptx(full.ptx));
   CHECK(quick.kernels == full.kernels);
   CHECK(quick.findings == full.findings);
   CHECK(quick.findings.size() == 2);

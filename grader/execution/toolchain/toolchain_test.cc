@@ -166,7 +166,7 @@ TEST_CASE("a source cannot read a file that it was not given") {
   const ScratchFolder folder;
   const std::string secret = folder.path() / "solution.cu";
   write_file(secret, "the answer is 42\n");
-  const Toolchain toolchain(folder.path() / "cache");
+  const Toolchain toolchain = shared_toolchain();
   const results::Finding error =
       only_error(toolchain.library({kName, "#include \"" + secret + "\"\n"}).finish());
   CHECK(report::worded(error).message == secret + ": Permission denied");

@@ -11,8 +11,8 @@
 #include "simulator/machine/device.h"
 #include "support/text.h"
 #include "testing/catch.h"
+#include "testing/compiled_ptx.h"
 #include "testing/paths.h"
-#include "testing/shell.h"
 
 namespace warpschool::checks {
 namespace {
@@ -29,14 +29,8 @@ fs::path kernel_file(const std::string& name) {
 class Rig {
  public:
   explicit Rig(const std::string& file, const std::string& flags = "-lineinfo") {
-    const support::ScratchFolder scratch;
-    const auto compiled =
-        testing::run_shell(fmt::format("nvcc -std=c++17 -w -arch=compute_80 -ptx {} {} -o out.ptx",
-                                       flags, support::shell_word(kernel_file(file).string())),
-                           scratch.path());
-    INFO(compiled.err);
-    REQUIRE(compiled.exit_code == 0);
-    module_ = device.load_module(support::read_file(scratch.path() / "out.ptx"), {{file, file}});
+    module_ = device.load_module(testing::ptx_of(kernel_file(file), flags == "-G"),
+                                 {{"kernel.cu", file}});
   }
 
   template <typename T>

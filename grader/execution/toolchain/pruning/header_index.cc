@@ -1,6 +1,7 @@
 #include "execution/toolchain/pruning/header_index.h"
 
 #include <algorithm>
+#include <array>
 #include <map>
 #include <unordered_map>
 #include <utility>
@@ -19,10 +20,10 @@ using Words = std::vector<std::string_view>;
 constexpr std::string_view kEndOfEntry("\0", 1);
 
 // What the compiler uses on behalf of code that does not name it.
-constexpr std::pair<std::string_view, std::string_view> kImplied[] = {
-    {"", "initializer_list type_info dim3 __cudaPushCallConfiguration"},
-    {"pair tuple array", "get tuple_size tuple_element"},
-    {"valarray", "begin end"}};
+constexpr auto kImplied = std::to_array<std::pair<std::string_view, std::string_view>>(
+    {{"", "initializer_list type_info dim3 __cudaPushCallConfiguration"},
+     {"pair tuple array", "get tuple_size tuple_element"},
+     {"valarray", "begin end"}});
 
 size_t count_of(std::string_view text, std::string_view part) {
   size_t count = 0;
