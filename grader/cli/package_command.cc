@@ -12,7 +12,7 @@ namespace {
 
 using support::UsageError;
 
-constexpr int64_t kMostMinutes = 1440;
+constexpr int64_t kMostMinutes = 40;
 
 // The one named; else this grader's own; else the course.
 fs::path checkout_of(const Arguments& arguments, const course::Course& course) {
@@ -35,7 +35,8 @@ ExitCode package(const Arguments& arguments) {
   if (const auto seed = arguments.integer("seed")) assignment.seed = static_cast<uint64_t>(*seed);
   assignment.minutes = arguments.integer("minutes", 1).value_or(assignment.minutes);
   if (assignment.minutes > kMostMinutes)
-    throw UsageError(fmt::format("--minutes takes at most {}", kMostMinutes));
+    throw UsageError(
+        fmt::format("--minutes takes at most {}, Gradescope's longest timeout", kMostMinutes));
   const std::string zip =
       authoring::autograder_zip(course, assignment, checkout_of(arguments, course));
 

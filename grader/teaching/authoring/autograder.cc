@@ -101,9 +101,11 @@ void autograde(const fs::path& root) {
   classroom::ClassRecord record{assignment.seed};
   classroom::take_in(course, intake, folder, record);
 
+  const std::string metadata =
+      support::read_file_if_present(root / "submission_metadata.json").value_or("");
   const auto write_results = [&](size_t /*done*/) {
     support::write_file_atomically(root / "results/results.json",
-                                   gradescope_results(course, folder, record));
+                                   gradescope_results(course, folder, record, metadata));
   };
   write_results(0);
   classroom::run_jobs(course, folder, record, classroom::jobs_of(record), 1, write_results);

@@ -108,6 +108,15 @@ TEST_CASE("the Gradescope zip grades, hides the questions' marks, and flags what
   CHECK_FALSE(right.contains("score"));
   CHECK_THAT(right.dump(), has_text("01-fill: missing") && !has_text("NEEDS REVIEW"));
 
+  // Its answers have no id, and the same kernel is compiled already.
+  const fs::path metadata = container.root() / "submission_metadata.json";
+  support::write_file(metadata, R"({"users": [{"sid": "s1001", "email": "a@example.org"}]})");
+  CHECK_THAT(
+      before_deadline(container.grade(two_files)),
+      has_text("NEEDS REVIEW: the answers have no student id, and the upload is from s1001"));
+  fs::remove(metadata);
+  CHECK_THAT(course.run("grader package gradescope --minutes 41").err, has_text("at most 40"));
+
   course.write(sheet, answers("d f e a"));
   const Json vetoed = container.grade(two_files);
   CHECK(before_deadline(vetoed) == before_deadline(right));

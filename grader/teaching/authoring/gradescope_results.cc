@@ -12,6 +12,7 @@
 #include "support/encoding.h"
 #include "support/text.h"
 #include "teaching/classroom/outcome.h"
+#include "teaching/classroom/sheet.h"
 
 namespace warpschool::authoring {
 namespace {
@@ -119,22 +120,55 @@ Test ungraded_test(const classroom::Column& column, const classroom::Work& work,
   return not_graded(column.lesson, cause, column.max_score);
 }
 
+std::string text_at(const Json& object, const char* key) {
+  const Json value = object.is_object() ? object.value(key, Json()) : Json();
+  return value.is_string() ? value.get<std::string>() : value.is_number() ? value.dump() : "";
+}
+
+// The questions' numbers follow the id in the answers, so a friend's file would earn the friend's
+// marks. Empty if the id is an uploader's, or Gradescope's roster has no ids to compare it with.
+std::string doubt_about(const std::string& id, const std::string& metadata) {
+  const Json json = Json::parse(metadata, nullptr, false);
+  std::vector<std::string> sids;
+  for (const Json& user : json.is_object() ? json.value("users", Json()) : Json()) {
+    const std::string sid = text_at(user, "sid");
+    const std::string email = text_at(user, "email");
+    for (const std::string& known : {sid, email, email.substr(0, email.find('@'))}) {
+      if (!id.empty() && classroom::plain_cell(known) == classroom::plain_cell(id)) return "";
+    }
+    if (!sid.empty()) sids.push_back(sid);
+  }
+  if (sids.empty()) return "";
+  return fmt::format("the answers have {}, and the upload is from {}",
+                     id.empty() ? "no student id" : "the student id " + id,
+                     support::join(sids, ", "));
+}
+
 }  // namespace
 
 std::string gradescope_results(const course::Course& course, const classroom::ClassFolder& folder,
-                               const classroom::ClassRecord& record) {
+                               const classroom::ClassRecord& record, const std::string& metadata) {
   const classroom::Student& student = record.students.at(0);
   const classroom::Outcomes outcomes(folder, record);
   std::vector<Test> tests;
   for (const classroom::Column& column : record.columns) {
     const classroom::Work& work = student.work.at(column.lesson);
-    const classroom::Outcome outcome = outcomes.of(student, column);
+    classroom::Outcome outcome = outcomes.of(student, column);
     if (!outcome.card || outcome.card->status == results::Status::kNotGraded) {
       tests.push_back(ungraded_test(column, work, outcome.card));
       continue;
     }
     tests.push_back(code_test(without_keys(*outcome.card, course.lesson(column.lesson),
                                            folder.store().get(work.answers))));
+    const bool has_answers = !work.answers.empty() && outcome.card->answers_error.empty();
+    if (const std::string doubt = has_answers ? doubt_about(outcome.card->student, metadata) : "";
+        !doubt.empty()) {
+      tests.push_back({.name = column.lesson + ": student id",
+                       .output = fmt::format("{}: {}.\nSet your own with `./grade id`, answer the "
+                                             "questions with your own numbers, and submit again.",
+                                             kFlag, doubt)});
+      outcome.open.push_back({"", doubt});
+    }
     add_hidden_tests(*outcome.card, outcome.open, tests);
   }
   std::string output = "The marks for the questions appear after the deadline.\n";
