@@ -2,10 +2,39 @@
 
 #include "cli/context.h"
 #include "support/errors.h"
+#include "support/text.h"
 #include "teaching/authoring/course_copy.h"
 
 namespace warpschool::cli {
 namespace {
+
+// The grader's own files are many, and their folder stands for them.
+void print_names(const char* heading, const std::set<std::string>& names) {
+  std::set<std::string> shown;
+  for (const std::string& name : names) {
+    const std::string folder = name.substr(0, name.find('/') + 1);
+    shown.insert(folder == "grader/" || folder == "bench/" ? "files of " + folder : name);
+  }
+  if (!shown.empty())
+    fmt::print("{}:\n{}", heading,
+               report::wrap(support::join({shown.begin(), shown.end()}, ", "), "  "));
+}
+
+ExitCode print_update(const authoring::CourseUpdate& update) {
+  print_names("Added", update.added);
+  print_names("Updated", update.changed);
+  print_names("Removed", update.removed);
+  print_names("No longer in the release, and now your own", update.retired);
+  if (!update.kept.empty()) {
+    fmt::print(
+        "Changed by you and by the release, and kept as you have them:\n  {}\nThe release's "
+        "versions are in {}\n",
+        support::join({update.kept.begin(), update.kept.end()}, "\n  "),
+        course::shown_path(update.newer_copies));
+  }
+  fmt::print("The course is {}up to date.\n", update.kept.empty() ? "" : "otherwise ");
+  return ExitCode::kPassed;
+}
 
 ExitCode run(const Arguments& arguments) {
   if (arguments.words.size() != 1 || arguments.words[0].empty()) {
@@ -14,8 +43,10 @@ ExitCode run(const Arguments& arguments) {
   }
   const fs::path installed = authoring::installed_course();
   const bool from_installed = !arguments.has("course") && fs::is_directory(installed);
-  authoring::copy_course(from_installed ? installed : course_of(arguments).root(),
-                         arguments.words[0]);
+  const fs::path source = from_installed ? installed : course_of(arguments).root();
+  if (arguments.has("update"))
+    return print_update(authoring::update_from(source, arguments.words[0]));
+  authoring::copy_course(source, arguments.words[0]);
   fmt::print("The course is in {}. Change to that folder, and start with `./grade`.\n",
              arguments.words[0]);
   return ExitCode::kPassed;
@@ -25,7 +56,8 @@ const Registration kInit({
     .name = "init",
     .words = "DIR",
     .summary = "Lay out a fresh copy of the course in a folder",
-    .examples = {"init my-course"},
+    .options = {{"update", "", "Bring this release into a course that init made"}},
+    .examples = {"init my-course", "init my-course --update"},
     .run = run,
 });
 

@@ -34,6 +34,11 @@ void print_leaks(const std::vector<authoring::Leak>& leaks) {
   }
 }
 
+void print_files(const std::string& heading, const std::vector<std::string>& files) {
+  if (!files.empty())
+    fmt::print("{}:\n  {}\n", heading, support::printable(support::join(files, "\n  ")));
+}
+
 void print_contents(const Publication& publication) {
   for (const std::string& id : publication.lessons) {
     fmt::print("  {:<22} {}\n", id,
@@ -41,6 +46,9 @@ void print_contents(const Publication& publication) {
                : publication.edition.has_keys(id)   ? "with keys; solution withheld"
                                                     : "keys and solution withheld");
   }
+  print_files("New for students", publication.added);
+  print_files("Left out, unless you name it with --include", publication.left_out);
+  print_files("Published before, and in the history until you --restart", publication.withdrawn);
 }
 
 void print_branches(const Publication& publication, const authoring::PublishRequest& request) {
@@ -60,6 +68,7 @@ void print_branches(const Publication& publication, const authoring::PublishRequ
 ExitCode run(const Arguments& arguments) {
   const authoring::PublishRequest request{.lessons = names_in(arguments, "lessons"),
                                           .reveal = names_in(arguments, "reveal"),
+                                          .include = arguments.values("include"),
                                           .withhold_solutions = arguments.has("withhold-solutions"),
                                           .withhold_keys = arguments.has("withhold-keys"),
                                           .restart = arguments.has("restart"),
@@ -87,7 +96,8 @@ const Registration kPublish({
                 {"withhold-solutions", "", "From now on, give out no solutions"},
                 {"withhold-keys", "", "Nor answer keys, so that questions can count for credit"},
                 {"reveal", "A,B", "Give out these lessons' keys and solutions; or all"},
-                {"dry-run", "", "Check for leaks, and move no branch"},
+                {"include", "PATH", "From now on, also give out this file, folder or pattern"},
+                {"dry-run", "", "Check for leaks, list what is new, and move no branch"},
                 {"restart", "", "Begin new histories, and forget the earlier options"}},
     .examples = {"publish", "publish --lessons 01,02 --withhold-keys",
                  "publish --lessons 03 --reveal 01,02"},

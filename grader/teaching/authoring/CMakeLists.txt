@@ -4,7 +4,7 @@ if(TARGET authoring_test)
 endif()
 
 file(GLOB_RECURSE assets CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}"
-  templates/* gradescope/*)
+  templates/* gradescope/* releases/*)
 foreach(asset IN LISTS assets)
   configure_file("${asset}" "${PROJECT_BINARY_DIR}/share/warpschool/${asset}" COPYONLY)
 endforeach()

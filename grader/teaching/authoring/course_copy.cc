@@ -5,6 +5,7 @@
 #include "course/course.h"
 #include "course/starters.h"
 #include "support/errors.h"
+#include "teaching/authoring/release_files.h"
 
 namespace warpschool::authoring {
 namespace {
@@ -29,12 +30,12 @@ void copy_part(const fs::path& from, const fs::path& to, const char* part) {
 }
 
 // Exercises are made afresh, because the source's may hold someone's work.
-void lay_out(const fs::path& source, const fs::path& folder) {
+void lay_out(const fs::path& source, const fs::path& folder,
+             const std::vector<fs::path>& checkouts) {
   for (const char* part :
        {"lessons", "solutions", "docs", "bench", "README.md", "LICENSE", ".clangd", ".vscode"})
     copy_part(source, folder, part);
-  const std::optional<fs::path> checkout =
-      first_checkout({installed_course(), support::installed_path("../.."), source});
+  const std::optional<fs::path> checkout = first_checkout(checkouts);
   if (!checkout) throw support::ToolError("the grader's sources are missing. Install it again.");
   for (const char* part : kGraderSources) copy_part(*checkout, folder, part);
   for (const char* part : {"grade", ".gitignore"}) copy_part(*checkout, folder, part);
@@ -67,12 +68,28 @@ void copy_course(const fs::path& source, const fs::path& target) {
   refuse_if_taken(target);
   // A full disk or a broken lesson must not leave half a course that blocks the next try.
   const support::ScratchFolder draft(target);
-  lay_out(source, draft.path());
+  lay_out(source, draft.path(), {installed_course(), support::installed_path("../.."), source});
+  // In a copy of an instructor's course, that instructor's changes still count as changes.
+  copy_part(source, draft.path(), kReleaseFile);
+  if (!fs::exists(draft.path() / kReleaseFile))
+    save_release_files(draft.path(), release_files_in(draft.path()));
   for (const fs::path& part : std::vector<fs::path>(fs::directory_iterator(draft.path()), {})) {
     const fs::path place = target / part.filename();
     if (!fs::exists(fs::symlink_status(place))) fs::rename(part, place);
   }
   lend_this_grader(target / "build/release");
+}
+
+CourseUpdate update_from(const fs::path& source, const fs::path& target) {
+  if (course::Course(source).root() == course::Course(target).root()) {
+    throw support::UsageError(
+        "a course cannot update itself. Run this in the newer release's folder, or name that with "
+        "--course.");
+  }
+  // Newer lessons may need their own release's grader.
+  const support::ScratchFolder release;
+  lay_out(source, release.path(), {source, installed_course(), support::installed_path("../..")});
+  return update_course(release.path(), target);
 }
 
 }  // namespace warpschool::authoring

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "support/files.h"
+#include "teaching/authoring/course_update.h"
 
 namespace warpschool::authoring {
 
@@ -21,5 +22,8 @@ std::optional<fs::path> first_checkout(const std::vector<fs::path>& places);
 // Lays out the course of `source` in `target`, with fresh exercises and a ./grade that works in any
 // clone. Overwrites nothing: throws a UsageError if `target` holds a course already.
 void copy_course(const fs::path& source, const fs::path& target);
+
+// Brings a course that was laid out so up to the one of `source`.
+CourseUpdate update_from(const fs::path& source, const fs::path& target);
 
 }  // namespace warpschool::authoring

@@ -7,6 +7,7 @@
 #include "course/starters.h"
 #include "course/toml.h"
 #include "support/text.h"
+#include "teaching/authoring/shipping.h"
 
 namespace warpschool::authoring {
 namespace {
@@ -51,6 +52,15 @@ void unlink_pages(const fs::path& root, const std::vector<fs::path>& gone) {
   }
 }
 
+// A submodule is an empty folder here, and would otherwise be published.
+void remove_empty_folders(const fs::path& folder, std::vector<fs::path>& gone) {
+  for (const fs::path& entry : std::vector<fs::path>(fs::directory_iterator(folder), {})) {
+    if (!fs::is_directory(entry)) continue;
+    remove_empty_folders(entry, gone);
+    if (fs::is_empty(entry)) fs::remove(gone.emplace_back(entry));
+  }
+}
+
 }  // namespace
 
 bool Edition::has_keys(const std::string& id) const {
@@ -67,6 +77,7 @@ void Edition::add(const Edition& more) {
   withhold_keys = withhold_keys || more.withhold_keys;
   lessons.insert(more.lessons.begin(), more.lessons.end());
   revealed.insert(more.revealed.begin(), more.revealed.end());
+  included.insert(more.included.begin(), more.included.end());
 }
 
 Edition Edition::parse(const std::string& text, const std::string& file) {
@@ -74,23 +85,26 @@ Edition Edition::parse(const std::string& text, const std::string& file) {
   table.require_format(kFormat);
   const std::vector<std::string> named = table.strings_at("lessons");
   const std::vector<std::string> opened = table.strings_at("revealed");
+  const std::vector<std::string> patterns = table.strings_at("included");
   return {table.boolean_or("every_lesson", false),
           {named.begin(), named.end()},
           table.boolean_or("withhold_solutions", false),
           table.boolean_or("withhold_keys", false),
-          {opened.begin(), opened.end()}};
+          {opened.begin(), opened.end()},
+          {patterns.begin(), patterns.end()}};
 }
 
 std::string Edition::to_toml() const {
   return fmt::format(
       "# What this edition of the course holds. `publish` writes it.\nformat = {}\n"
       "every_lesson = {}\nlessons = {}\nwithhold_solutions = {}\nwithhold_keys = {}\n"
-      "revealed = {}\n",
+      "revealed = {}\nincluded = {}\n",
       kFormat, every_lesson, toml_list(lessons), withhold_solutions, withhold_keys,
-      toml_list(revealed));
+      toml_list(revealed), toml_list(included));
 }
 
-void cut_to_edition(const course::Course& copy, const Edition& edition) {
+std::set<std::string> cut_to_edition(const course::Course& copy, const Edition& edition) {
+  const TunedKernels tuned(copy, edition);
   const fs::path& root = copy.root();
   std::vector<fs::path> gone = {root / "solutions"};
   std::vector<fs::path> kept;
@@ -116,8 +130,17 @@ void cut_to_edition(const course::Course& copy, const Edition& edition) {
        std::vector<fs::path>(fs::directory_iterator(root / "solutions"), {})) {
     if (!lies_in(entry, kept)) fs::remove_all(entry);
   }
+  const Paths needed = needed_files(root, edition, tuned);
+  Paths left_out;
+  for (const std::string& path : files_under(root)) {
+    if (needed.contains(path)) continue;
+    fs::remove(gone.emplace_back(root / path));
+    if (!tuned.holds_back(path)) left_out.insert(path);
+  }
+  remove_empty_folders(root, gone);
   support::write_file(root / kEditionFile, edition.to_toml());
   unlink_pages(root, gone);
+  return left_out;
 }
 
 void remove_solutions(const course::Course& copy, const Edition& edition) {

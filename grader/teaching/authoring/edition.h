@@ -17,6 +17,7 @@ struct Edition {
   bool withhold_solutions = false;
   bool withhold_keys = false;      // And with them the solutions, which hold model answers.
   std::set<std::string> revealed;  // Nothing of these lessons is withheld any more.
+  std::set<std::string> included;  // Patterns of files that go out besides those a course needs.
 
   bool has_lesson(const std::string& id) const { return every_lesson || lessons.contains(id); }
   bool has_keys(const std::string& id) const;
@@ -29,8 +30,9 @@ struct Edition {
 };
 
 // The two steps that turn a scratch copy of the instructor's course into what is published. The
-// first leaves the branch `solutions`, and the second the branch `student`.
-void cut_to_edition(const course::Course& copy, const Edition& edition);
+// first leaves the branch `solutions`, and the second the branch `student`. The first returns
+// the files that it left out as no part of a course.
+std::set<std::string> cut_to_edition(const course::Course& copy, const Edition& edition);
 void remove_solutions(const course::Course& copy, const Edition& edition);
 
 }  // namespace warpschool::authoring

@@ -8,6 +8,8 @@
 #include "course/toml.h"
 #include "support/errors.h"
 #include "support/text.h"
+#include "teaching/authoring/release_files.h"
+#include "teaching/authoring/shipping.h"
 
 namespace warpschool::authoring {
 namespace {
@@ -68,6 +70,34 @@ void require_complete(const course::Course& copy, const Edition& edition) {
   }
 }
 
+std::string checked_pattern(const course::Course& copy, const std::string& typed) {
+  std::string pattern = fs::path(typed).lexically_normal();
+  if (pattern.ends_with('/')) pattern.pop_back();
+  if (std::ranges::none_of(files_under(copy.root()),
+                           [&](const std::string& path) { return matches_pattern(pattern, path); }))
+    throw UsageError(fmt::format(
+        "--include {} matches no committed file. Name it from the course's root.", typed));
+  return pattern;
+}
+
+Paths files_on(const Git& git, const std::optional<std::string>& commit) {
+  if (!commit) return {};
+  const std::vector<std::string> names = support::split(
+      git.output({"ls-tree", "-r", "-z", "--name-only", "--full-tree", *commit}), '\0');
+  return {names.begin(), names.end() - 1};
+}
+
+void list_files(const Paths& before, const Paths& now, Paths left_out, Publication& publication) {
+  Paths added;
+  Paths withdrawn;
+  std::ranges::set_difference(now, before, std::inserter(added, added.end()));
+  std::ranges::set_intersection(left_out, before, std::inserter(withdrawn, withdrawn.end()));
+  left_out.erase(kReleaseFile);
+  publication.added = by_folder(added, before);
+  publication.left_out = by_folder(left_out, now);
+  publication.withdrawn = by_folder(withdrawn, now);
+}
+
 Edition next_edition(const Git& git, const Branch& student, const course::Course& copy,
                      const PublishRequest& request) {
   Edition edition{.every_lesson = !student.tip && request.lessons.empty(),
@@ -84,6 +114,8 @@ Edition next_edition(const Git& git, const Branch& student, const course::Course
       edition.lessons.insert(copy.resolve(name));
     }
   }
+  for (const std::string& typed : request.include)
+    edition.included.insert(checked_pattern(copy, typed));
   for (const std::string& name : request.reveal) {
     if (name == "all") {
       std::ranges::copy_if(copy.lesson_ids(),
@@ -157,7 +189,7 @@ Publication publish_draft(const Git& git, const Draft& draft, const PublishReque
   const std::string exercises =
       student.tip ? git.output({"ls-tree", "-r", "-z", "--full-tree", *student.tip, "exercises"})
                   : "";
-  cut_to_edition(copy, edition);
+  const Paths left_out = cut_to_edition(copy, edition);
   const std::string with_solutions = draft.write_tree(exercises);
   remove_solutions(copy, edition);
   const PublishedBranch first = commit_on(git, student, draft.write_tree(exercises), std::nullopt);
@@ -167,6 +199,7 @@ Publication publish_draft(const Git& git, const Draft& draft, const PublishReque
   if (!publication.leaks.empty()) return publication;
 
   publication.lessons = course::Course(draft.root()).lesson_ids();
+  list_files(files_on(git, student.tip), files_on(git, first.commit), left_out, publication);
   publication.branches = {first};
   if (solutions.tip || git.find(with_solutions + ":solutions"))
     publication.branches.push_back(commit_on(git, solutions, with_solutions, first.commit));

@@ -12,6 +12,7 @@ struct PublishRequest {
   // Any of a lesson's names, or "all". With no lessons: those of the last publish, or at first all.
   std::vector<std::string> lessons;
   std::vector<std::string> reveal;
+  std::vector<std::string> include;  // Shell patterns, from the course's root.
   bool withhold_solutions = false;
   bool withhold_keys = false;
   bool restart = false;  // Begin new histories, and forget the earlier choices.
@@ -29,6 +30,10 @@ struct Publication {
   std::vector<PublishedBranch> branches;
   Edition edition;
   std::vector<std::string> lessons;  // Those released.
+  // Files and folders, for a person to read.
+  std::vector<std::string> added;      // Since the last publish.
+  std::vector<std::string> left_out;   // Committed, but no part of a course.
+  std::vector<std::string> withdrawn;  // Left out now, but in the branch's history.
   bool has_uncommitted_changes = false;
 };
 

@@ -126,6 +126,43 @@ TEST_CASE("publish releases week by week, and remembers what it withholds") {
              has_text("lessons/02-vector-add/keys.toml") && !has_text("solutions/"));
 }
 
+TEST_CASE("publish ships what a course needs and what is named, and lists what is new") {
+  const ScratchCourse course;
+  for (const char* file :
+       {"grades.csv", "exams/a.md", "exams/b.md", "docs/marks.xlsx", "grader/notes.md",
+        "lessons/01-fill/roster.txt", "lessons/03-draft/README.md", "lessons/01-fill/my slides.pdf",
+        "lessons/01-fill/table.bin", "bench/kernels/add.cu", "bench/kernels/other.cu",
+        "bench/kernels/parts.cuh", "syllabus.pdf", "lessons/include/tuned_used.cuh",
+        "lessons/include/tuned_spare.cuh"})
+    course.write(file, "text");
+  course.write("bench/kernels/fill.cu", "#include \"parts.cuh\"\n#include \"tuned_used.cuh\"\n");
+  course.write("lessons/01-fill/README.md",
+               "[Slides](my%20slides.pdf), [a kernel](../../bench/kernels/add.cu)\n");
+  course.edit("lessons/01-fill/cases.cc", "#include", "// Reads \"table.bin\".\n#include");
+  const auto shipped = [&] {
+    return must(course.root(), "git log --format= --name-only student solutions --");
+  };
+
+  CHECK_THAT(
+      must(course.root(), std::string(kInit) + "grader publish --lessons 01"),
+      has_text(
+          "--include:\n  docs/marks.xlsx\n  exams/ (2 files)\n  grader/notes.md\n  grades.csv\n"
+          "  lessons/01-fill/roster.txt\n  lessons/03-draft/README.md\n  syllabus.pdf\n"));
+  CHECK_THAT(shipped(), has_text("my slides.pdf") && has_text("table.bin") &&
+                            has_text("kernels/fill.cu") && has_text("parts.cuh") &&
+                            has_text("tuned_used"));
+  for (const char* part : {"grades", "exams", "marks", "notes", "roster", "draft", "add.cu",
+                           "other.cu", "syllabus", "tuned_spare"})
+    CHECK_THAT(shipped(), !has_text(part));
+
+  CHECK(in(course.root(), "grader publish --include silabus.pdf").exit_code == 2);
+  CHECK_THAT(must(course.root(), "grader publish --include ./exams/ --include 'bench/*'"),
+             has_text("New for students:\n  exams/ (2 files)\nLeft"));
+  CHECK_THAT(must(course.root(), "grader publish --lessons 02"),
+             has_text("New for students:\n  bench/kernels/add.cu\n") &&
+                 has_text("  lessons/02-vector-add/ (") && !has_text("exams"));
+}
+
 TEST_CASE("a leak fails the publish, by file and line") {
   const ScratchCourse course({"02-vector-add"});
   course.write("solutions/public.toml",
@@ -136,7 +173,7 @@ TEST_CASE("a leak fails the publish, by file and line") {
       "extern \"C\" void launch_add(const float* x, const float* y, float* out, int n) {\n";
   course.write("tests/allowed.cu", fillings);
   course.write("commonplace.cu", "const int blocks = (n + kBlockSize - 1) / kBlockSize;\n");
-  must(course.root(), std::string(kInit) + "grader publish");
+  must(course.root(), std::string(kInit) + "grader publish --include '*'");
 
   course.write("part.cu", "\n" + fillings);
   course.write("README.md",
