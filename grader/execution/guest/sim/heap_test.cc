@@ -30,11 +30,11 @@ TEST_CASE("the heap follows a block that moves, and forgets one that is freed") 
   void* block = std::calloc(10, 8);
   const auto first = std::bit_cast<uintptr_t>(block);
   const size_t small = size_at(first);
-  block = std::realloc(block, 1 << 24);
-  const auto second = std::bit_cast<uintptr_t>(block);
+  void* moved = std::realloc(block, 1 << 24);
+  const auto second = std::bit_cast<uintptr_t>(moved);
   const size_t left_behind = first == second ? 0 : size_at(first);
   const size_t large = size_at(second);
-  std::free(block);
+  std::free(moved);
   const size_t freed = size_at(second);
   CHECK(small >= 80);
   CHECK(left_behind == 0);
