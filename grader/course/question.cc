@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <cctype>
+#include <cmath>
 
 #include "course/toml_fields.h"
 #include "support/digest.h"
@@ -68,7 +69,7 @@ void check_shape(const Question& question, const TomlNode& table) {
 
 Question parse_question(const TomlNode& table) {
   table.allow_only({"id", "title", "kind", "points", "prompt", "options", "because", "unit",
-                    "decimals", "variants", "case", "measure"});
+                    "decimals", "digits", "variants", "case", "measure"});
   Question question;
   question.id = table.at("id").string();
   if (question.id.empty() ||
@@ -84,6 +85,12 @@ Question parse_question(const TomlNode& table) {
   question.reasons = options_in(table, "because", question.options);
   question.unit = table.string_or("unit");
   question.decimals = table.boolean_or("decimals", false);
+  if (const TomlNode* digits = table.find("digits")) {
+    const double count = digits->number();
+    if (!question.decimals || count != std::round(count) || count < 1 || count > 9)
+      digits->fail("`digits` must be a whole number from 1 to 9, and needs `decimals = true`");
+    question.digits = static_cast<int>(count);
+  }
   for (const TomlNode& variant : table.table_at("variants")) {
     question.variants.emplace_back(variant.key, numbers_in(variant));
   }

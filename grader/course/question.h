@@ -32,6 +32,7 @@ struct Question {
   std::vector<std::pair<std::string, std::vector<double>>> variants;
   std::string reading_case;  // A reading is `reading` over the counters of this named case.
   Formula reading;
+  int digits = 2;  // With `decimals`: the fewest significant digits that an answer needs.
 };
 
 Question parse_question(const TomlNode& table);

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "course/precision.h"
 #include "course/typed_answer.h"
 #include "results/say.h"
 #include "support/text.h"
@@ -99,17 +100,34 @@ class Marker {
     return std::abs(given - right) <= (key_.tolerance + kRoundoff) * std::abs(right);
   }
 
+  bool rounds(double given, double exact) const {
+    return question_.decimals && course::is_rounding_of(given, exact, question_.digits);
+  }
+
   bool judge_number(double given) {
-    if (close(given, basis_.reading ? *basis_.reading : key_.number.evaluate(basis_.variant)))
-      return true;
+    const double right = basis_.reading ? *basis_.reading : key_.number.evaluate(basis_.variant);
+    if (close(given, right)) return true;
     const std::string lead = fmt::format("Not {}.", results::format_number(given));
+    const course::Trap* near = nullptr;
     for (const course::Trap& trap : key_.traps) {
-      if (!close(given, trap.answer.evaluate(basis_.variant))) continue;
-      say(lead + " " + text_of(trap.why));
+      const double trapped = trap.answer.evaluate(basis_.variant);
+      if (near == nullptr && rounds(given, trapped)) near = &trap;
+      if (!close(given, trapped)) continue;
       if (trap.misconception) veto(results::say<"answer.number(number)">(given));
+      say(lead + " " + text_of(trap.why));
       return false;
     }
-    say_otherwise(lead);
+    if (rounds(given, right)) {
+      if (near == nullptr) return true;
+      say(fmt::format("{} is too rough to tell from a wrong answer. Give more digits.",
+                      results::format_number(given)));
+    } else if (near != nullptr) {
+      say(lead + " " + text_of(near->why));
+    } else if (question_.decimals && course::is_rounding_of(given, right, 1)) {
+      say(fmt::format("{} Give at least {} significant digits.", lead, question_.digits));
+    } else {
+      say_otherwise(lead);
+    }
     return false;
   }
 

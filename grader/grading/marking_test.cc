@@ -52,6 +52,29 @@ TEST_CASE("a wrong answer gets its own reason") {
   CHECK(misconceived.vetoes.size() == 1);
 }
 
+TEST_CASE("any right rounding passes, and no trap's answer does") {
+  const auto mark = [](const std::string& answer, const std::string& trap = "3.2", int digits = 2) {
+    const course::Key key{
+        .number = {"32 / 12"}, .tolerance = 0.01, .traps = {{{trap}, {"A slip."}, true}}};
+    return mark_answer(
+        {.kind = QuestionKind::kNumber, .points = 2, .decimals = true, .digits = digits}, {answer},
+        {&key});
+  };
+  for (const char* right : {"2.7", "2,7", "2.70", "2.67", "2.667", "8/3", "2.66", "2.65"})
+    CHECK(mark(right).row.points == 2);
+  for (const char* wrong : {"2.6", "2.8", "2.71", "3", "27", "-2.7", "0"})
+    CHECK(mark(wrong).row.points == 0);
+  CHECK(mark("3").row.feedback == Texts{"Not 3. Give at least 2 significant digits."});
+  CHECK(mark("2.7", "3.2", 3).row.points == 0);
+  CHECK(mark("2.7", "2.72").row.points == 0);
+  CHECK(mark("2.7", "2.74").row.feedback ==
+        Texts{"2.7 is too rough to tell from a wrong answer. Give more digits."});
+  CHECK(mark("3.2").vetoes.size() == 1);
+  CHECK(mark("3.2", "3.24").row.feedback == Texts{"Not 3.2. A slip."});
+  CHECK(mark("3.2", "3.24").vetoes.empty());
+  CHECK(mark_number("1000", "q").row.points == 0);
+}
+
 TEST_CASE("a chain gets partial credit, and listing everything does not pay") {
   CHECK(chain_points("d a e b") == 2);
   CHECK(chain_points("d a e") == 1.5);

@@ -49,7 +49,11 @@ std::string answer_form(const course::Question& question) {
     case QuestionKind::kText:
       return "in your own words";
     default:
-      return question.unit.empty() ? "a number" : "a number, in " + question.unit;
+      const std::string unit = question.unit.empty() ? "" : ", in " + question.unit;
+      if (!question.decimals) return "a whole number" + unit;
+      return fmt::format(
+          "a number{}, to at least {}", unit,
+          support::counted(static_cast<uint64_t>(question.digits), "significant digit"));
   }
 }
 
