@@ -117,6 +117,38 @@ TEST_CASE("a deleted guard is a veto, and the overrun is still shown") {
   CHECK_FALSE(practice.score);
 }
 
+TEST_CASE("practice has printf ready, and keeps the line numbers") {
+  const ScratchCourse course({"01-fill"});
+  course.edit(kKernel, "______", "threadIdx.x + 1; if (offset == 1) printf(\"line %d\", __LINE__)");
+  CHECK_THAT(course.run("grader check 01 --practice --param n=2").out, has_text("line 8"));
+}
+
+TEST_CASE("a new blank costs finished work nothing, and the author is told") {
+  const ScratchCourse course({"01-fill"});
+  solve(course);
+  const std::string finished = course.read(kKernel);
+  const char* const solution = "solutions/01-fill/kernel.cu";
+  course.edit(solution, "= value;", "= /*[blank stored]*/ value /*[end]*/;");
+  CHECK_THAT(course.run("grader verify 01 --fix --quick").out,
+             has_text("version 1 lacks `stored`, so work finished on it is graded as it is"));
+  CHECK(check(course).score == 10);
+  CHECK(course.read(kKernel) == finished);
+
+  course.write(kKernel, support::replace_all(finished, kOffset, "______"));
+  CHECK(check(course).code.findings.size() == 2);
+  CHECK_THAT(course.read(kKernel), has_text("version 2."));
+
+  // Now the cases call a function that the finished work cannot have.
+  course.write(kKernel, finished);
+  course.edit(solution, "launch_fill", "launch_filling");
+  course.edit("lessons/01-fill/cases.cc", "launch_fill", "launch_filling");
+  const Scorecard outdated = check(course);
+  CHECK(outdated.status == Status::kNotGraded);
+  CHECK_THAT(outdated.reason, has_text("the lesson now needs `launch_filling`"));
+  CHECK_THAT(course.read(kKernel), has_text(kOffset) && has_text("version 3."));
+  CHECK(course.read(".grader/backups/01-fill/kernel.cu.2") == finished);
+}
+
 TEST_CASE("a misconception or an unmeasured figure vetoes working code") {
   const ScratchCourse course;
   solve(course);

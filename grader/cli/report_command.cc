@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "cli/context.h"
+#include "grading/kernel_check.h"
 #include "report/html.h"
 #include "report/run_page.h"
 #include "report/terminal.h"
@@ -17,10 +18,11 @@ std::vector<results::KernelListing> kernels_of(const course::Course& course,
                                                const course::Lesson& lesson,
                                                const results::Scorecard& card) {
   if (card.code.evidence == results::Evidence::kStatic) return {};
-  const toolchain::Source source{card.file, card.source};
   const toolchain::Toolchain toolchain(course.cache_dir());
-  return tools::list_kernels(source,
-                             toolchain.library(source, grading::code_options(lesson)).finish());
+  return tools::list_kernels(
+      {card.file, card.source},
+      toolchain.library(grading::compiled_source(lesson, card), grading::code_options(lesson))
+          .finish());
 }
 
 void add_saved_sweep(const course::Course& course, report::RunDetails& run) {

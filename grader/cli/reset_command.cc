@@ -5,6 +5,7 @@
 #include "cli/context.h"
 #include "course/answers.h"
 #include "course/starters.h"
+#include "course/work_files.h"
 #include "support/errors.h"
 #include "support/text.h"
 
@@ -39,9 +40,8 @@ ExitCode run(const Arguments& arguments) {
   const course::Course course = course_of(arguments);
   const course::Lesson lesson = lesson_of(course, arguments);
   std::vector<FreshFile> files = fresh_files(course, lesson, arguments.value("only"));
-  std::erase_if(files, [](const FreshFile& file) {
-    return support::read_file_if_present(file.path) == file.text;
-  });
+  std::erase_if(files,
+                [](const FreshFile& file) { return course::read_work(file.path) == file.text; });
   if (files.empty()) {
     fmt::print("There is nothing to reset in {}.\n", lesson.id());
     return ExitCode::kPassed;
@@ -64,7 +64,7 @@ ExitCode run(const Arguments& arguments) {
         is_present(file) ? "\n  Yours is kept as " +
                                course::shown_path(study::back_up(course, lesson.id(), file.path))
                          : "";
-    support::write_file_atomically(file.path, file.text);
+    course::save_work(course, file.path, file.text);
     fmt::print("Reset {}{}\n", course::shown_path(file.path), kept);
   }
   return ExitCode::kPassed;

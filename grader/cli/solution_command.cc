@@ -1,9 +1,9 @@
 #include <fmt/format.h>
 
 #include "cli/context.h"
-#include "course/edit_rule.h"
 #include "course/solution_branch.h"
 #include "course/starters.h"
+#include "course/work_files.h"
 #include "report/difference.h"
 #include "support/errors.h"
 
@@ -14,7 +14,7 @@ using report::Tone;
 
 // Without the starter's stamp, which no solution has.
 std::string student_source(const course::Lesson& lesson) {
-  const std::optional<std::string> bytes = support::read_file_if_present(lesson.paths.kernel());
+  const std::optional<std::string> bytes = course::read_work(lesson.paths.kernel());
   if (!bytes) return course::load_starters(lesson).current.source.plain();
   std::string source = course::decode_kernel(*bytes);
   if (const size_t stamp = source.rfind("// Starter " + lesson.id()); stamp != std::string::npos) {

@@ -21,10 +21,12 @@ size_t verify_lesson(const course::Course& course, const std::string& id,
     const bool holds = result.problems.empty();
     failures += holds ? 0 : 1;
     fmt::print("  {} {}\n",
-               holds ? style.paint(Tone::kGood, "ok  ") : style.paint(Tone::kBad, "FAIL"),
+               !holds                    ? style.paint(Tone::kBad, "FAIL")
+               : result.warnings.empty() ? style.paint(Tone::kGood, "ok  ")
+                                         : style.paint(Tone::kWarning, "warn"),
                result.subject);
-    for (const std::string& problem : result.problems) {
-      for (const std::string& line : support::split_lines(problem))
+    for (const auto* remarks : {&result.problems, &result.warnings}) {
+      for (const std::string& line : support::split_lines(support::join(*remarks, "\n")))
         fmt::print("       {}\n", support::printable(line));
     }
     std::fflush(stdout);

@@ -6,114 +6,117 @@
 namespace warpschool::course {
 namespace {
 
-constexpr size_t kNowhere = std::numeric_limits<size_t>::max();
-constexpr int kEditCost = 40;
-constexpr int kGuardEditCost = 50;
-constexpr int kStrayCost = 30;
-// Only breaks ties, so that one hole does not swallow the filling of the next.
-constexpr int kEmptyHoleCost = 1;
-
-bool is_allowed_in_filling(const Token& token) {
-  if (token.kind == Token::Kind::kDirective) {
-    return token.text == "# pragma unroll" || token.text.starts_with("# pragma unroll ");
-  }
-  return token.text != "_Pragma";
-}
+constexpr int64_t kEditCost = 4000;
+constexpr int64_t kGuardEditCost = 5000;
+// However long it is, or a blank would sooner swallow it, along with the guards on the way.
+constexpr int64_t kEditsForARun = 4;
+constexpr int64_t kStrayCost = 3000;
+// Less, so that a helper's own mistake is not blamed on the given brace before it.
+constexpr int64_t kStrayInRoomCost = 2000;
+// More, so that a given function with many edits is not taken for a helper.
+constexpr int64_t kOuterBraceCost = 1000 * kEditCost;
+// These only break ties: one hole should not swallow the filling of the next, nor a room that of a
+// hole beside it.
+constexpr int64_t kEmptyHoleCost = 100;
+constexpr int64_t kTieCost = 1;
 
 // For each token, where the balanced piece that it begins ends; kNowhere if it begins none.
-std::vector<size_t> piece_ends(const std::vector<Token>& tokens) {
-  constexpr std::string_view kOpeners = "([{";
-  constexpr std::string_view kClosers = ")]}";
-  std::vector<size_t> ends(tokens.size(), kNowhere);
-  for (size_t at = tokens.size(); at-- > 0;) {
-    const std::string& text = tokens[at].text;
-    if (!is_allowed_in_filling(tokens[at]) || kClosers.find(text) != std::string_view::npos)
-      continue;
-    const size_t bracket = kOpeners.find(text);
+std::vector<size_t> piece_ends(const Code& code) {
+  std::vector<size_t> ends(code.size(), kNowhere);
+  for (size_t at = code.size(); at-- > 0;) {
+    if (code.is(at, ") ] }")) continue;
     size_t next = at + 1;
-    if (bracket == std::string_view::npos) {
+    if (!code.is(at, "( [ {")) {
       ends[at] = next;
       continue;
     }
-    while (next < tokens.size() && ends[next] != kNowhere) next = ends[next];
-    if (next < tokens.size() && tokens[next].text == kClosers.substr(bracket, 1))
-      ends[at] = next + 1;
+    while (next < code.size() && ends[next] != kNowhere) next = ends[next];
+    if (is_among(code[at].text + code[next].text, "() [] {}")) ends[at] = next + 1;
   }
   return ends;
 }
 
-enum class Move : uint8_t { kKeep, kFill, kLeaveHole, kStray, kAdd, kRemove };
+enum class Move : uint8_t { kKeep, kFill, kLeave, kStray, kAdd, kAddRun, kRemove };
+
+struct Choice {
+  Move move = Move::kAdd;
+  bool ends_run = true;  // Nothing further on is a better place for a run of additions to end.
+};
+
+int64_t piece_cost(const Slot& slot, const Token& first) {
+  if (slot.kind == Slot::Kind::kRoom) return kTieCost;
+  if (first.kind == Token::Kind::kDirective) return 2 * kTieCost;
+  return slot.needs_value && first.text == ";" ? kTieCost : 0;
+}
 
 // The best first move from every pair of a slot and a token, worked out from the end backwards.
-std::vector<std::vector<Move>> best_moves(const std::vector<Slot>& slots,
-                                          const std::vector<Token>& tokens,
-                                          const std::vector<size_t>& ends) {
-  const size_t count = tokens.size();
-  std::vector moves(slots.size() + 1, std::vector(count + 1, Move::kAdd));
-  std::vector<int> cost(count + 1);
-  std::vector<int> later(count + 1);
-  for (size_t at = 0; at <= count; ++at) cost[at] = static_cast<int>(count - at) * kEditCost;
+std::vector<std::vector<Choice>> best_moves(const std::vector<Slot>& slots, const Code& code,
+                                            const std::vector<size_t>& ends) {
+  const size_t count = code.size();
+  std::vector choices(slots.size() + 1, std::vector<Choice>(count + 1));
+  std::vector<int64_t> cost(count + 1);
+  std::vector<int64_t> later(count + 1);
+  for (size_t at = 0; at <= count; ++at) cost[at] = static_cast<int64_t>(count - at) * kEditCost;
   for (size_t slot = slots.size(); slot-- > 0;) {
     std::swap(cost, later);
     const Slot& here = slots[slot];
-    const int adding = guard_around(slots, slot) != nullptr ? kGuardEditCost : kEditCost;
+    const bool is_room = here.kind == Slot::Kind::kRoom;
+    const int64_t adding = guard_around(slots, slot) != nullptr ? kGuardEditCost : kEditCost;
+    const int64_t removing = here.is_outer_brace ? kOuterBraceCost
+                             : here.is_guard()   ? kGuardEditCost
+                                                 : kEditCost;
+    int64_t after_run = std::numeric_limits<int64_t>::max();
     for (size_t at = count + 1; at-- > 0;) {
-      cost[at] = std::numeric_limits<int>::max();
-      const auto consider = [&](Move move, int total) {
+      cost[at] = std::numeric_limits<int64_t>::max();
+      const auto consider = [&](Move move, int64_t total) {
         if (total >= cost[at]) return;
         cost[at] = total;
-        moves[slot][at] = move;
+        choices[slot][at].move = move;
       };
-      if (here.is_hole()) {
-        if (at < count && ends[at] != kNowhere) consider(Move::kFill, cost[ends[at]]);
-        consider(Move::kLeaveHole, later[at]);
-        if (at < count) consider(Move::kStray, cost[at + 1] + kStrayCost);
+      if (here.is_open()) {
+        const bool in_reach = !is_room || !code.balanced() || code.opener_around(at) == kNowhere;
+        if (at < count && ends[at] != kNowhere && in_reach)
+          consider(Move::kFill, cost[ends[at]] + piece_cost(here, code[at]));
+        consider(Move::kLeave, later[at]);
+        if (at < count && !(is_room && code.balanced()))
+          consider(Move::kStray, cost[at + 1] + (is_room ? kStrayInRoomCost : kStrayCost));
         continue;
       }
-      if (at < count && tokens[at].text == here.token.text) consider(Move::kKeep, later[at + 1]);
-      consider(Move::kRemove, later[at] + (here.is_guard() ? kGuardEditCost : kEditCost));
+      if (at < count && here.matches(code[at])) consider(Move::kKeep, later[at + 1]);
+      consider(Move::kRemove, later[at] + removing);
       if (at < count) consider(Move::kAdd, cost[at + 1] + adding);
+      if (at < count) consider(Move::kAddRun, after_run + kEditsForARun * adding);
+      choices[slot][at].ends_run = cost[at] <= after_run;
+      after_run = std::min(after_run, cost[at]);
     }
-    for (size_t at = 0; at <= count; ++at) {
-      if (moves[slot][at] == Move::kLeaveHole) cost[at] += kEmptyHoleCost;
+    for (size_t at = 0; here.kind == Slot::Kind::kHole && at <= count; ++at) {
+      if (choices[slot][at].move == Move::kLeave) cost[at] += kEmptyHoleCost;
     }
   }
-  return moves;
+  return choices;
 }
 
 bool ends_statement(const Slot& slot) {
-  return slot.token.text == ";" || slot.token.text == "{" || slot.token.text == "}";
+  return slot.kind == Slot::Kind::kRoom || is_among(slot.token.text, "; { }");
 }
 
 }  // namespace
-
-std::vector<Slot> slots_of(const MarkedSource& starter) {
-  std::vector<Slot> slots;
-  for (const Span& span : starter.spans) {
-    if (span.editable()) {
-      slots.push_back({&span});
-      continue;
-    }
-    for (Token& token : code_tokens(span.text)) slots.push_back({&span, std::move(token)});
-  }
-  return slots;
-}
 
 const Span* guard_around(const std::vector<Slot>& slots, size_t slot) {
   if (slot == 0 || slot == slots.size()) return nullptr;
   const Slot& before = slots[slot - 1];
   const Slot& after = slots[slot];
   if (after.is_guard() && (before.span == after.span || !ends_statement(before))) return after.span;
-  const bool ends_condition = before.token.text == ")" && before.span->text.starts_with("if");
-  return before.is_guard() && !ends_statement(before) && !ends_condition ? before.span : nullptr;
+  if (!before.is_guard() || ends_statement(before)) return nullptr;
+  return before.token.text == ")" && before.span->text.starts_with("if") ? nullptr : before.span;
 }
 
-std::vector<Step> align(const std::vector<Slot>& slots, const std::vector<Token>& tokens) {
-  const std::vector<size_t> ends = piece_ends(tokens);
-  const std::vector<std::vector<Move>> moves = best_moves(slots, tokens, ends);
+std::vector<Step> align(const std::vector<Slot>& slots, const Code& code) {
+  const std::vector<size_t> ends = piece_ends(code);
+  const std::vector<std::vector<Choice>> choices = best_moves(slots, code, ends);
   std::vector<Step> steps;
-  for (size_t slot = 0, at = 0; slot < slots.size() || at < tokens.size();) {
-    switch (moves[slot][at]) {
+  for (size_t slot = 0, at = 0; slot < slots.size() || at < code.size();) {
+    switch (choices[slot][at].move) {
       case Move::kKeep:
         steps.push_back({Step::Kind::kKept, slot++, at++});
         break;
@@ -121,7 +124,7 @@ std::vector<Step> align(const std::vector<Slot>& slots, const std::vector<Token>
         for (const size_t end = ends[at]; at < end; ++at)
           steps.push_back({Step::Kind::kFilled, slot, at});
         break;
-      case Move::kLeaveHole:
+      case Move::kLeave:
         ++slot;
         break;
       case Move::kStray:
@@ -129,6 +132,11 @@ std::vector<Step> align(const std::vector<Slot>& slots, const std::vector<Token>
         break;
       case Move::kAdd:
         steps.push_back({Step::Kind::kAdded, slot, at++});
+        break;
+      case Move::kAddRun:
+        do {
+          steps.push_back({Step::Kind::kAdded, slot, at++});
+        } while (!choices[slot][at].ends_run);
         break;
       case Move::kRemove:
         steps.push_back({Step::Kind::kRemoved, slot++, at});

@@ -6,6 +6,7 @@
 
 #include "course/answer_lines.h"
 #include "course/toml.h"
+#include "course/work_files.h"
 #include "support/encoding.h"
 #include "support/text.h"
 
@@ -45,7 +46,7 @@ std::string advice(const Question& question) {
 
 std::string id_in(const fs::path& path) {
   try {
-    return parse_answer_sheet(support::read_file_if_present(path).value_or(""), "").student;
+    return parse_answer_sheet(read_work(path).value_or(""), "").student;
   } catch (const FileError&) {
     return "";  // Checking that lesson reports it.
   }
@@ -57,7 +58,7 @@ AnswerSheet parse_answer_sheet(const std::string& bytes, const std::string& file
   if (bytes.size() > kMostBytes) {
     throw FileError(
         file, 1,
-        fmt::format("the file has {} bytes, and answers may have {}", bytes.size(), kMostBytes));
+        fmt::format("the file has more than the {} bytes that answers may have", kMostBytes));
   }
   std::string strict;
   for (const AnswerLine& line : split_answer_lines(support::decode_text(bytes)))
@@ -146,11 +147,11 @@ void set_student_id(const Course& course, const std::string& id) {
   std::map<fs::path, std::string> changed;
   for (const std::string& lesson : course.lesson_ids()) {
     const fs::path path = course.paths(lesson).answers();
-    const std::optional<std::string> bytes = support::read_file_if_present(path);
+    const std::optional<std::string> bytes = read_work(path);
     if (!bytes || (id_in(path) == id && !id.empty())) continue;
     changed[path] = with_answer_value(*bytes, shown_path(path), "", "student", id);
   }
-  for (const auto& [path, text] : changed) support::write_file_atomically(path, text);
+  for (const auto& [path, text] : changed) save_work(course, path, text);
 }
 
 }  // namespace warpschool::course

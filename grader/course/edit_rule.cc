@@ -1,10 +1,14 @@
 #include "course/edit_rule.h"
 
 #include <algorithm>
+#include <span>
+#include <utility>
 
-#include "course/alignment.h"
+#include "course/compiled_text.h"
+#include "course/odd_characters.h"
+#include "course/own_code.h"
+#include "course/work_files.h"
 #include "results/say.h"
-#include "support/encoding.h"
 #include "support/text.h"
 
 namespace warpschool::course {
@@ -37,113 +41,138 @@ struct Hunk {
   const Span* guard = nullptr;
 
   bool only_braces() const {
-    const auto is_brace = [](const Token* token) {
-      return token->text == "{" || token->text == "}";
-    };
+    const auto is_brace = [](const Token* token) { return is_among(token->text, "{ }"); };
     return std::ranges::all_of(added, is_brace) &&
            std::ranges::all_of(removed, [&](const Slot* slot) { return is_brace(&slot->token); });
+  }
+  bool adds_directive() const {
+    return std::ranges::any_of(
+        added, [](const Token* token) { return token->kind == Token::Kind::kDirective; });
   }
 };
 
 class Comparison {
  public:
-  Comparison(const MarkedSource& starter, const std::string& source)
-      : source_(source),
-        slots_(slots_of(starter)),
-        tokens_(code_tokens(source)),
-        steps_(align(slots_, tokens_)) {}
+  Comparison(std::vector<Slot> slots, const std::string& source, const Code& code)
+      : source_(source), code_(code), slots_(std::move(slots)), steps_(align(slots_, code_)) {}
 
-  Edits edits() const {
-    Edits edits;
+  Edits edits(const GivenNames& given) const {
+    Edits edits{.compiled = compiled_text(code_.tokens())};
     const auto removed = std::ranges::count(steps_, Step::Kind::kRemoved, &Step::kind);
-    if (removed * 2 > std::ssize(slots_)) {
-      edits.refused.push_back(
-          {.kind = FindingKind::kEditOutsideBlank, .message = say<"edit.other_file">(), .line = 1});
+    if (removed * 2 > std::ranges::count(slots_, Slot::Kind::kToken, &Slot::kind)) {
+      edits.refused.push_back(refusal_at(1, say<"edit.other_file">()));
       return edits;
     }
     const std::vector<Hunk> all = hunks();
-    for (size_t slot = 0; slot < slots_.size(); ++slot) {
-      if (slots_[slot].is_hole()) read_filling(slot, all.empty(), edits);
-    }
+    read_open_slots(all.empty(), edits);
     for (const Hunk& hunk : all) {
       if (hunk.guard != nullptr) add_veto(hunk, edits);
     }
     for (const Hunk& hunk : all) {
       // The braces of a deleted `if` go with it.
-      if (hunk.guard != nullptr || (hunk.only_braces() && !edits.guards.empty())) continue;
-      if (edits.refused.size() < kMostRefusals) edits.refused.push_back(refusal(hunk));
+      const bool vetoed = hunk.guard != nullptr || (hunk.only_braces() && !edits.guards.empty());
+      if (!vetoed || hunk.adds_directive()) edits.refused.push_back(refusal(hunk));
+    }
+    if (edits.refused.empty()) {
+      OwnCodeVerdict verdict = judge_own_code(slots_, code_, steps_, given);
+      edits.refused = std::move(verdict.refused);
+      if (edits.refused.empty()) edits.compiled = compiled_text(verdict.tokens);
     }
     return edits;
   }
 
  private:
-  int line_at(size_t token) const { return tokens_[std::min(token, tokens_.size() - 1)].line; }
+  int line_at(size_t token) const { return code_[std::min(token, code_.size() - 1)].line; }
 
   // A missing `;` belongs to the line before it, and a missing statement to the line after.
   int line_of(const Step& step) const {
     if (step.kind != Step::Kind::kRemoved || step.slot == 0 || step.token == 0)
       return line_at(step.token);
     const Slot& previous = slots_[step.slot - 1];
-    const bool starts_statement = previous.token.text == ";" || previous.token.text == "{" ||
-                                  previous.token.text == "}" ||
+    const bool starts_statement = previous.kind == Slot::Kind::kRoom ||
+                                  is_among(previous.token.text, "; { }") ||
                                   previous.token.kind == Token::Kind::kDirective;
     return line_at(starts_statement ? step.token : step.token - 1);
   }
 
   // Among other edits, a blank that seems empty may only have been moved.
-  void read_filling(size_t slot, bool rest_is_intact, Edits& edits) const {
-    std::vector<const Token*> inside;
-    size_t position = 0;
-    for (const Step& step : steps_) {
-      if (step.slot < slot) position = step.token;
-      if (step.slot != slot) continue;
-      const Token& token = *inside.emplace_back(&tokens_[step.token]);
-      if (is_blank(token)) edits.blanks.push_back(unfilled(slot, token.line));
-      if (step.kind == Step::Kind::kStray) add_stray(token, edits);
+  void read_open_slots(bool rest_is_intact, Edits& edits) const {
+    std::string added;
+    auto step = steps_.begin();
+    for (size_t at = 0; at < slots_.size(); ++at) {
+      const Slot& slot = slots_[at];
+      std::vector<const Token*> inside;
+      for (; step != steps_.end() && step->slot == at; ++step) {
+        if (!slot.is_open()) continue;
+        const Token& token = *inside.emplace_back(&code_[step->token]);
+        if (is_blank(token) && slot.span != nullptr)
+          edits.blanks.push_back(unfilled(slot, token.line));
+        if (step->kind == Step::Kind::kStray) add_stray(slot, token, edits);
+      }
+      if (slot.kind == Slot::Kind::kRoom && !inside.empty())
+        added += (added.empty() ? "" : "\n") + text_of(inside);
+      if (slot.kind != Slot::Kind::kHole) continue;
+      edits.fillings[slot.span->name] = inside.empty() ? "" : filling_of(inside);
+      if (!added.empty()) edits.additions[slot.span->name] = std::exchange(added, "");
+      if (inside.empty() && rest_is_intact && slot.needs_value) {
+        edits.blanks.push_back(
+            unfilled(slot, line_at(step == steps_.begin() ? 0 : std::prev(step)->token)));
+        edits.blanks.back().nudge = say<"blank.empty">();
+      }
     }
-    const Span& span = *slots_[slot].span;
-    edits.fillings[span.name] = inside.empty() ? "" : text_of(inside);
-    if (inside.empty() && rest_is_intact && span.kind == SpanKind::kBlank) {
-      edits.blanks.push_back(unfilled(slot, line_at(position)));
-      edits.blanks.back().nudge = say<"blank.empty">();
-    }
+    if (!added.empty()) edits.additions[""] = added;
   }
 
-  Finding unfilled(size_t slot, int line) const {
+  static Finding unfilled(const Slot& slot, int line) {
     return {.kind = FindingKind::kBlank,
-            .message = say<"blank.unfilled(name, placeholder)">(slots_[slot].span->name, kUnfilled),
+            .message = say<"blank.unfilled(name, placeholder)">(slot.span->name, kUnfilled),
             .line = line};
   }
 
-  static void add_stray(const Token& token, Edits& edits) {
-    const bool is_bracket = token.text.size() == 1 && token.kind == Token::Kind::kCode;
-    // The brackets around a directive are not to blame for it.
-    if (is_bracket && !edits.refused.empty()) return;
-    if (!is_bracket && edits.unbalanced) edits.refused.clear();
-    edits.unbalanced = is_bracket;
-    edits.refused.push_back({.kind = FindingKind::kEditOutsideBlank,
-                             .message = is_bracket ? say<"edit.lone_bracket(bracket)">(token.text)
-                                                   : say<"edit.directive">(),
-                             .line = token.line});
+  static void add_stray(const Slot& slot, const Token& token, Edits& edits) {
+    // A lone `(` leaves the braces around it without partners too.
+    const bool is_brace = is_among(token.text, "{ }");
+    if (!edits.refused.empty() && is_brace) return;
+    const bool is_added = slot.kind == Slot::Kind::kRoom;
+    edits.refused = {refusal_at(token.line, is_added
+                                                ? say<"addition.lone_bracket(bracket)">(token.text)
+                                                : say<"edit.lone_bracket(bracket)">(token.text))};
+    // Of a helper that is never closed, nvcc would blame the given function after it.
+    edits.unbalanced = !is_added || token.text == "}";
   }
 
   std::string text_of(const std::vector<const Token*>& tokens) const {
-    const size_t begin = std::min(tokens.front()->begin, tokens.back()->begin);
-    return source_.substr(begin, std::max(tokens.front()->end, tokens.back()->end) - begin);
+    return source_.substr(tokens.front()->begin, tokens.back()->end - tokens.front()->begin);
+  }
+
+  // A directive needs a line of its own, wherever the filling is put.
+  std::string filling_of(const std::vector<const Token*>& tokens) const {
+    const auto edge = [](const Token* token) {
+      return token->kind == Token::Kind::kDirective ? "\n" : "";
+    };
+    return edge(tokens.front()) + text_of(tokens) + edge(tokens.back());
+  }
+
+  // It changes no meaning, so it may stand before a given loop too.
+  bool adds_unrolling(const Step& step) const {
+    return step.kind == Step::Kind::kAdded && is_unroll_pragma(code_[step.token]) &&
+           code_.is(step.token + 1, "for while do") && step.slot < slots_.size() &&
+           slots_[step.slot].matches(code_[step.token + 1]) &&
+           !std::ranges::any_of(std::span(code_[step.token].parts).subspan(2), &Token::is_word);
   }
 
   std::vector<Hunk> hunks() const {
     std::vector<Hunk> all;
     bool open = false;
     for (const Step& step : steps_) {
-      const bool added = step.kind == Step::Kind::kAdded;
+      const bool added = step.kind == Step::Kind::kAdded && !adds_unrolling(step);
       const bool changed = added || step.kind == Step::Kind::kRemoved;
       if (changed && !open && (all.empty() || all.back().line != line_of(step)))
         all.push_back({line_of(step)});
       open = changed;
       if (!changed) continue;
       Hunk& hunk = all.back();
-      if (added) hunk.added.push_back(&tokens_[step.token]);
+      if (added) hunk.added.push_back(&code_[step.token]);
       if (!added) hunk.removed.push_back(&slots_[step.slot]);
       const Span* const guard = added                          ? guard_around(slots_, step.slot)
                                 : slots_[step.slot].is_guard() ? slots_[step.slot].span
@@ -155,15 +184,12 @@ class Comparison {
 
   static void add_veto(const Hunk& hunk, Edits& edits) {
     const results::Phrase message = say<"edit.guard(guard)">(excerpt(hunk.guard->text));
-    if (std::ranges::count(edits.guards, message, &Finding::message) > 0) return;
-    edits.guards.push_back(
-        {.kind = FindingKind::kEditOutsideBlank, .message = message, .line = hunk.line});
+    if (std::ranges::count(edits.guards, message, &Finding::message) == 0)
+      edits.guards.push_back(refusal_at(hunk.line, message));
   }
 
   Finding refusal(const Hunk& hunk) const {
-    Finding finding{.kind = FindingKind::kEditOutsideBlank,
-                    .message = say<"edit.outside">(),
-                    .line = hunk.line};
+    Finding finding = refusal_at(hunk.line, say<"edit.outside">());
     if (!hunk.removed.empty()) {
       const Slot& first = *hunk.removed.front();
       const Slot& last = *hunk.removed.back();
@@ -179,27 +205,64 @@ class Comparison {
   }
 
   const std::string& source_;
+  const Code& code_;
   std::vector<Slot> slots_;
-  std::vector<Token> tokens_;
   std::vector<Step> steps_;
 };
 
-}  // namespace
-
-Edits compare_with_starter(const MarkedSource& starter, const std::string& source) {
-  if (source.size() <= kMostKernelBytes) return Comparison(starter, source).edits();
-  Edits edits;
-  edits.refused.push_back(
-      {.kind = FindingKind::kEditOutsideBlank,
-       .message = say<"edit.too_long(bytes, most)">(source.size(), kMostKernelBytes),
-       .line = 1});
-  return edits;
+// One mistyped character is one message, and is never taken for an edit of the code around it.
+std::vector<Finding> invalid_characters(const std::vector<Token>& tokens, const std::string& source,
+                                        const GivenNames& given) {
+  std::vector<Finding> findings;
+  size_t previous_end = kNowhere;
+  for (const Token& whole : tokens) {
+    for (const Token& token : whole.parts.empty() ? std::span(&whole, 1) : std::span(whole.parts)) {
+      if (token.kind != Token::Kind::kInvalid || given.tokens.contains(token.text)) continue;
+      if (std::exchange(previous_end, token.end) != token.begin && findings.size() < kMostRefusals)
+        findings.push_back(explain_invalid(token, source));
+    }
+  }
+  return findings;
 }
 
-std::string decode_kernel(const std::string& bytes) {
-  // Code pasted from a web page or typed with an input method has spaces that nvcc refuses.
-  return support::replace_all(support::replace_all(support::decode_text(bytes), "\u00A0", " "),
-                              "\u3000", " ");
+// The student sees the code that is missing, and not that a comment has taken it.
+void note_runaway_comment(const std::string& source, Finding& finding) {
+  for (const Token& token : tokenize(source)) {
+    if (token.kind != Token::Kind::kComment) continue;
+    if (token.text.starts_with("//") && source.find('\n', token.begin) < token.end) {
+      finding.notes.push_back(say<"edit.joined_comment(line)">(token.line));
+      return;
+    }
+    if (token.text.starts_with("/*") && !token.text.ends_with("*/"))
+      finding.notes.push_back(say<"edit.open_comment(line)">(token.line));
+  }
+}
+
+}  // namespace
+
+Edits compare_with_starter(const MarkedSource& starter, const std::string& source,
+                           const fs::path& include_dir) {
+  if (source.size() > kMostKernelBytes) {
+    return {.refused = {refusal_at(1, say<"edit.too_long(most)">(kMostKernelBytes))},
+            .unreadable = true};
+  }
+  const GivenNames given(starter, include_dir);
+  const Code code(code_tokens(source));
+  if (auto invalid = invalid_characters(code.tokens(), source, given); !invalid.empty())
+    return {.refused = std::move(invalid), .unreadable = true};
+
+  Edits edits = Comparison(slots_of(starter), source, code).edits(given);
+  if (edits.follow_the_rule()) return edits;
+  Edits wider = Comparison(slots_of(starter, Blanks::kAsStatements), source, code).edits(given);
+  wider.rewritten = true;
+  if (wider.follow_the_rule()) return wider;
+  if (wider.refused.size() + wider.guards.size() < edits.refused.size() + edits.guards.size() &&
+      wider.guards.size() <= edits.guards.size() && wider.blanks.size() <= edits.blanks.size()) {
+    edits = std::move(wider);
+  }
+  if (edits.refused.size() > kMostRefusals) edits.refused.resize(kMostRefusals);
+  note_runaway_comment(source, (edits.guards.empty() ? edits.refused : edits.guards).front());
+  return edits;
 }
 
 }  // namespace warpschool::course

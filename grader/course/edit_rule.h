@@ -5,26 +5,30 @@
 
 #include "course/marked_source.h"
 #include "results/finding.h"
+#include "support/files.h"
 
 namespace warpschool::course {
 
-inline constexpr size_t kMostKernelBytes = size_t{128} << 10;
-
 // How a student's file differs from its starter. The findings have lines, but no file.
 struct Edits {
+  // What to compile in the file's place, so that the compiler reads what the rule read.
+  std::string compiled;
   Fillings fillings;
-  std::vector<results::Finding> refused;  // Changes to given code, and directives in a filling.
+  Fillings additions;  // At file scope, by the editable span that comes next; "" if none does.
+  bool rewritten =
+      false;  // A blank was taken as its whole statement, so `fillings` fit no starter.
+  std::vector<results::Finding> refused;  // Changes to given code, or to what it means.
   std::vector<results::Finding> guards;   // Each is a veto.
   std::vector<results::Finding> blanks;   // Not filled in yet.
-  bool unbalanced = false;                // A filling has a bracket with no partner.
+  bool unbalanced = false;                // A bracket has no partner, and nvcc can say which.
+  bool unreadable = false;  // The file is too long, or has characters that are no C++.
 
   bool follow_the_rule() const { return refused.empty() && guards.empty(); }
 };
 
-// Compares token by token: blanks and repairs may change, and so may comments and layout.
-Edits compare_with_starter(const MarkedSource& starter, const std::string& source);
-
-// A student's file as the compiler should get it, whichever editor saved it.
-std::string decode_kernel(const std::string& bytes);
+// Compares token by token. Blanks, repairs, comments and layout may change, and declarations may be
+// added that neither the given code nor its headers in `include_dir` can find.
+Edits compare_with_starter(const MarkedSource& starter, const std::string& source,
+                           const fs::path& include_dir = {});
 
 }  // namespace warpschool::course

@@ -3,6 +3,7 @@
 #include <random>
 
 #include "course/tokens.h"
+#include "course/work_files.h"
 #include "report/wording.h"
 #include "support/text.h"
 #include "testing/catch.h"
@@ -142,6 +143,46 @@ TEST_CASE("a filling cannot reach outside its blank") {
   CHECK(compare_with_starter(kStarter, filled("0; } void other() {")).unbalanced);
   CHECK(compare_with_starter(kStarter, filled("0; %> void other() <%")).unbalanced);
   CHECK_FALSE(compare_with_starter(kStarter, filled("R\"x(")).follow_the_rule());
+}
+
+TEST_CASE("a character that is not C++ is named, and is no edit of the code around it") {
+  const std::vector<std::array<std::string, 3>> slips = {
+      {"threadIdx.x;", "threadIdx.x；", "`；` is a full-width character, and C++ needs `;`"},
+      {"threadIdx.x;", "threadIdx.x\xA3\xBB", "`；` is a full-width character, and C++ needs `;`"},
+      {"if (i", "if（i", "`（` is a full-width character, and C++ needs `(`"},
+      {"threadIdx.x", "f(“a”)", "`“` is a curly quote, and C++ needs the straight `\"`"},
+      {"threadIdx.x", "a − b", "`−` (U+2212) is not C++'s `-`"},
+      {"threadIdx.x", "2×a", "`×` (U+00D7) is not C++'s `*`"},
+      {"threadIdx.x", "thread\u200BIdx.x", "there is an invisible character here (U+200B)"},
+      {"threadIdx.x", std::string("a\0", 2), "there is an invisible character here (U+0000)"},
+      {"i < n", "i\u2009< n", "this is an unusual kind of space (U+2009)"},
+      {"threadIdx.x", "\\u006e", "`\\` (U+005C) can stand only in a comment or a string"},
+      {"threadIdx.x", "1 # one", "a `#` must come first on its line"},
+      {"threadIdx.x", "\"one", "this quote is never closed"}};
+  for (const auto& [from, to, message] : slips) {
+    const Edits edits =
+        compare_with_starter(kStarter, decode_kernel(support::replace_all(filled(), from, to)));
+    CHECK(report::worded(edits.refused.at(0)).message == message);
+    CHECK(edits.guards.empty());
+  }
+  CHECK(after("threadIdx.x;", "偏移；").refused.at(0).column == 19);
+  CHECK(after("threadIdx.x", "π + índice + 偏移 + f(\"；\") /* ； */").follow_the_rule());
+}
+
+TEST_CASE("a comment joins the next line only if it ends in a real backslash") {
+  const auto ending_in = [](const std::string& bytes) {
+    return compare_with_starter(
+        kStarter, decode_kernel(support::replace_all(filled(), ".x;\n", ".x; // " + bytes + "\n")));
+  };
+  // Big5, GBK, Shift-JIS, and GBK that happens to be valid UTF-8.
+  for (const char* legacy : {"\xA6\xA8\xA5\\", "\xA0\\\r", "\x95\\ ", "\xE4\xA1\xA1\\"}) {
+    CHECK(ending_in(legacy).follow_the_rule());
+    CHECK(ending_in(legacy).compiled == compare_with_starter(kStarter, filled()).compiled);
+  }
+  for (const std::string gap : {"", " ", "\t", "\f", "\v", "\r"}) {
+    CHECK_THAT(report::worded(ending_in("C:\\" + gap).guards.at(0)).notes.at(0),
+               has_text("the comment on line 4 ends in a backslash"));
+  }
 }
 
 TEST_CASE("a mistake in the marks names its line") {

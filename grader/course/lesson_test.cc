@@ -1,12 +1,17 @@
 #include "course/lesson.h"
 
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
+
+#include <csignal>
 
 #include "course/course.h"
 #include "course/progress.h"
 #include "course/run_records.h"
+#include "course/solution.h"
 #include "course/starters.h"
+#include "course/work_files.h"
 #include "support/text.h"
 #include "testing/catch.h"
 
@@ -103,7 +108,7 @@ TEST_CASE("work on an older starter moves into the current one") {
   const std::string work =
       support::replace_all(support::read_file(demo.paths.kernel()), "______", "2 - 1");
   support::write_file(demo.paths.kernel(), work);
-  CHECK_FALSE(load_starters(load_lesson(demo.paths)).moved_forward(work, "07-demo"));
+  CHECK_FALSE(load_starters(load_lesson(demo.paths)).moved_forward(work));
 
   demo.release("// Only a comment is new.\nint f() { return /*[blank x]*/ 1 /*[end]*/; }\n");
   CHECK(load_starters(load_lesson(demo.paths)).current.version == 1);
@@ -111,8 +116,81 @@ TEST_CASE("work on an older starter moves into the current one") {
   demo.release("long f() { return /*[blank x]*/ 1 /*[end]*/ + 0; }\n");
   CHECK(support::read_file(demo.paths.kernel()) == work);
   fs::remove_all(demo.paths.solution_dir());
-  CHECK(load_starters(load_lesson(demo.paths)).moved_forward(work, "07-demo") ==
+  CHECK(load_starters(load_lesson(demo.paths)).moved_forward(work) ==
         "long f() { return 2 - 1 + 0; }\n\n// Starter 07-demo, version 2.\n");
+}
+
+TEST_CASE("additions move into a newer starter, before the function that needs them") {
+  const Demo demo;
+  demo.release("struct S {};  // Given.\n// F.\nint f() { return /*[blank x]*/ 1 /*[end]*/; }\n");
+  const std::string work =
+      "#include <climits>\nstruct S {};\n#define TWO 2\nint twice(S) { return TWO; }\n"
+      "int f() { return twice({}); }\nint last;\n// Starter 07-demo, version 1.\n";
+  demo.release(
+      "struct S {};  // Given.\n\n// F.\nlong f() { return /*[blank x]*/ 1 /*[end]*/; }\n"
+      "extern \"C\" int g(int n) { return /*[blank y]*/ n /*[end]*/; }\n");
+  const Starters starters = load_starters(load_lesson(demo.paths));
+  CHECK(starters.moved_forward(work) ==
+        "struct S {};  // Given.\n\n#include <climits>\n#define TWO 2\n"
+        "int twice(S) { return TWO; }\n\n// F.\nlong f() { return twice({}); }\n"
+        "extern \"C\" int g(int n) { return ______; }\n\nint last;\n\n"
+        "// Starter 07-demo, version 2.\n");
+  CHECK(starters.spans_new_since(starters.older.at(0)) == std::vector<std::string>{"y"});
+  CHECK(starters.entries_new_since(starters.older.at(0)) == std::vector<std::string>{"g"});
+
+  CHECK(starters.origin_of(support::replace_all(work, "int f", "char f")).version == 1);
+  CHECK(starters.origin_of(work.substr(0, work.find("// Starter"))).version == 1);
+  CHECK_THROWS_WITH(starters.origin_of("int h();\n// Starter 07-demo, version 3.\n"),
+                    has_text("version 3 of the starter, and this course has only 2"));
+}
+
+TEST_CASE("a filling under verify can add declarations, and leave a blank empty") {
+  const Demo demo;
+  support::write_file(demo.paths.solution_kernel(),
+                      "int n;\nvoid f() { /*[blank x]*/ n = 1; /*[end]*/ }\n"
+                      "void g() { /*[blank y]*/ n = 2; /*[end]*/ }\n");
+  support::write_file(demo.paths.solution_notes(),
+                      "[[right]]\nname = 'a'\nadd = 'int m;'\nfill = { x = '' }\n"
+                      "[[right]]\nname = 'b'\nadd = { y = 'int m;' }\n");
+  const Solution solution = load_solution(load_lesson(demo.paths)).value();
+  CHECK(solution.right[0].applied_to(solution.kernel) ==
+        "int n;\n\nint m;\nvoid f() {  }\nvoid g() { n = 2; }\n");
+  CHECK(solution.right[1].applied_to(solution.kernel) ==
+        "int n;\nvoid f() { n = 1; }\n\nint m;\nvoid g() { n = 2; }\n");
+}
+
+TEST_CASE("work is saved with no draft beside it, and a huge file is not read") {
+  const Demo demo;
+  const Course course(demo.scratch.path());
+  const fs::path kernel = demo.paths.kernel();
+  support::write_file(kernel, "old");
+  fs::permissions(kernel, fs::perms::owner_all);
+  support::write_file(demo.paths.exercise_dir() / ".kernel.cu.4242.tmp", "from a killed grader");
+  const auto files = [&] {
+    return std::distance(fs::directory_iterator(kernel.parent_path()), {});
+  };
+  save_work(course, kernel, "new");
+  CHECK(files() == 1);
+  CHECK(fs::status(kernel).permissions() == fs::perms::owner_all);
+
+  if (::fork() == 0) {
+    const rlimit none{0, 0}, tiny{100, 100};  // The kernel kills it half way through the write.
+    ::setrlimit(RLIMIT_CORE, &none);
+    ::setrlimit(RLIMIT_FSIZE, &tiny);
+    std::signal(SIGXFSZ, SIG_DFL);
+    save_work(course, kernel, std::string(1000, 'x'));
+    ::_exit(0);
+  }
+  int status = 0;
+  ::wait(&status);
+  CHECK(WIFSIGNALED(status));
+  CHECK(files() == 1);
+  CHECK(read_work(kernel) == "new");
+
+  fs::resize_file(kernel, uintmax_t{1} << 30);
+  const std::string head = read_work(kernel).value();
+  CHECK(head.size() == kMostWorkBytes + 1);
+  CHECK(compare_with_starter({}, decode_kernel(head)).refused.at(0).message.id == "edit.too_long");
 }
 
 TEST_CASE("a pass lapses when the work changes, but not when it is saved another way") {

@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "course/state_file.h"
+#include "course/work_files.h"
 #include "support/digest.h"
 #include "support/encoding.h"
 
@@ -44,8 +45,8 @@ Standing Progress::standing(const std::string& id) const {
   if (!last.status) return Standing::kNotStarted;
   if (last.status == results::Status::kFailed) return Standing::kFailed;
   const LessonPaths paths = course_.paths(id);
-  const std::string now = work_digest(support::read_file_if_present(paths.kernel()).value_or(""),
-                                      support::read_file_if_present(paths.answers()).value_or(""));
+  const std::string now =
+      work_digest(read_work(paths.kernel()).value_or(""), read_work(paths.answers()).value_or(""));
   if (now != last.work_digest) return Standing::kChanged;
   return last.status == results::Status::kPassed ? Standing::kPassed : Standing::kCodePassed;
 }

@@ -4,8 +4,9 @@
 
 #include <algorithm>
 
-#include "course/edit_rule.h"
+#include "course/slots.h"
 #include "course/toml_fields.h"
+#include "course/work_files.h"
 #include "support/text.h"
 
 namespace warpschool::course {
@@ -21,6 +22,20 @@ Fillings fillings_in(const std::vector<TomlNode>& table, const MarkedSource& ker
     fillings[filling.key] = support::trim(filling.string());
   }
   return fillings;
+}
+
+// One text goes before the first blank's function.
+Fillings additions_in(const TomlNode& node, const MarkedSource& kernel) {
+  if (node.type != TomlNode::Type::kTable) {
+    return {{std::ranges::find_if(kernel.spans, &Span::editable)->name,
+             std::string(support::trim(node.string()))}};
+  }
+  for (const TomlNode& addition : node.children) {
+    const auto span = std::ranges::find(kernel.spans, addition.key, &Span::name);
+    if (span == kernel.spans.end() || !span->editable())
+      addition.fail(fmt::format("kernel.cu has no blank or repair named `{}`", addition.key));
+  }
+  return fillings_in(node.children, kernel);
 }
 
 // `replace = ["old", "new"]` edits whichever span holds the old text.
@@ -42,7 +57,7 @@ void apply_replacements(const TomlNode& table, const MarkedSource& kernel, Filli
 }
 
 Variation parse_variation(const TomlNode& table, const MarkedSource& kernel, bool is_wrong) {
-  table.allow_only({"name", "fill", "replace", "kind", "says", "gpu"});
+  table.allow_only({"name", "fill", "replace", "add", "kind", "says", "gpu"});
   Variation variation{table.at("name").string(),
                       fillings_in(table.table_at("fill"), kernel),
                       std::nullopt,
@@ -50,7 +65,9 @@ Variation parse_variation(const TomlNode& table, const MarkedSource& kernel, boo
                       table.boolean_or("gpu", true),
                       table.line};
   apply_replacements(table, kernel, variation.fill);
-  if (variation.fill.empty()) table.fail("give `fill` or `replace`: this changes nothing");
+  if (const TomlNode* add = table.find("add")) variation.add = additions_in(*add, kernel);
+  if (variation.fill.empty() && variation.add.empty())
+    table.fail("give `fill`, `replace` or `add`: this changes nothing");
   if (is_wrong) {
     variation.kind = results::finding_kind_named(table.at("kind").string());
     if (!variation.kind)
@@ -60,6 +77,10 @@ Variation parse_variation(const TomlNode& table, const MarkedSource& kernel, boo
 }
 
 }  // namespace
+
+std::string Variation::applied_to(const MarkedSource& kernel) const {
+  return with_additions(kernel.filled(fill), add);
+}
 
 MarkedSource Solution::starter() const {
   Fillings fillings = bugs;

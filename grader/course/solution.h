@@ -19,6 +19,10 @@ struct Variation {
   std::string says;                          // Text which that finding must hold.
   bool on_gpu = true;                        // False for endless loops.
   int line = 0;                              // In solution.toml.
+  Fillings add;  // Declarations at file scope, by the span whose function they come before.
+
+  // The file that a student would hand in.
+  std::string applied_to(const MarkedSource& kernel) const;
 };
 
 // A lesson's folder under solutions/, but for its keys.

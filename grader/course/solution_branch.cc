@@ -1,8 +1,8 @@
 #include "course/solution_branch.h"
 
-#include "course/edit_rule.h"
 #include "course/marked_source.h"
 #include "course/toml.h"
+#include "course/work_files.h"
 #include "execution/sandbox/process.h"
 #include "support/encoding.h"
 #include "support/text.h"

@@ -3,13 +3,15 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
-#include "course/alignment.h"
 #include "course/answers.h"
-#include "course/edit_rule.h"
+#include "course/slots.h"
 #include "course/solution.h"
+#include "course/work_files.h"
 #include "support/encoding.h"
 #include "support/errors.h"
+#include "support/text.h"
 
 namespace warpschool::course {
 namespace {
@@ -18,8 +20,39 @@ fs::path path_of(const Lesson& lesson, size_t version) {
   return lesson.paths.starters_dir() / fmt::format("v{}.cu", version);
 }
 
-std::string stamp(const std::string& lesson_id, int version) {
-  return fmt::format("// Starter {}, version {}.", lesson_id, version);
+std::string stamp_opening(const std::string& lesson_id) {
+  return fmt::format("// Starter {}, version ", lesson_id);
+}
+
+// 0 if there is no stamp.
+int64_t stamped_version(const std::string& source, const std::string& lesson_id) {
+  const std::string opening = stamp_opening(lesson_id);
+  const size_t stamp = source.rfind(opening);
+  if (stamp == std::string::npos) return 0;
+  const size_t digits = stamp + opening.size();
+  return support::parse_integer(source.substr(digits, source.find('.', digits) - digits))
+      .value_or(0);
+}
+
+bool has_editable(const MarkedSource& source, const std::string& name) {
+  return std::ranges::any_of(
+      source.spans, [&](const Span& span) { return span.editable() && span.name == name; });
+}
+
+// The types of each `extern "C"` function, by its name.
+std::map<std::string, std::string> entries_of(const MarkedSource& starter) {
+  const Code code = given_code(starter);
+  std::map<std::string, std::string> entries;
+  for (size_t at = 0; at < code.size(); ++at) {
+    if (!code.is(at, "\"C\"")) continue;
+    size_t open = at;
+    while (open < code.size() && !code.is(open, "( {")) ++open;
+    std::string& types = entries[code[open - 1].text];
+    for (; at < code.after(open); ++at) {
+      if (!code[at].is_word() || !code.is(at + 1, ", )")) types += code[at].text + " ";
+    }
+  }
+  return entries;
 }
 
 std::vector<Starter> recorded_starters(const Lesson& lesson) {
@@ -37,39 +70,85 @@ std::vector<Starter> recorded_starters(const Lesson& lesson) {
 bool interchangeable(const MarkedSource& first, const MarkedSource& second) {
   return std::ranges::equal(
       slots_of(first), slots_of(second), [](const Slot& left, const Slot& right) {
-        return left.token.text == right.token.text && left.span->name == right.span->name &&
-               left.span->kind == right.span->kind;
+        return left.kind == right.kind && left.token.text == right.token.text &&
+               (left.span == nullptr ||
+                (left.span->name == right.span->name && left.span->kind == right.span->kind));
       });
 }
 
 }  // namespace
 
-std::string Starter::exercise_text(const std::string& lesson_id) const {
-  return fmt::format("{}\n{}\n", source.plain(), stamp(lesson_id, version));
+std::string Starter::exercise_text(const std::string& lesson_id, const Fillings& additions) const {
+  return fmt::format("{}\n{}{}.\n", with_additions(source, additions), stamp_opening(lesson_id),
+                     version);
 }
 
-std::optional<std::string> Starters::moved_forward(const std::string& source,
-                                                   const std::string& lesson_id) const {
-  if (older.empty()) return std::nullopt;
+Edits Starters::compare(const Starter& starter, const std::string& source) const {
+  return compare_with_starter(starter.source, source, paths.include_dir());
+}
+
+const Starter& Starters::origin_of(const std::string& source) const {
+  const int64_t stamped = stamped_version(source, paths.id);
+  if (older.empty() && stamped <= current.version) return current;
+  std::vector<const Starter*> candidates = {&current};
+  for (auto starter = older.rbegin(); starter != older.rend(); ++starter)
+    candidates.push_back(&*starter);
   // A blank can swallow code that an older starter gave, so its stamp counts for more than a match.
-  const bool fits_current = compare_with_starter(current.source, source).follow_the_rule();
-  for (auto starter = older.rbegin(); starter != older.rend(); ++starter) {
-    if (fits_current && source.find(stamp(lesson_id, starter->version)) == std::string::npos)
-      continue;
-    const Edits edits = compare_with_starter(starter->source, source);
-    if (!edits.follow_the_rule()) continue;
-    Fillings kept;
-    for (const Span& span : current.source.spans) {
-      if (span.editable() && edits.fillings.contains(span.name))
-        kept[span.name] = edits.fillings.at(span.name);
-    }
-    return Starter{current.version, current.source.filled(kept)}.exercise_text(lesson_id);
+  std::ranges::stable_partition(
+      candidates, [&](const Starter* starter) { return starter->version == stamped; });
+  for (const Starter* starter : candidates) {
+    if (compare(*starter, source).follow_the_rule()) return *starter;
   }
-  return std::nullopt;
+  if (stamped > current.version) {
+    throw support::ToolError(fmt::format(
+        "the work was done on version {} of the starter, and this course has only {}; update it",
+        stamped, current.version));
+  }
+  return *candidates.front();
+}
+
+std::optional<std::string> Starters::moved_forward(const std::string& source) const {
+  const Starter& origin = origin_of(source);
+  if (&origin == &current) return std::nullopt;
+  const Edits edits = compare(origin, source);
+  if (!edits.follow_the_rule() || edits.rewritten) return std::nullopt;
+  Fillings kept, additions;
+  std::string waiting;  // Additions whose span is gone go with the next one.
+  const auto take_additions = [&](const std::string& name) {
+    if (edits.additions.contains(name))
+      waiting += (waiting.empty() ? "" : "\n") + edits.additions.at(name);
+  };
+  for (const Span& span : origin.source.spans) {
+    if (!span.editable()) continue;
+    take_additions(span.name);
+    if (!has_editable(current.source, span.name)) continue;
+    kept[span.name] = edits.fillings.at(span.name);
+    if (!waiting.empty()) additions[span.name] = std::exchange(waiting, "");
+  }
+  take_additions("");
+  if (!waiting.empty()) additions[""] = waiting;
+  return Starter{current.version, current.source.filled(kept)}.exercise_text(paths.id, additions);
+}
+
+std::vector<std::string> Starters::spans_new_since(const Starter& starter) const {
+  std::vector<std::string> names;
+  for (const Span& span : current.source.spans) {
+    if (span.editable() && !has_editable(starter.source, span.name)) names.push_back(span.name);
+  }
+  return names;
+}
+
+std::vector<std::string> Starters::entries_new_since(const Starter& starter) const {
+  std::map<std::string, std::string> before = entries_of(starter.source);
+  std::vector<std::string> names;
+  for (const auto& [name, types] : entries_of(current.source)) {
+    if (before[name] != types) names.push_back(name);
+  }
+  return names;
 }
 
 Starters load_starters(const Lesson& lesson) {
-  Starters starters{.older = recorded_starters(lesson)};
+  Starters starters{.paths = lesson.paths, .older = recorded_starters(lesson)};
   std::vector<Starter>& recorded = starters.older;
   const std::optional<Solution> solution = load_solution(lesson);
   if (!solution && recorded.empty()) {
@@ -86,7 +165,7 @@ Starters load_starters(const Lesson& lesson) {
 
 void regenerate_exercise(const Lesson& lesson) {
   const Starters starters = load_starters(lesson);
-  const std::optional<std::string> kernel = support::read_file_if_present(lesson.paths.kernel());
+  const std::optional<std::string> kernel = read_work(lesson.paths.kernel());
   const bool untouched =
       !kernel || std::ranges::any_of(recorded_starters(lesson), [&](const Starter& starter) {
         return starter.exercise_text(lesson.id()) == decode_kernel(*kernel);
@@ -97,7 +176,7 @@ void regenerate_exercise(const Lesson& lesson) {
   support::write_file_atomically(path_of(lesson, static_cast<size_t>(starters.current.version)),
                                  starters.current.source.with_marks());
 
-  const std::optional<std::string> answers = support::read_file_if_present(lesson.paths.answers());
+  const std::optional<std::string> answers = read_work(lesson.paths.answers());
   if (!answers || is_untouched_answer_sheet(support::decode_text(*answers))) {
     support::write_file_atomically(lesson.paths.answers(), blank_answer_sheet(lesson));
   }

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "course/edit_rule.h"
 #include "course/lesson.h"
-#include "course/marked_source.h"
 
 namespace warpschool::course {
 
@@ -14,18 +14,29 @@ struct Starter {
   MarkedSource source;
 
   // The file that a student gets: no marks, and a stamp on its last line.
-  std::string exercise_text(const std::string& lesson_id) const;
+  std::string exercise_text(const std::string& lesson_id, const Fillings& additions = {}) const;
 };
 
 // Every published starter of a lesson, kept as lessons/ID/starters/v1.cu, v2.cu and so on.
 struct Starters {
+  LessonPaths paths;
   Starter current;  // Derived from the solution, where there is one.
   std::vector<Starter> older;
   bool recorded = true;  // False if the solution has changed since starters/ was written.
 
-  // Work done on an older starter, moved into the current one. Nothing if `source` needs no move.
-  std::optional<std::string> moved_forward(const std::string& source,
-                                           const std::string& lesson_id) const;
+  Edits compare(const Starter& starter, const std::string& source) const;
+
+  // The starter that the work was done on. Throws a ToolError if that is newer than any here.
+  const Starter& origin_of(const std::string& source) const;
+
+  // Work done on an older starter, moved into the current one with its additions. Nothing if
+  // `source` needs no move, or cannot be moved.
+  std::optional<std::string> moved_forward(const std::string& source) const;
+
+  // The current starter's blanks and repairs that `starter` lacks.
+  std::vector<std::string> spans_new_since(const Starter& starter) const;
+  // Its `extern "C"` functions that `starter` lacks, or has with other types.
+  std::vector<std::string> entries_new_since(const Starter& starter) const;
 };
 
 Starters load_starters(const Lesson& lesson);

@@ -4,67 +4,18 @@
 
 #include <algorithm>
 
-#include "course/edit_rule.h"
 #include "course/toml.h"
+#include "course/work_files.h"
 #include "execution/gpu/card.h"
+#include "grading/kernel_check.h"
 #include "grading/marking.h"
 #include "grading/rubric.h"
 #include "grading/writeup.h"
-#include "results/say.h"
 
 namespace warpschool::grading {
 namespace {
 
-using results::Finding;
-using results::FindingKind;
 using results::Scorecard;
-
-void prepend(std::vector<Finding>& findings, std::vector<Finding> more, const std::string& file) {
-  for (Finding& finding : more) finding.file = file;
-  findings.insert(findings.begin(), more.begin(), more.end());
-}
-
-// Returns that starter.
-course::Starter move_to_current_starter(const course::Lesson& lesson, Scorecard& card) {
-  const course::Starters starters = course::load_starters(lesson);
-  if (std::optional<std::string> moved = starters.moved_forward(card.source, lesson.id())) {
-    card.source = std::move(*moved);
-    card.code.notices.push_back(
-        "This work was done on an older starter, and was checked in the current one.");
-  }
-  return starters.current;
-}
-
-void grade_code(const course::Lesson& lesson, const course::Starter& starter,
-                const fs::path& cache_dir, CheckOptions options, Scorecard& card) {
-  course::Edits edits = course::compare_with_starter(starter.source, card.source);
-  if (card.practice) {
-    edits.refused.clear();
-    edits.guards.clear();
-  }
-  for (const Finding& guard : edits.guards) {
-    card.vetoes.push_back({results::VetoKind::kGuard,
-                           results::say<"veto.guard(line, finding)">(guard.line, guard.message)});
-  }
-  // An edited guard still runs, to show the damage; nvcc explains a lone bracket better than we do.
-  if (edits.blanks.empty() &&
-      (edits.refused.empty() || !edits.guards.empty() || edits.unbalanced)) {
-    if (!edits.follow_the_rule()) options.backend = Backend::kSimulator;
-    results::CodeReport code =
-        check_code(lesson, toolchain::Toolchain(cache_dir), {card.file, card.source}, options);
-    code.notices.insert(code.notices.begin(), card.code.notices.begin(), card.code.notices.end());
-    card.code = std::move(code);
-  }
-  std::vector<Finding>& findings = card.code.findings;
-  if (!edits.unbalanced || !results::has_error(findings, FindingKind::kCompileError))
-    prepend(findings, edits.refused, card.file);
-  prepend(findings, edits.guards, card.file);
-  prepend(findings, edits.blanks, card.file);
-
-  card.code_passed = !results::has_error(findings) &&
-                     std::ranges::all_of(card.code.cases, &results::CaseResult::passed);
-  card.rows = code_rows(lesson.rubric, edits.refused.empty() ? card.code : results::CodeReport());
-}
 
 course::AnswerSheet read_sheet(const course::Lesson& lesson, const NamedFile& file,
                                Scorecard& card) {
@@ -127,9 +78,7 @@ Scorecard grade(const course::Lesson& lesson, const Submission& submission,
                  .source = course::decode_kernel(submission.kernel.bytes)};
   try {
     if (options.backend == Backend::kGpu) gpu::require_card();
-    grade_code(lesson,
-               submission.starter ? *submission.starter : move_to_current_starter(lesson, card),
-               cache_dir, options, card);
+    check_kernel(lesson, cache_dir, options, card);
     if (!options.practice) grade_answers(lesson, submission, card);
   } catch (const support::ToolError& error) {
     withhold_mark(card, error.what());

@@ -5,7 +5,6 @@
 #include <vector>
 
 #include "course/run_records.h"
-#include "course/starters.h"
 #include "grading/code_check.h"
 
 namespace warpschool::grading {
@@ -20,8 +19,6 @@ struct Submission {
   NamedFile kernel;
   std::optional<NamedFile> answers;  // Without it, the right answers stand in: `--solution`.
   std::vector<course::RunRecord> runs;
-  std::optional<course::Starter>
-      starter;  // The current one, if the kernel was already moved to it.
 };
 
 // One whole check: the edit rule, the code, the answers and the rubric. It changes no file but

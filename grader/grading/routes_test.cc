@@ -44,7 +44,7 @@ TEST_CASE("both routes of the compiler give one report") {
     testing::skip_if_withheld(std::string("solutions/") + id);
     const course::Lesson lesson = course::Course(testing::source_dir()).lesson(id);
     const course::Solution solution = course::load_solution(lesson).value();
-    const std::string text = solution.kernel.filled(solution.wrong.at(0).fill).plain();
+    const std::string text = solution.wrong.at(0).applied_to(solution.kernel);
     compare_routes(lesson, text);
     const toolchain::Toolchain quick(testing::shared_cache_dir(), Route::kQuick);
     CHECK(quick.split_library({"kernel.cu", text}, code_options(lesson)).finish().route ==
@@ -63,7 +63,7 @@ TEST_CASE("both routes give one report for every filling", "[.routes]") {
       for (const auto* variations : {&solution.wrong, &solution.right}) {
         for (const course::Variation& variation : *variations) {
           INFO(variation.name);
-          compare_routes(lesson, solution.kernel.filled(variation.fill).plain());
+          compare_routes(lesson, variation.applied_to(solution.kernel));
         }
       }
     }

@@ -7,6 +7,7 @@
 
 #include "course/solution.h"
 #include "course/toml.h"
+#include "course/work_files.h"
 #include "grading/marking.h"
 #include "report/terminal.h"
 #include "report/wording.h"
@@ -29,8 +30,8 @@ using results::RowState;
 // The lesson's answers.toml. It is read afresh each time, since an editor may have it open too.
 class AnswerFile {
  public:
-  explicit AnswerFile(const course::Lesson& lesson)
-      : lesson_(lesson), name_(course::shown_path(lesson.paths.answers())) {}
+  AnswerFile(const course::Course& course, const course::Lesson& lesson)
+      : course_(course), lesson_(lesson), name_(course::shown_path(lesson.paths.answers())) {}
 
   const std::string& name() const { return name_; }
 
@@ -50,15 +51,15 @@ class AnswerFile {
     if (!question.reasons.empty()) {
       text = course::with_answer_value(text, name_, question.id, "because", answer.because);
     }
-    support::write_file_atomically(lesson_.paths.answers(), text);
+    course::save_work(course_, lesson_.paths.answers(), text);
   }
 
  private:
   std::string bytes() const {
-    return support::read_file_if_present(lesson_.paths.answers())
-        .value_or(course::blank_answer_sheet(lesson_));
+    return course::read_work(lesson_.paths.answers()).value_or(course::blank_answer_sheet(lesson_));
   }
 
+  const course::Course& course_;
   const course::Lesson& lesson_;
   std::string name_;
 };
@@ -68,7 +69,7 @@ class Quiz {
   Quiz(const course::Course& course, const course::Lesson& lesson)
       : course_(course),
         lesson_(lesson),
-        file_(lesson),
+        file_(course, lesson),
         keys_(course::load_keys(lesson)),
         solution_(course::load_solution(lesson)),
         student_(course::student_id(course, lesson.id())) {}

@@ -1,12 +1,13 @@
 #include "study/student_check.h"
 
+#include <fcntl.h>
 #include <fmt/format.h>
+#include <unistd.h>
 
 #include "course/answers.h"
-#include "course/edit_rule.h"
 #include "course/progress.h"
-#include "course/starters.h"
 #include "course/toml.h"
+#include "course/work_files.h"
 #include "grading/writeup.h"
 #include "study/console.h"
 #include "support/text.h"
@@ -21,37 +22,35 @@ using support::UsageError;
 grading::NamedFile read_named(const fs::path& path, const std::string& advice) {
   if (!fs::is_regular_file(path))
     throw UsageError(fmt::format("there is no file {}{}", shown_path(path), advice));
-  return {shown_path(path), support::read_file(path)};
+  return {shown_path(path), course::read_work(path).value_or("")};
 }
 
-// Returns that starter.
-course::Starter move_to_current_starter(const course::Course& course,
-                                        const course::Lesson& lesson) {
-  const std::string source = course::decode_kernel(read_kernel(lesson, {}).bytes);
-  const course::Starters starters = course::load_starters(lesson);
-  if (const std::optional<std::string> moved = starters.moved_forward(source, lesson.id())) {
-    const fs::path backup = back_up(course, lesson.id(), lesson.paths.kernel());
-    support::write_file_atomically(lesson.paths.kernel(), *moved);
-    fmt::print(
-        stderr,
-        "note: the starter has changed, and your work was moved into the new one.\n      The "
-        "old file is {}\n",
-        shown_path(backup));
-  }
-  return starters.current;
+// The check moves work into a newer starter only where that costs no points.
+void keep_moved_work(const course::Course& course, const course::Lesson& lesson,
+                     const results::Scorecard& card, grading::NamedFile& kernel) {
+  const fs::path path = lesson.paths.kernel();
+  if (card.source.empty() || card.source == course::decode_kernel(kernel.bytes)) return;
+  if (course::read_work(path) != kernel.bytes) return;  // It was saved again during the check.
+  const fs::path backup = back_up(course, lesson.id(), path);
+  course::save_work(course, path, card.source);
+  kernel.bytes = card.source;
+  fmt::print(stderr,
+             "note: the starter has changed, and your work was moved into the new one.\n      The "
+             "old file is {}\n",
+             shown_path(backup));
 }
 
 // A lesson that arrived after `id` was run has no id yet.
 void carry_over_student_id(const course::Course& course, const course::Lesson& lesson) {
-  const std::optional<std::string> bytes = support::read_file_if_present(lesson.paths.answers());
+  const std::optional<std::string> bytes = course::read_work(lesson.paths.answers());
   try {
     if (!bytes || !course::parse_answer_sheet(*bytes, "").student.empty()) return;
   } catch (const course::FileError&) {
     return;  // The scorecard reports it.
   }
   if (const std::string id = course::student_id(course); !id.empty()) {
-    support::write_file_atomically(lesson.paths.answers(),
-                                   course::with_answer_value(*bytes, "", "", "student", id));
+    course::save_work(course, lesson.paths.answers(),
+                      course::with_answer_value(*bytes, "", "", "student", id));
   }
 }
 
@@ -89,7 +88,13 @@ void record(const course::Course& course, const grading::Submission& work, bool 
 fs::path back_up(const course::Course& course, const std::string& lesson_id, const fs::path& file) {
   fs::path copy =
       support::unused_path(course.state_dir() / "backups" / lesson_id / file.filename());
-  support::write_file_atomically(copy, support::read_file(file));
+  // Not through memory, since the file may be of any size.
+  std::error_code failure;
+  fs::create_directories(copy.parent_path(), failure);
+  if (!fs::copy_file(file, copy, failure)) {
+    throw support::ToolError(fmt::format("cannot write {}: {}", copy.string(), failure.message()));
+  }
+  ::fsync(support::Descriptor(::open(copy.c_str(), O_RDONLY | O_CLOEXEC)).get());
   return copy;
 }
 
@@ -105,20 +110,17 @@ grading::NamedFile read_kernel(const course::Lesson& lesson, const WorkChoice& c
 results::Scorecard check_lesson(const course::Course& course, const course::Lesson& lesson,
                                 const WorkChoice& choice, const grading::CheckOptions& options) {
   const bool own = choice.is_own() && !options.practice;
-  std::optional<course::Starter> starter;
-  if (own) {
-    starter = move_to_current_starter(course, lesson);
-    carry_over_student_id(course, lesson);
-  }
+  if (own) carry_over_student_id(course, lesson);
   grading::Submission work{read_kernel(lesson, choice), std::nullopt,
-                           course::load_run_records(course.state_dir()), starter};
+                           course::load_run_records(course.state_dir())};
   if (choice.answers) {
     work.answers = read_named(*choice.answers, "");
   } else if (!choice.solution) {
     work.answers = {shown_path(lesson.paths.answers()),
-                    support::read_file_if_present(lesson.paths.answers()).value_or("")};
+                    course::read_work(lesson.paths.answers()).value_or("")};
   }
   results::Scorecard card = grading::grade(lesson, work, course.cache_dir(), options);
+  if (own) keep_moved_work(course, lesson, card, work.kernel);
   card.reproduce = reproduce_command(lesson, choice, options);
   record(course, work, own, card);
   return card;

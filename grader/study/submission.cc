@@ -9,6 +9,7 @@
 #include "course/answers.h"
 #include "course/run_records.h"
 #include "course/toml.h"
+#include "course/work_files.h"
 #include "results/json.h"
 #include "study/console.h"
 #include "support/zip.h"
@@ -22,10 +23,15 @@ std::string pack_submission(const course::Course& course, const std::vector<std:
   std::vector<support::ZipEntry> entries = {{"submission.json", results::dump(manifest, 2) + "\n"}};
   for (const std::string& id : ids) {
     for (const fs::path& file : {course.paths(id).kernel(), course.paths(id).answers()}) {
-      const std::optional<std::string> bytes = support::read_file_if_present(file);
+      const std::optional<std::string> bytes = course::read_work(file);
       if (!bytes) {
         throw support::UsageError(fmt::format("there is no file {}; `{} reset {}` brings it back",
                                               course::shown_path(file), program_name(), id));
+      }
+      if (bytes->size() > course::kMostWorkBytes) {
+        throw support::UsageError(
+            fmt::format("{} is too large to hand in: it has more than {} bytes",
+                        course::shown_path(file), course::kMostWorkBytes));
       }
       entries.push_back({file.lexically_relative(course.root()), *bytes});
     }
@@ -45,9 +51,9 @@ std::string submission_name(std::string student) {
 
 std::string answers_warning(const fs::path& answers, const std::string& student) {
   try {
-    const std::string id =
-        course::parse_answer_sheet(support::read_file(answers), course::shown_path(answers))
-            .student;
+    const std::string id = course::parse_answer_sheet(course::read_work(answers).value_or(""),
+                                                      course::shown_path(answers))
+                               .student;
     if (id == student) return "";
     return fmt::format("its answers have {}; run `{} id {}`", id.empty() ? "no id" : "the id " + id,
                        program_name(), student);

@@ -5,6 +5,7 @@
 #include <cctype>
 #include <cstdlib>
 
+#include "course/work_files.h"
 #include "study/console.h"
 #include "study/keyboard.h"
 #include "study/student_check.h"
@@ -30,8 +31,8 @@ void clear_screen() {
 // Contents, not times or notifications: those fail on network folders and on WSL's Windows drives.
 std::string fingerprint(const course::LessonPaths& paths) {
   try {
-    return course::work_digest(support::read_file_if_present(paths.kernel()).value_or(""),
-                               support::read_file_if_present(paths.answers()).value_or(""));
+    return course::work_digest(course::read_work(paths.kernel()).value_or(""),
+                               course::read_work(paths.answers()).value_or(""));
   } catch (const support::ToolError& error) {
     return error.what();
   }

@@ -1,25 +1,10 @@
-// The edit rule, budgets, cases, vetoes and speed.
+// Budgets, cases, vetoes and speed.
 #include "report/wording/table.h"
 
 namespace warpschool::report {
 namespace {
 
 constexpr Wording kRows[] = {
-    {"blank.unfilled", "the blank `{name}` is not filled in yet",
-     "Replace {placeholder} with your code. The TODO beside it says what belongs there."},
-    {"blank.empty", "It is empty. The TODO beside it says what belongs there."},
-    {"edit.other_file", "this file is not this lesson's starter",
-     "Is it empty, or another lesson's? `reset` restores the starter and keeps a backup."},
-    {"edit.lone_bracket", "this `{bracket}` has no partner inside the blank"},
-    {"edit.directive", "a blank can hold no directive but `#pragma unroll`"},
-    {"edit.guard", "the given guard `{guard}` was removed or changed",
-     "Put it back as it was, and the veto clears."},
-    {"edit.outside", "code outside the blanks was changed",
-     "Only the blanks, comments and layout may change. To try things out, use `check --practice`."},
-    {"edit.removed", "the starter has: {code}"},
-    {"edit.added", "your file adds:  {code}"},
-    {"edit.too_long", "the file has {bytes} bytes, and a kernel may have {most}"},
-
     {"budget.missed", "{budget}: {measured}, and the budget is {limit}"},
     {"limit.at_most", "at most {most}"},
     {"limit.at_least", "at least {least}"},

@@ -31,6 +31,7 @@ std::span<const Wording> memory_wordings();
 std::span<const Wording> thread_wordings();
 std::span<const Wording> runtime_wordings();
 std::span<const Wording> program_wordings();
+std::span<const Wording> edit_wordings();
 std::span<const Wording> lesson_wordings();
 std::span<const Wording> result_wordings();
 std::span<const Wording> warp_wordings();

@@ -3,10 +3,10 @@
 #include <fmt/format.h>
 
 #include "course/course.h"
-#include "course/edit_rule.h"
 #include "course/marked_source.h"
 #include "course/solution_branch.h"
 #include "course/tokens.h"
+#include "course/work_files.h"
 #include "support/errors.h"
 
 namespace warpschool::tools {
@@ -14,6 +14,10 @@ namespace warpschool::tools {
 Subject file_subject(const fs::path& file) {
   const std::string name = course::shown_path(file);
   if (!fs::is_regular_file(file)) throw support::UsageError("there is no file " + name);
+  if (fs::file_size(file) > course::kMostWorkBytes) {
+    throw support::UsageError(fmt::format("{} is too large for a kernel: it has more than {} bytes",
+                                          name, course::kMostWorkBytes));
+  }
   const std::string text = course::decode_kernel(support::read_file(file));
   for (const course::Token& token : course::code_tokens(text)) {
     if (token.text != course::kUnfilled) continue;

@@ -10,8 +10,9 @@ namespace warpschool::authoring {
 
 // One thing that must hold of a lesson.
 struct Verification {
-  std::string subject;                // "wrong: floor division"
-  std::vector<std::string> problems;  // None if it holds.
+  std::string subject;                  // "wrong: floor division"
+  std::vector<std::string> problems;    // None if it holds.
+  std::vector<std::string> warnings{};  // They fail nothing.
 };
 
 using VerificationSink = std::function<void(const Verification&)>;

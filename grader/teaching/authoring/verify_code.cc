@@ -7,6 +7,7 @@
 #include "course/starters.h"
 #include "grading/gpu_check.h"
 #include "grading/grade.h"
+#include "grading/kernel_check.h"
 #include "report/wording.h"
 #include "support/errors.h"
 #include "support/text.h"
@@ -77,6 +78,25 @@ class Verifier {
 
   Problems passes(const std::string& source) const { return pass_problems(check(source)); }
 
+  // The solution's fillings in an older starter stand for work that a student finished on it.
+  Problems old_work_warnings(const course::Starter& older,
+                             const course::MarkedSource& kernel) const {
+    course::Fillings fillings;
+    for (const course::Span& span : kernel.spans) {
+      if (span.editable()) fillings[span.name] = span.text;
+    }
+    for (const course::Span& span : older.source.spans) {
+      if (span.editable() && !fillings.contains(span.name))
+        return {fmt::format("this cannot be tried: the solution no longer has `{}`", span.name)};
+    }
+    try {
+      return passes(course::Starter{older.version, older.source.filled(fillings)}.exercise_text(
+          lesson_.id()));
+    } catch (const support::ToolError& error) {
+      return {error.what()};
+    }
+  }
+
   Problems fails_as_stated(const std::string& source, const course::Variation& variation) const {
     const Scorecard card = check(source);
     const bool found = std::ranges::any_of(card.code.findings, [&](const Finding& finding) {
@@ -123,12 +143,8 @@ class Verifier {
     const toolchain::Toolchain toolchain(cache_dir_);
     toolchain::Compilation plugin = toolchain.plugin(lesson_.paths.plugin());
     results::CodeReport on_gpu{.cases = card.code.cases};
-    grading::check_on_gpu({lesson_,
-                           toolchain,
-                           {card.file, card.source},
-                           grading::finish_plugin(plugin),
-                           lesson_.cases(options_.seed),
-                           options_},
+    grading::check_on_gpu({lesson_, toolchain, grading::compiled_source(lesson_, card),
+                           grading::finish_plugin(plugin), lesson_.cases(options_.seed), options_},
                           on_gpu);
     if (on_gpu.evidence != results::Evidence::kGpu)
       return {"it did not run on the GPU: " + support::join(on_gpu.notices, " ")};
@@ -153,12 +169,17 @@ void verify_code(const course::Lesson& lesson, const fs::path& cache_dir, Backen
                                 verifier.gets_full_marks(solution->kernel)};
   sink(full_marks);
   if (!full_marks.problems.empty()) return;
+  for (const course::Starter& older : course::load_starters(lesson).older) {
+    sink({fmt::format("work finished on version {} still passes", older.version),
+          {},
+          verifier.old_work_warnings(older, solution->kernel)});
+  }
   for (const course::Variation& wrong : solution->wrong) {
     sink({"wrong: " + wrong.name,
-          verifier.fails_as_stated(solution->kernel.filled(wrong.fill).plain(), wrong)});
+          verifier.fails_as_stated(wrong.applied_to(solution->kernel), wrong)});
   }
   for (const course::Variation& right : solution->right) {
-    sink({"right: " + right.name, verifier.passes(solution->kernel.filled(right.fill).plain())});
+    sink({"right: " + right.name, verifier.passes(right.applied_to(solution->kernel))});
   }
 }
 

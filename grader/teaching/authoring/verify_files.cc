@@ -66,6 +66,22 @@ Problems starter_problems(const course::Lesson& lesson) {
   return problems;
 }
 
+// What becomes of work that students have finished on each older starter.
+Problems older_starter_warnings(const course::Starters& starters) {
+  Problems warnings;
+  for (const course::Starter& older : starters.older) {
+    const std::vector<std::string> entries = starters.entries_new_since(older);
+    const std::vector<std::string> spans = starters.spans_new_since(older);
+    if (spans.empty()) continue;
+    warnings.push_back(fmt::format(
+        "version {} lacks `{}`, so work finished on it {}", older.version,
+        support::join(spans, "`, `"),
+        entries.empty() ? "is graded as it is, without that"
+                        : fmt::format("gets no mark if the cases call the new `{}`", entries[0])));
+  }
+  return warnings;
+}
+
 // Every variant must have an answer that can be typed, and that no trap shadows.
 void add_variant_problems(const course::Question& question, const course::Key& key,
                           Problems& problems) {
@@ -144,6 +160,8 @@ void verify_files(const course::Lesson& lesson, const VerificationSink& sink) {
   sink({"hints", hint_problems(lesson, solution)});
   sink({"questions", question_problems(lesson, solution)});
   sink({"starter is current", starter_problems(lesson)});
+  if (const course::Starters starters = course::load_starters(lesson); !starters.older.empty())
+    sink({"older starters", {}, older_starter_warnings(starters)});
   if (solution) sink({"enough fillings", variation_problems(*solution)});
 }
 

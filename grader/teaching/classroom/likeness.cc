@@ -4,9 +4,9 @@
 #include <cctype>
 #include <map>
 
-#include "course/edit_rule.h"
 #include "course/starters.h"
 #include "course/tokens.h"
+#include "course/work_files.h"
 #include "report/highlight.h"
 #include "support/digest.h"
 #include "support/text.h"
@@ -27,11 +27,17 @@ bool is_reserved(const std::string& word) {
 std::vector<std::string> words_and_symbols(const std::string& source) {
   std::vector<std::string> tokens;
   for (const course::Token& token : course::code_tokens(source)) {
-    if (token.kind == course::Token::Kind::kDirective && !token.text.starts_with("# include")) {
-      std::ranges::move(support::split(token.text, ' '), std::back_inserter(tokens));
-    } else {
-      tokens.push_back(token.text);
+    if (token.is_directive("include")) {
+      // Each run is kept sorted, since formatters sort them.
+      auto place = tokens.end();
+      while (place != tokens.begin() && place[-1].starts_with("# include") &&
+             place[-1] > token.text)
+        --place;
+      tokens.insert(place, token.text);
+      continue;
     }
+    tokens.push_back(token.parts.empty() ? token.text : "#");
+    for (const course::Token& part : token.parts) tokens.push_back(part.text);
   }
   return tokens;
 }

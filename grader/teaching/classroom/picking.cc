@@ -7,6 +7,7 @@
 
 #include "course/answers.h"
 #include "course/edit_rule.h"
+#include "course/work_files.h"
 #include "support/encoding.h"
 #include "support/errors.h"
 #include "support/text.h"
