@@ -10,6 +10,7 @@
 #include "course/solution.h"
 #include "execution/sandbox/process.h"
 #include "execution/toolchain/toolkit.h"
+#include "simulator/target/target.h"
 #include "support/errors.h"
 #include "support/text.h"
 #include "testing/paths.h"
@@ -88,8 +89,12 @@ void feedback(benchmark::State& state, const std::string& id) {
   const course::Lesson lesson = course::Course(testing::source_dir()).lesson(id);
   const course::MarkedSource kernel =
       course::load_solution(lesson).value_or(course::Solution()).kernel;
-  const std::vector<std::string> compile{toolchain::find_toolkit(folder() / "cache").nvcc, "-c",
-                                         "kernel.cu", "-I", lesson.paths.include_dir()};
+  const std::vector<std::string> compile{toolchain::find_toolkit(folder() / "cache").nvcc,
+                                         "-c",
+                                         "-arch=" + std::string(target::kDefault.name),
+                                         "kernel.cu",
+                                         "-I",
+                                         lesson.paths.include_dir()};
   const std::vector<std::string> check{testing::grader_program(),
                                        "check",
                                        id,

@@ -73,6 +73,8 @@ bool gather_includes(const Files& files, const std::string& file, std::set<std::
       if (!gather_includes(files, "include/" + name, seen, includes)) return false;
     } else if (!angled || has(name, "/")) {
       return false;  // CUB, Thrust and libcu++ take long to survey, and defeat the pruning.
+    } else if (std::error_code none; fs::exists("/usr/local/include/" + name, none)) {
+      return false;  // The user's own, which may change while its survey stays in the cache.
     } else if (seen.insert('<' + name).second) {
       includes += "#include <" + name + ">\n";
     }
