@@ -7,6 +7,7 @@
 #include "cli/context.h"
 #include "cli/names.h"
 #include "execution/gpu/card.h"
+#include "execution/toolchain/toolkit.h"
 #include "report/progress_bar.h"
 #include "support/errors.h"
 #include "support/text.h"
@@ -76,9 +77,11 @@ void apply_settings(const Arguments& arguments, ClassRecord& record) {
 }
 
 void require_fit_machine(const Arguments& arguments, const course::Course& course,
-                         const ClassRecord& record, std::vector<fs::path> secrets) {
-  secrets.push_back(course.root() / "solutions");
-  if (!arguments.has("allow-uncontained")) classroom::require_containment(secrets);
+                         const ClassFolder& folder, const ClassRecord& record,
+                         std::vector<fs::path> secrets) {
+  secrets.insert(secrets.end(), {folder.root(), course.root() / "solutions"});
+  if (!arguments.has("allow-uncontained"))
+    classroom::require_containment(secrets, toolchain::find_toolkit(folder.cache_dir()).folders);
   if (record.backend == "gpu") gpu::require_card();
 }
 
@@ -153,8 +156,7 @@ ExitCode grade(const Arguments& arguments) {
   apply_term_settings(arguments, folder, record);
   const classroom::Intake intake{
       source, classroom::lessons_to_grade(course, names_in(arguments, "lessons"), record)};
-  if (!arguments.has("slurm"))
-    require_fit_machine(arguments, course, record, {source, folder.root()});
+  if (!arguments.has("slurm")) require_fit_machine(arguments, course, folder, record, {source});
   classroom::take_in(course, intake, folder, record);
   folder.save(record);
   grade_pending(arguments, course, folder, record);
@@ -169,7 +171,7 @@ ExitCode task(const Arguments& arguments) {
   const course::Course course = course_of(arguments);
   const ClassFolder folder = ClassFolder::open(arguments.words[0]);
   const ClassRecord record = folder.load();
-  require_fit_machine(arguments, course, record, {folder.root()});
+  require_fit_machine(arguments, course, folder, record, {});
 
   std::vector<classroom::Job> share =
       classroom::share_of(record, static_cast<size_t>(index), static_cast<size_t>(count));

@@ -8,6 +8,7 @@
 #include "course/keys.h"
 #include "course/starters.h"
 #include "course/state_file.h"
+#include "execution/toolchain/toolkit.h"
 #include "support/errors.h"
 #include "support/zip.h"
 #include "teaching/authoring/course_copy.h"
@@ -87,7 +88,6 @@ std::string autograder_zip(const course::Course& course, const Assignment& assig
 void autograde(const fs::path& root) {
   const fs::path secrets = root / "source/private";
   const Assignment assignment = read_assignment(secrets / "assignment.json");
-  if (!assignment.allow_uncontained) classroom::require_containment({secrets});
   const course::Course course(secrets / "course");
 
   // The upload is graded as a class of one.
@@ -98,6 +98,8 @@ void autograde(const fs::path& root) {
            fs::copy_options::recursive | fs::copy_options::copy_symlinks);
   for (const std::string& id : assignment.lessons) intake.lessons.push_back(course.lesson(id));
   const auto folder = classroom::ClassFolder::create(scratch.path() / "graded");
+  if (!assignment.allow_uncontained)
+    classroom::require_containment({secrets}, toolchain::find_toolkit(folder.cache_dir()).folders);
   classroom::ClassRecord record{assignment.seed};
   classroom::take_in(course, intake, folder, record);
 

@@ -130,7 +130,8 @@ void take_in(const course::Course& course, const Intake& intake, const ClassFold
   follow_renamed_students(folder, before, record.students);
 }
 
-void require_containment(const std::vector<fs::path>& secrets) {
+void require_containment(const std::vector<fs::path>& secrets,
+                         const std::vector<fs::path>& toolkit_folders) {
   const sandbox::Containment containment = sandbox::probe_containment();
   if (containment.level() == sandbox::Level::kFull) return;
   if (containment.level() == sandbox::Level::kNone) {
@@ -138,6 +139,12 @@ void require_containment(const std::vector<fs::path>& secrets) {
         "this machine cannot contain submissions: they could read the solutions, each other and "
         "your own files.\n"
         "`doctor` says what is missing. To grade all the same, add --allow-uncontained.");
+  }
+  if (sandbox::probe_containment(toolkit_folders).level() == sandbox::Level::kNone) {
+    throw support::ToolError(
+        "without Landlock, the compiler needs a user of its own, and other users cannot read the "
+        "CUDA toolkit or its host compiler.\n"
+        "Install them where everyone may read them, or add --allow-uncontained.");
   }
   for (const fs::path& secret : secrets) {
     if (!open_to_everyone(secret)) continue;

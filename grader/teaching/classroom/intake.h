@@ -24,6 +24,8 @@ void take_in(const course::Course& course, const Intake& intake, const ClassFold
              ClassRecord& record);
 
 // Throws a ToolError that gives the fix, unless this machine keeps submissions away from `secrets`.
-void require_containment(const std::vector<fs::path>& secrets);
+// The compiler reads a submission too, so it must be as well contained in `toolkit_folders`.
+void require_containment(const std::vector<fs::path>& secrets,
+                         const std::vector<fs::path>& toolkit_folders);
 
 }  // namespace warpschool::classroom
