@@ -62,6 +62,7 @@ const Column& ClassRecord::column_named(const std::string& lesson) const {
 
 std::vector<const Student*> ClassRecord::students_named(const std::string& name) const {
   std::vector<const Student*> matches;
+  std::vector<const Student*> as_member;
   const std::string wanted = support::lowercase(name);
   const auto is_it = [&](const std::string& other) {
     return !name.empty() && other.size() == name.size() && support::lowercase(other) == wanted;
@@ -71,10 +72,17 @@ std::vector<const Student*> ClassRecord::students_named(const std::string& name)
     if (student.key == name ||
         (name.find('?') != std::string::npos && support::printable(student.key) == name))
       return {&student};
-    if (is_it(student.key) || is_it(student.id) || is_it(student.lms_id) || is_it(student.name) ||
-        std::ranges::any_of(student.members, is_it))
+    if (is_it(student.key) || is_it(student.id) || is_it(student.lms_id) || is_it(student.name)) {
       matches.push_back(&student);
+    } else if (std::ranges::any_of(student.members, is_it)) {
+      as_member.push_back(&student);
+    }
   }
+  // A member's own work comes before the rest of the group's.
+  std::erase_if(as_member, [&](const Student* other) {
+    return std::ranges::count(matches, other->group, &Student::group) > 0;
+  });
+  matches.insert(matches.end(), as_member.begin(), as_member.end());
   return matches;
 }
 

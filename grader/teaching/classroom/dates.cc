@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <ctime>
 #include <map>
 
 #include "support/errors.h"
@@ -30,6 +31,15 @@ struct Dates {
   }
 };
 
+// What the clocks are put back by, in this machine's time zone, from one time to the next.
+int64_t seconds_repeated(std::time_t from, std::time_t to) {
+  std::tm before{};
+  std::tm after{};
+  ::localtime_r(&from, &before);
+  ::localtime_r(&to, &after);
+  return std::max<int64_t>(before.tm_gmtoff - after.tm_gmtoff, 0);
+}
+
 Dates dates_in(const std::string& submitted, const std::string& extension,
                std::optional<int64_t> class_due) {
   Dates dates;
@@ -41,6 +51,8 @@ Dates dates_in(const std::string& submitted, const std::string& extension,
   }
   if (const std::optional<int64_t> extra = read_duration(extension)) {
     dates.extra = *extra;
+    if (class_due && *extra % kDay == 0)
+      dates.extra += seconds_repeated(*class_due, *class_due + *extra);
   } else if (number_in_cell(extension)) {
     throw UsageError(fmt::format("the extension `{0}` has no unit; write `{0} days`", extension));
   } else if (!extension.empty()) {
@@ -80,6 +92,22 @@ std::vector<std::string> lessons_named(ClassRecord& record, const Table& table, 
   return lessons;
 }
 
+// By submission. A time is that of one submission, and an extension is the whole group's.
+std::map<std::string, Dates> shares_of(const Dates& dates, const ClassRecord& record,
+                                       const std::string& name) {
+  const std::vector<const Student*> named = record.students_named(name);
+  const std::string& group = named.front()->group;
+  const bool one_group =
+      !group.empty() && std::ranges::count(named, group, &Student::group) == std::ssize(named);
+  const Student& own = one_group && !dates.submitted ? *named.front() : record.student_named(name);
+  std::map<std::string, Dates> shares = {{own.key, dates}};
+  for (const Student& student : record.students) {
+    if (one_group && student.group == group)
+      shares.try_emplace(student.key, Dates{std::nullopt, dates.due, dates.extra});
+  }
+  return shares;
+}
+
 }  // namespace
 
 void apply_dates(ClassRecord& record, Sheet sheet, const std::string& file) {
@@ -107,9 +135,11 @@ void apply_dates(ClassRecord& record, Sheet sheet, const std::string& file) {
         record.notes.push_back(table.about(row, fmt::format("no submission matches `{}`", name)));
         continue;
       }
-      const std::string& key = record.student_named(name).key;
-      for (const std::string& lesson : lessons_named(record, table, row))
-        by_work.try_emplace({key, lesson}, dates).first->second.add(dates);
+      const std::map<std::string, Dates> shares = shares_of(dates, record, name);
+      for (const std::string& lesson : lessons_named(record, table, row)) {
+        for (const auto& [key, share] : shares)
+          by_work.try_emplace({key, lesson}, share).first->second.add(share);
+      }
     } catch (const UsageError& error) {
       throw UsageError(table.about(row, error.what()));
     }

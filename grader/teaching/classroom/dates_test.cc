@@ -1,9 +1,11 @@
 #include "teaching/classroom/dates.h"
 
+#include "teaching/classroom/groups.h"
 #include "teaching/classroom/roster.h"
 #include "teaching/classroom/times.h"
 #include "testing/catch.h"
 #include "testing/classes/paper_class.h"
+#include "testing/scoped.h"
 
 namespace warpschool::classroom {
 namespace {
@@ -92,6 +94,50 @@ TEST_CASE("Moodle says how late, and Canvas's bare flag waits under a rate") {
   CHECK(paper.cell("c") == "incomplete");
   paper.mark({"c", "01", "late", "0"});
   CHECK(paper.cell("c") == "8");
+}
+
+TEST_CASE("an extension of whole days loses no hour when the clocks go back") {
+  const testing::ScopedVariable zone("TZ", "CET-1CEST,M3.5.0,M10.5.0/3");
+  PaperClass paper;
+  for (const char* name : {"s1", "s2"}) paper.add(name, "", 8);
+  paper.record.due = "2026-10-24 23:59";
+  paper.record.late_penalty = "1/day";
+  give_dates(
+      paper,
+      "student,submitted,extension\ns1,2026-10-26 23:30,2 days\ns2,2026-10-27 00:00,2 days\n");
+  CHECK(paper.cell("s1") + " " + paper.cell("s2") == "8 7");
+}
+
+TEST_CASE("a Moodle group is on time if it is for any member") {
+  PaperClass paper;
+  paper.record.late_penalty = "1/day";
+  for (const char* name : {"Red", "Blue"}) paper.add(name, "7", 8).lms = Lms::kMoodle;
+  Student& alone = paper.add("E", "15", 8);
+  alone.lms = Lms::kMoodle;
+  alone.members = {"E", "F"};
+  check_roster(paper.record.students,
+               Sheet::parse("Identifier,Full name,Status,Group,Grade\n"
+                            "Participant 11,A,Submitted - 2 days 3 hours late,Red,\n"
+                            "Participant 12,B,Submitted - Extension granted until: Friday,Red,\n"
+                            "Participant 13,C,Submitted - 3 hours late,Blue,\n"
+                            "Participant 14,D,Submitted - 2 days 3 hours late,Blue,\n"
+                            "Participant 15,E,Submitted - 1 day 3 hours late,,\n"
+                            "Participant 16,F,No submission,,\n",
+                            ""));
+  CHECK(paper.cell("Red") + " " + paper.cell("Blue") + " " + paper.cell("E") == "8 7 6");
+}
+
+TEST_CASE("where two members of a group hand in, each has a time, and both have its extension") {
+  PaperClass paper;
+  paper.record.due = "2026-06-01 23:59";
+  paper.record.late_penalty = "1/day";
+  paper.add("a", "101", 8).lms = Lms::kCanvas;
+  paper.add("b", "102", 8).lms = Lms::kCanvas;
+  apply_groups(paper.record, Sheet::parse("id,group\n101,Red\n102,Red\n103,Red\n", ""), "g");
+  give_dates(paper,
+             "student,submitted,extension\n101,2026-06-03 09:00,\n102,2026-06-04 09:00,\n"
+             "103,,2 days\n");
+  CHECK(paper.cell("101") + " " + paper.cell("102") == "8 7");
 }
 
 }  // namespace

@@ -24,6 +24,19 @@ struct Sum {
   std::vector<std::string> waiting;
 };
 
+// Whether the cell reads as an export writes it, "01-fill: 8/10 (...); 02-add: 9/10", with nothing
+// of the instructor's added.
+bool is_exported_comment(const std::string& cell, const std::string& start) {
+  const size_t slash = cell.find('/');
+  if (!cell.starts_with(start) || slash == std::string::npos) return false;
+  const size_t end = std::min(cell.find_first_of(" ;", slash), cell.size());
+  const std::string next = cell.substr(end, 2);
+  return number_in_cell(cell.substr(start.size(), slash - start.size())) &&
+         number_in_cell(cell.substr(slash + 1, end - slash - 1)) &&
+         (next.empty() || next == " (" || next == "; ") &&
+         (cell.ends_with(')') || number_in_cell(cell.substr(cell.rfind('/') + 1)));
+}
+
 class Filler {
  public:
   Filler(Export& result, const std::string& file, const Outcomes& outcomes,
@@ -151,7 +164,7 @@ class Filler {
   void put_comment(const std::string& text, Row& row) {
     if (!sheet_.verbatim_column) return;
     std::string& cell = row[*sheet_.verbatim_column];
-    const bool is_ours = cell.starts_with(text.substr(0, text.find(": ") + 2));
+    const bool is_ours = is_exported_comment(cell, text.substr(0, text.find(": ") + 2));
     if (support::trim(cell).empty() || (options_.overwrite && is_ours)) {
       cell = support::printable(text);
     } else if (cell != text) {

@@ -100,7 +100,9 @@ TEST_CASE("a Moodle group's mark goes to its members, and not to whoever has its
 TEST_CASE("a sheet of groups shares a mark, but a member's own work counts first") {
   PaperClass paper;
   paper.add("teamred", "101", 8).lms = Lms::kCanvas;
-  paper.add("c", "103", 3).lms = Lms::kCanvas;
+  Student& member = paper.add("c", "103", 3);
+  member.lms = Lms::kCanvas;
+  member.id = "s3";
   paper.add("anon_aB3xZ", "", 5).id = "s5";
   apply_groups(paper.record,
                Sheet::parse("id,group\ns1,Team Red\ns2,Team Red\ns3,Team Red\ns4,Blue\n", ""), "g");
@@ -122,6 +124,35 @@ TEST_CASE("a bonus passes the maximum in Canvas, and stops at it in Moodle") {
                     "Identifier,Full name,Status,Grade,Maximum Grade,Feedback "
                     "comments\nParticipant 101,A,,,10,\n"),
              has_text("A,,10,10,01-fill: 11/10 (+3 bonus: Fastest)\n"));
+}
+
+TEST_CASE("groups 1.1 and 11 are two groups") {
+  PaperClass paper;
+  paper.add("Team 1.1", "7", 8).lms = Lms::kMoodle;
+  const std::string moodle =
+      "Identifier,Full name,Status,Group,Grade,Maximum Grade\nParticipant 1,A,,Team 11,,10\n"
+      "Participant 2,B,,Team 1.1,";
+  CHECK(filled(paper, moodle + ",10\n") == moodle + "8,10\n");
+  paper.add("team11", "103", 3).lms = Lms::kCanvas;
+  apply_groups(paper.record,
+               Sheet::parse("id,group\n101,Team 11\n102,Team 1.1\n103,team 1-1\n", ""), "g");
+  CHECK(paper.record.students[0].members == std::vector<std::string>{"102", "103"});
+  CHECK(paper.record.students[1].group == "Team 1.1");
+}
+
+TEST_CASE("--overwrite replaces an export's comment, unless the instructor has added to it") {
+  PaperClass paper;
+  paper.add("A", "101", 8);
+  const auto sheet = [](const std::string& mark, const std::string& comment) {
+    return "Identifier,Full name,Status,Grade,Maximum Grade,Feedback comments\n"
+           "Participant 101,A,," +
+           mark + ",10," + comment + "\n";
+  };
+  for (const char* ours : {"01-fill: 5/10", "01-fill: 4.5/10 (-1 for late work); 02-add: 9/10"})
+    CHECK(filled(paper, sheet("5", ours), {.overwrite = true}) == sheet("8", "01-fill: 8/10"));
+  for (const char* theirs : {"01-fill: see me", "01-fill: 5/10. See me (on Monday)",
+                             "01-fill: 5/10 (+1 bonus) Well done"})
+    CHECK(filled(paper, sheet("5", theirs), {.overwrite = true}) == sheet("8", theirs));
 }
 
 }  // namespace

@@ -41,18 +41,35 @@ std::optional<int64_t> lateness_in(const std::string& cell) {
   return std::nullopt;
 }
 
-void take_from_moodle(const Row& row, const SheetLayout& layout, Student& student) {
-  if (layout.group_column && letters_of(row[*layout.group_column]) == letters_of(student.name))
-    student.group = row[*layout.group_column];
-  for (size_t column = 0; column < row.size(); ++column) {
-    const std::optional<int64_t> seconds = lateness_in(row[column]);
-    if (!seconds || column != layout.status_column.value_or(column)) continue;
-    for (auto& [lesson, work] : student.work) {
-      if (work.missing) continue;
-      // Of a group's members, the one with the latest due date counts.
-      work.seconds_late = work.seconds_late > 0 ? std::min(work.seconds_late, *seconds) : *seconds;
-      work.late = true;
+std::optional<int64_t> lateness_in(const Row& row, const SheetLayout& layout) {
+  if (layout.status_column) return lateness_in(row[*layout.status_column]);
+  for (const std::string& cell : row) {
+    if (const std::optional<int64_t> seconds = lateness_in(cell)) return seconds;
+  }
+  return std::nullopt;
+}
+
+// Of a group's members, the one with the latest due date counts, for whom it may be on time.
+void take_from_moodle(const Sheet& roster, const SheetRows::Rows& rows, const SheetLayout& layout,
+                      Student& student) {
+  std::optional<int64_t> least;
+  bool on_time = false;
+  for (const size_t at : rows) {
+    const Row& row = roster.rows[at];
+    const bool in_moodle_group =
+        layout.group_column && letters_of(row[*layout.group_column]) == letters_of(student.name);
+    if (in_moodle_group) student.group = row[*layout.group_column];
+    if (const std::optional<int64_t> seconds = lateness_in(row, layout)) {
+      least = std::min(least.value_or(*seconds), *seconds);
+    } else if (in_moodle_group || student.members.empty()) {
+      on_time = true;  // The row of a member whom only --groups names tells nothing of this work.
     }
+  }
+  if (on_time || !least) return;
+  for (auto& [lesson, work] : student.work) {
+    if (work.missing) continue;
+    work.seconds_late = *least;
+    work.late = true;
   }
 }
 
@@ -94,10 +111,8 @@ std::vector<std::string> check_roster(std::vector<Student>& students, Sheet rost
     Student& student = students[i];
     if (!student.id.empty() && sheet_rows.holding(student.id).empty())
       student.notes.push_back(fmt::format("the student id {} is not on the roster", student.id));
-    for (const size_t row : rows[i]) {
-      absent.erase(row);
-      if (layout.lms == Lms::kMoodle) take_from_moodle(roster.rows[row], layout, student);
-    }
+    for (const size_t row : rows[i]) absent.erase(row);
+    if (layout.lms == Lms::kMoodle) take_from_moodle(roster, rows[i], layout, student);
   }
   std::vector<std::string> names;
   names.reserve(absent.size());

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "teaching/classroom/groups.h"
+
 namespace warpschool::classroom {
 namespace {
 
@@ -60,8 +62,13 @@ Rows SheetRows::only_row_holding(const std::string& text) const {
 Rows SheetRows::moodle_group(const Student& student) const {
   const bool from_moodle =
       student.lms == Lms::kMoodle || (student.lms == Lms::kNone && !student.lms_id.empty());
-  return layout_.group_column || from_moodle ? rows_at(by_group_, letters_of(student.name))
-                                             : Rows();
+  if (!layout_.group_column && !from_moodle) return {};
+  Rows rows = rows_at(by_group_, letters_of(student.name));
+  if (!layout_.group_column) return rows;
+  std::map<std::string, Rows> alike;
+  for (const size_t row : rows)
+    alike[group_key(sheet_.rows[row][*layout_.group_column])].insert(row);
+  return alike.size() > 1 ? rows_at(alike, group_key(student.name)) : rows;
 }
 
 SheetRows::Claim SheetRows::claim_of(const Student& student) const {
