@@ -71,7 +71,9 @@ class SimSession final : public Session {
       : options_(options),
         child_(driver_command(options.library, scratch_.path()), limits_of(options),
                settings_of(options)),
-        map_(options.library, child_.context().settings.sources, options.host_lines) {}
+        map_(options.library, child_.context().settings.sources, options.host_lines) {
+    child_.context().device.set_observer(options.observer);
+  }
 
   DeviceAddress allocate(const BufferSpec& spec) override {
     const std::optional<Address> base = memory().allocate(

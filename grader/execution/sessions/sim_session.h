@@ -9,6 +9,10 @@
 #include "execution/sessions/session.h"
 #include "support/files.h"
 
+namespace warpschool::machine {
+class Observer;
+}
+
 namespace warpschool::sessions {
 
 struct SimSessionOptions {
@@ -21,6 +25,7 @@ struct SimSessionOptions {
   bool record_accesses = false;                    // Fills Launch::accesses.
   std::chrono::milliseconds host_cpu_limit{3000};  // Of host code, per call.
   size_t output_limit = size_t{1} << 20;           // Bytes per call; printing more ends the child.
+  machine::Observer* observer = nullptr;  // Sees every launch, and must outlive the session.
 };
 
 // Starts the child. A library that cannot be loaded is a finding of the first call.

@@ -47,6 +47,7 @@ struct CheckedDevice::Parts {
   StopCheck stops{log};
   Profiler profiler;
   HardwareFaults faults;
+  machine::Observer* observer = nullptr;
 };
 
 CheckedDevice::CheckedDevice(uint64_t memory_capacity)
@@ -71,14 +72,17 @@ const machine::Allocation* CheckedDevice::find_variable(machine::ModuleId module
 
 machine::DeviceMemory& CheckedDevice::memory() { return parts_->device.memory(); }
 
+void CheckedDevice::set_observer(machine::Observer* observer) { parts_->observer = observer; }
+
 LaunchResult CheckedDevice::launch(const machine::LaunchRequest& request,
                                    machine::Observer* onlooker) {
   Parts& parts = *parts_;
-  const auto observers = std::to_array<machine::Observer*>(
-      {&parts.pointers, &parts.bounds, &parts.alignment, &parts.divergence, &parts.races,
-       &parts.undefined, &parts.stops, &parts.profiler, &parts.faults, onlooker});
-  machine::RunResult run = parts.device.launch(
-      request, std::span(observers).first(observers.size() - (onlooker == nullptr ? 1 : 0)));
+  std::vector<machine::Observer*> observers = {&parts.pointers,   &parts.bounds,   &parts.alignment,
+                                               &parts.divergence, &parts.races,    &parts.undefined,
+                                               &parts.stops,      &parts.profiler, &parts.faults,
+                                               onlooker,          parts.observer};
+  std::erase(observers, nullptr);
+  machine::RunResult run = parts.device.launch(request, observers);
   parts.log.end_launch();
   const bool faulted = run.ending == machine::Ending::kFinished && parts.faults.any();
   return {parts.profiler.take_launch(), faulted ? machine::Ending::kIllegalAccess : run.ending,

@@ -43,6 +43,9 @@ class CheckedDevice {
 
   machine::DeviceMemory& memory();
 
+  // From now on it sees every launch. Null is nobody.
+  void set_observer(machine::Observer* observer);
+
   // Runs the whole grid. Whatever the kernel does wrong is a finding, never an exception.
   // An `onlooker` sees what the checks see.
   LaunchResult launch(const machine::LaunchRequest& request, machine::Observer* onlooker = nullptr);

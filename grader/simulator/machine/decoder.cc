@@ -82,12 +82,17 @@ void Decoder::take_cache_hints() {
 }
 
 Slot Decoder::destination(const Operand& operand, Storage of_sink) {
-  if (operand.kind == Operand::Kind::kSink) return slots_.sink(of_sink);
-  expect(operand.kind == Operand::Kind::kReg);
-  return register_slot(operand.index);
+  const bool is_sink = operand.kind == Operand::Kind::kSink;
+  expect(is_sink || operand.kind == Operand::Kind::kReg);
+  return operands_.results.emplace_back(is_sink ? slots_.sink(of_sink)
+                                                : register_slot(operand.index));
 }
 
 Slot Decoder::source(const Operand& operand, Storage storage) {
+  return operands_.sources.emplace_back(slot_of(operand, storage));
+}
+
+Slot Decoder::slot_of(const Operand& operand, Storage storage) {
   if (operand.kind == Operand::Kind::kReg) return register_slot(operand.index);
   if (operand.kind == Operand::Kind::kSymbol) {
     return symbol_address(operand.symbol, operand.value, storage);
@@ -106,7 +111,8 @@ Slot Decoder::source(const Operand& operand, Storage storage) {
 
 Slot Decoder::source(const Operand& operand, ptx::Type type) {
   if (!operand.is_immediate()) return source(operand, isa::storage_of(type));
-  return slots_.constant(operand.bits_as(type), isa::storage_of(type));
+  return operands_.sources.emplace_back(
+      slots_.constant(operand.bits_as(type), isa::storage_of(type)));
 }
 
 Slot Decoder::exact_source(const Operand& operand, ptx::Type type) {
@@ -183,8 +189,9 @@ Slot Decoder::symbol_address(Symbol symbol, int64_t offset, Storage storage) {
 AddressOperand Decoder::address(const Operand& operand, std::optional<Space> space) {
   expect(operand.kind == Operand::Kind::kAddress);
   if (space == Space::kParam && !in_kernel()) space = Space::kLocal;
+  const auto bound = [&](Slot slot) { return operands_.addresses.emplace_back(slot); };
   if (operand.elements.empty())
-    return {slots_.constant(0, Storage::kLanes64), operand.value, space};
+    return {bound(slots_.constant(0, Storage::kLanes64)), operand.value, space};
 
   const Operand& base = operand.elements.front();
   if (base.kind == Operand::Kind::kSymbol) {
@@ -192,11 +199,11 @@ AddressOperand Decoder::address(const Operand& operand, std::optional<Space> spa
     if (const auto found = frame_distances_.find(variable); found != frame_distances_.end()) {
       const auto offset =
           static_cast<int64_t>(static_cast<uint64_t>(operand.value) + found->second);
-      return {frame_register(0), offset, Space::kLocal};
+      return {bound(frame_register(0)), offset, Space::kLocal};
     }
     space = variable->space;
   }
-  const Slot slot = source(base, Storage::kLanes64);
+  const Slot slot = bound(slot_of(base, Storage::kLanes64));
   expect(slot.storage != Storage::kMask);
   return {slot, operand.value, space};
 }

@@ -4,6 +4,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "simulator/machine/isa/modifiers.h"
@@ -40,6 +41,8 @@ class Decoder : public isa::Modifiers {
           Program& program, SlotAllocator& slots, uint32_t routine);
 
   void look_at(uint32_t index) { start(function_.instructions[index_ = index]); }
+  // Those bound since the last call.
+  Operands take_operands() { return std::exchange(operands_, {}); }
   const ptx::Function& function() const { return function_; }
   const ptx::Instruction& instruction() const { return function_.instructions[index_]; }
   size_t operand_count() const { return instruction().operands.size(); }
@@ -79,6 +82,7 @@ class Decoder : public isa::Modifiers {
 
  private:
   void lay_out_frame();
+  Slot slot_of(const ptx::Operand& operand, Storage storage);
   Slot symbol_address(ptx::Symbol symbol, int64_t offset, Storage storage);
   Slot frame_register(uint32_t distance);
   uint32_t shared_address(uint32_t plot) const;
@@ -92,6 +96,7 @@ class Decoder : public isa::Modifiers {
   Routine& routine_;
   const ptx::Function& function_;
   uint32_t index_ = 0;
+  Operands operands_;
   // How far each parameter and local variable lies from the start of the argument area.
   std::map<const ptx::Variable*, uint32_t> frame_distances_;
 };

@@ -50,6 +50,7 @@ Grid::Grid(DeviceState& owner, const Program& code, const LaunchRequest& launch,
   parameter_states.assign(parameters.size(), ByteState::kHost);
   std::ranges::copy_if(observers, std::back_inserter(access_observers_),
                        &Observer::watches_accesses);
+  is_followed = any_says(&Observer::follows_values);
   tallies_.reserve(code.instructions.size());
   for (const Instruction& instruction : code.instructions) {
     tallies_.push_back({&instruction, instruction.site});

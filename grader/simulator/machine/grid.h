@@ -68,6 +68,7 @@ class Grid {
   const LaunchRequest& request;
   uint64_t steps = 0;  // Of the blocks' turns that have ended.
   const LaunchContext context;
+  bool is_followed = false;  // Some observer follows values.
 
   uint64_t requests = 0;
   std::string output;

@@ -87,6 +87,7 @@ class Linker {
       : module_(module), kernel_(kernel), reach_(reach), slots_(program_) {}
 
   Program link() {
+    program_.module = &module_;
     program_.shared = reach_.shared;
     uint32_t length = 0;
     for (auto index = reach_.functions.rbegin(); index != reach_.functions.rend(); ++index) {
@@ -110,7 +111,7 @@ class Linker {
     const auto& sources = program_.routines[routine].source->instructions;
     for (uint32_t index = 0; index < sources.size(); ++index) {
       decoder.look_at(index);
-      Instruction& instruction = add(decode(decoder), sources[index]);
+      Instruction& instruction = add(decode(decoder), decoder, sources[index]);
       if (const auto& guard = sources[index].guard) {
         instruction.guarded = true;
         instruction.guard = decoder.register_slot(guard->predicate);
@@ -118,10 +119,11 @@ class Linker {
       }
     }
     static const ptx::Instruction kFinalReturn{.text = "ret", .opcode = "ret"};
-    add(decode_return(decoder), kFinalReturn);
+    add(decode_return(decoder), decoder, kFinalReturn);
   }
 
-  Instruction& add(Decoded decoded, const ptx::Instruction& source) {
+  Instruction& add(Decoded decoded, Decoder& decoder, const ptx::Instruction& source) {
+    program_.operands.push_back(decoder.take_operands());
     return program_.instructions.emplace_back(Instruction{.behaviour = std::move(decoded.behaviour),
                                                           .steps = decoded.steps,
                                                           .category = decoded.category,

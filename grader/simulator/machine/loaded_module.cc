@@ -142,6 +142,14 @@ std::optional<SourceLine> LoadedModule::user_line(const ptx::Instruction& instru
   return std::nullopt;
 }
 
+int LoadedModule::outermost_user_line(const ptx::Instruction& instruction) const {
+  int line = 0;
+  for (const ptx::SourceFrame& frame : ptx::source_frames(code_, instruction)) {
+    if (shown_paths_.contains(frame.file)) line = static_cast<int>(frame.line);
+  }
+  return line;
+}
+
 bool LoadedModule::is_users(const ptx::Function& function) const {
   for (const ptx::Instruction& instruction : function.instructions) {
     const auto frames = ptx::source_frames(code_, instruction);

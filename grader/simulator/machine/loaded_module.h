@@ -29,6 +29,8 @@ class LoadedModule {
   Address function_address(uint32_t index) const;
   // The innermost of the instruction's frames that is in one of the user's files.
   std::optional<SourceLine> user_line(const ptx::Instruction& instruction) const;
+  // The line of the outermost such frame, or 0.
+  int outermost_user_line(const ptx::Instruction& instruction) const;
   bool is_users(const ptx::Function& function) const;
 
  private:

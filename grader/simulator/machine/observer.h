@@ -144,6 +144,17 @@ struct Tally {
   uint64_t last_looped = 0;  // The step at which it last branched backwards.
 };
 
+class Registers;
+
+// One instruction of a warp.
+struct Step {
+  const Place& place;
+  LaneMask running = 0;
+  LaneMask lanes = 0;  // Those whose guard is true.
+  const Operands& operands;
+  const Registers& registers;
+};
+
 struct LaunchContext {
   const LaunchRequest& request;
   const Program& program;
@@ -167,6 +178,19 @@ class Observer {
   virtual void on_access(const MemoryAccess& /*access*/) {}
   // The region is the one that the lanes were most likely aiming at, if there is any.
   virtual void on_fault(const MemoryAccess& /*access*/, Fault /*fault*/) {}
+
+  // These five are told only if some observer follows values. A step's accesses come between its
+  // two events.
+  virtual bool follows_values() const { return false; }
+  virtual void on_step(const Step& /*step*/) {}
+  virtual void on_step_end(const Step& /*step*/) {}
+  // The lane that each lane reads.
+  virtual void on_shuffle(const Lanes32& /*sources*/) {}
+  // A call's argument or result, in one lane's local memory.
+  virtual void on_local_copy(const Place& /*place*/, unsigned /*lane*/, Address /*to*/,
+                             Address /*from*/, uint32_t /*size*/) {}
+  // Values have moved in a way that no event describes.
+  virtual void on_untold_move() {}
 
   virtual void on_undefined_load(const MemoryAccess& /*access*/) {}
   // Whether the undefined element, `size` bytes at `offset` in what these lanes load, may be a

@@ -14,6 +14,7 @@
 // A kernel and every function that it can reach, decoded once into one list of instructions.
 namespace warpschool::machine {
 
+class LoadedModule;
 class Warp;
 
 // An index into Program::sites: a line of the user's own files.
@@ -63,6 +64,13 @@ struct Instruction {
   const ptx::Instruction* source = nullptr;
 };
 
+// The registers and constants that an instruction names, each list in the order of binding.
+struct Operands {
+  std::vector<Slot> results;
+  std::vector<Slot> sources;
+  std::vector<Slot> addresses;
+};
+
 // Bytes of a function's argument area, which holds its own parameters and those of its calls.
 struct ArgumentSpan {
   uint32_t offset = 0;
@@ -106,7 +114,9 @@ struct Special {
 };
 
 struct Program {
+  const LoadedModule* module = nullptr;
   std::vector<Instruction> instructions;
+  std::vector<Operands> operands;          // By instruction.
   std::vector<Routine> routines;           // The kernel is the first.
   std::map<Address, uint32_t> routine_at;  // By function pointer.
   std::vector<SharedVariable> shared;      // By plot.

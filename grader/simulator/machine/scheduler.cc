@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include <utility>
+#include "simulator/machine/following.h"
 #include "simulator/machine/instructions/barriers.h"
 #include "simulator/machine/instructions/collective.h"
 
@@ -48,7 +49,11 @@ void run_path(Warp& warp, uint64_t deadline) {
     steps += instruction.steps;
     const LaneMask lanes = instruction.guarded ? enabled_lanes(warp, instruction, tally) : counted;
     if (!warp.copies.empty()) tally.overlapped_threads += lane_count(lanes);
-    if (lanes != 0) instruction.behaviour->execute(warp, lanes);
+    if (grid.is_followed) [[unlikely]] {
+      execute_followed(warp, lanes);
+    } else if (lanes != 0) {
+      instruction.behaviour->execute(warp, lanes);
+    }
   } while (warp.running != 0 && code[warp.pc].rank < warp.rival_rank && steps < deadline);
 }
 

@@ -30,6 +30,7 @@ void push_frame(Warp& warp, unsigned lane, CallFrame frame) {
       std::ranges::any_of(std::views::reverse(stack.frames),
                           [&](const CallFrame& outer) { return outer.routine == frame.routine; });
   if (frame.saved_registers) {
+    if (warp.grid.is_followed) warp.grid.notify(&Observer::on_untold_move);
     for (const Slot slot : routine.registers)
       stack.saved.push_back(warp.registers.save(slot, lane));
     warp.block.steps += routine.registers.size() / 4;
@@ -48,6 +49,11 @@ void copy_arguments(Warp& warp, unsigned lane, uint32_t to_plot, std::span<const
                     uint32_t from_plot, std::span<const ArgumentSpan> from) {
   for (size_t i = 0; i < std::min(to.size(), from.size()); ++i) {
     warp.local.copy(lane, to_plot, to[i], from_plot, from[i]);
+    if (!warp.grid.is_followed) continue;
+    warp.grid.notify(&Observer::on_local_copy, warp.place, lane,
+                     kLocalWindow + plot_start(to_plot) + to[i].offset,
+                     kLocalWindow + plot_start(from_plot) + from[i].offset,
+                     std::min(to[i].size, from[i].size));
   }
 }
 

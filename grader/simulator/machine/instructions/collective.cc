@@ -1,6 +1,6 @@
 #include "simulator/machine/instructions/collective.h"
 
-#include "simulator/machine/grid.h"
+#include "simulator/machine/following.h"
 
 namespace warpschool::machine {
 namespace {
@@ -27,6 +27,12 @@ std::vector<Party> parties_with(const Warp& warp, const Path& lead, LaneMask mas
   return parties;
 }
 
+void complete_for(Warp& warp, const Collective& collective, std::span<const Party> parties) {
+  if (!warp.grid.is_followed) return collective.complete(warp, parties);
+  if (parties.size() > 1) warp.grid.notify(&Observer::on_untold_move);
+  follow(warp, parties.front().lanes, [&] { collective.complete(warp, parties); });
+}
+
 // By value, since completing changes the warp's paths.
 bool try_to_complete(Warp& warp, Path path) {
   const Collective& collective = collective_at(warp, path);
@@ -42,7 +48,7 @@ bool try_to_complete(Warp& warp, Path path) {
     warp.place.instruction = &warp.instruction_awaited(path);
     warp.place.site = warp.place.instruction->site;
     if (warp.place.site == kNoSite) warp.place.site = warp.call_sites[lead];
-    collective.complete(warp, parties);
+    complete_for(warp, collective, parties);
     warp.wake(gathered, Path::State::kGathering);
     return true;
   }
@@ -87,7 +93,7 @@ void Collective::execute(Warp& warp, LaneMask lanes) const {
     return;
   }
   const Party party{this, lanes};
-  complete(warp, {&party, 1});
+  complete_for(warp, *this, {&party, 1});
 }
 
 void resume_collectives(Warp& warp) {

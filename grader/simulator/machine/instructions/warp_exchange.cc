@@ -109,16 +109,18 @@ class Shuffle final : public Exchange {
     const Lanes32& selectors = warp.registers.narrow(selector_);
     const Lanes32& limits = warp.registers.narrow(limits_);
     Outcome result{.taint = warp.registers.taint(selector_, lanes)};
+    Lanes32 sources{};
     LaneMask inherited = 0;
     LaneMask unanswered = 0;
     for (const unsigned lane : EachBit(lanes)) {
       const auto within = source_of(lane, selectors[lane], limits[lane]);
-      const unsigned source = within.value_or(lane);
+      const unsigned source = sources[lane] = within.value_or(lane);
       result.flags[lane] = within.has_value();
       result.values[lane] = offers.values[source];
       if (has_lane(offers.taint.lanes, source)) inherited |= lane_bit(lane);
       if (!has_lane(offers.lanes, source)) unanswered |= lane_bit(lane);
     }
+    if (warp.grid.is_followed) warp.grid.notify(&Observer::on_shuffle, sources);
     if (unanswered != 0) result.taint.origin = {warp.place.site, Origin::Source::kShuffle, true};
     if (inherited != 0) result.taint.origin = offers.taint.origin;
     result.taint.lanes |= inherited | unanswered;
