@@ -14,14 +14,19 @@ constexpr Wording kRows[] = {
     {"overrun.dynamic_shared",
      "The launch gave {given*byte} of dynamic shared memory, and this line needs {needed}. Is the "
      "third value in <<<...>>> there, and in bytes?"},
+    {"overrun.dynamic_or_index",
+     "The launch gave {given*byte} of dynamic shared memory, and this line needs {needed}. Which "
+     "is wrong: the index, or the third value in <<<...>>>, which is in bytes?"},
     {"overrun.later_blocks",
      "The first block stays inside and later ones do not. Each block has a shared array of its "
      "own: does the index count from the start of the block?"},
     {"overrun.small_array",
-     "The index reaches {highest}. Is the array sized for every thread and every value?"},
+     "The index reaches {highest}, and must stay below {count}. Should fewer threads come here, or "
+     "is the index or the array's size wrong?"},
     {"overrun.far_out", "The index is far out. How is it computed?"},
     {"overrun.below_zero",
-     "The index falls below zero. What do the threads at the first edge need instead?"},
+     "The index falls below zero. Work it out for that thread. If it is a neighbour's index, what "
+     "should a thread with no such neighbour do?"},
     {"overrun.wrapped",
      "The index is near 2^32, where an unsigned value below zero wraps to. threadIdx and blockIdx "
      "are unsigned: is something subtracted from them?"},
@@ -29,16 +34,31 @@ constexpr Wording kRows[] = {
      "This {width}-byte access starts inside and ends outside. Who handles the last, incomplete "
      "group of elements?"},
     {"overrun.off_by_one",
-     "Only the element just past the end is touched; the last one is at {last}. Is a comparison or "
-     "a neighbour's index off by one?"},
+     "Only the element just past the end is touched; the last one is at {last}. Is there a mask, "
+     "and "
+     "does it keep every index on this line below the size, a neighbour's too?"},
+    {"overrun.scaled_twice",
+     "Each thread moves {group} elements, but neighbouring threads are {step} apart. An index on a "
+     "pointer to a {width}-byte type counts in steps of {group} elements. Does yours count single "
+     "elements? Then add it before the cast, or divide it by {group}."},
+    {"access_shape.overlap",
+     "Each thread moves {extent} bytes here, but neighbouring threads are only {stride} bytes "
+     "apart, "
+     "so they overlap. {is_split?If this copies a structure, what is its sizeof? A size is rounded "
+     "up to the alignment (alignas), and that padding is copied too.|Should the threads be further "
+     "apart, or the type narrower?}"},
+    {"overrun.spare_threads", "Some threads run past the end. Which of them have no element?"},
     {"overrun.last_block",
      "Only the last block is affected. Which of its threads have no element?"},
     {"overrun.sized_in_elements",
      "The buffer has {bytes} bytes and the kernel uses {bytes} elements. Was its size multiplied "
      "by the size of an element?"},
     {"overrun.no_bound",
-     "The index reaches {highest}, and must stay below {count}. Which bound or row length should "
-     "keep it there?"},
+     "The index reaches {highest}, and must stay below {count}. {later?Each of these "
+     "threads is inside at first, and outside later. Does a loop go too far, or is an index or a "
+     "mask wrong?|Work it out for that thread. Is it computed wrongly, or should a mask have "
+     "stopped "
+     "the thread?}"},
 
     {"misaligned", "misaligned {width}-byte {access/to} {buffer}"},
     {"misaligned.by", "the address is {excess*byte} past a multiple of {width}"},
@@ -55,7 +75,13 @@ constexpr Wording kRows[] = {
      "What comes before this value in the buffer, and is its size a multiple of {width} bytes?"},
 
     {"pointer.null", "{access} through a null pointer",
-     "Was this pointer ever allocated, and did the allocation succeed?"},
+     "{is_argument?The kernel was given null for this pointer. }If null may "
+     "stand for \"there is none\", test the pointer before you use it. If not, where should it "
+     "have "
+     "been set?"},
+    {"pointer.wild", "{access} through a pointer to no memory ({pointer:#x})",
+     "This is no address that an allocation gave. Where was the pointer set, or is it an index or "
+     "an offset that was taken for one?"},
     {"pointer.host", "{access} through a pointer to host memory",
      "{is_argument?A kernel can reach only device, managed and pinned memory. Which pointer holds "
      "the device's copy?|The address is in no device allocation. Copying a structure to the device "

@@ -1,16 +1,19 @@
 #include "simulator/checks/alignment_check.h"
 
 #include "results/say.h"
+#include "simulator/checks/access_shape.h"
 #include "simulator/checks/buffer.h"
 
 namespace warpschool::checks {
 namespace {
 
-Phrase nudge_for(const machine::MemoryAccess& access, const Buffer& buffer) {
+Phrase nudge_for(const machine::MemoryAccess& access, const Buffer& buffer,
+                 const AccessShape& shape) {
   const uint32_t width = access.style.width;
   if (access.place.instruction->source->opcode == "wmma") {
     return say<"misaligned.wmma">();
   }
+  if (shape.overlaps(buffer.element_size)) return overlap_nudge(shape);
   if (buffer.base % width != 0) {
     return say<"misaligned.buffer(excess, width)">(buffer.base % width, width);
   }
@@ -28,7 +31,7 @@ Finding explain(const machine::LaunchContext& launch, const machine::MemoryAcces
   finding.message = say<"misaligned(width, access, buffer)">(width, access.style.kind, buffer);
   finding.notes = {first_occurrence(finding, buffer),
                    say<"misaligned.by(excess, width)">(address % width, width)};
-  finding.nudge = nudge_for(access, buffer);
+  finding.nudge = nudge_for(access, buffer, AccessShape(launch, access));
   return finding;
 }
 

@@ -10,6 +10,7 @@ namespace {
 using machine::Space;
 
 constexpr int64_t kWrapped = int64_t{1} << 31;
+constexpr int64_t kNearby = 1024;  // Elements.
 constexpr size_t kMostOthers = 2;
 
 Phrase message_of(const Overrun& overrun) {
@@ -41,44 +42,79 @@ bool was_sized_in_elements(const Overrun& overrun) {
   return overrun.buffer.element_size > 1 && overrun.highest_index == bytes - 1;
 }
 
+// An index that counts elements was given to a pointer to groups of them.
+bool was_scaled_twice(const Overrun& overrun) {
+  const int64_t group = overrun.style.width / overrun.buffer.element_size;
+  return group > 1 && overrun.shape.stride == group * overrun.style.width &&
+         overrun.highest_index / group < static_cast<int64_t>(overrun.buffer.count());
+}
+
+// Every thread of the first block that ran the line was inside, and also outside.
+bool all_leave_later(const Overrun& overrun) {
+  return overrun.inside.warps == overrun.outside.warps;
+}
+
 Phrase nudge_for_shared(const Overrun& overrun) {
   const uint64_t needed = (overrun.highest_index + 1) * overrun.buffer.element_size;
-  if (overrun.region.variable->is_dynamic) {
+  const bool dynamic = overrun.region.variable->is_dynamic;
+  if (dynamic && (overrun.buffer.bytes == 0 || was_sized_in_elements(overrun))) {
     return say<"overrun.dynamic_shared(given, needed)">(overrun.buffer.bytes, needed);
   }
   if (overrun.first.block_index != 0 && overrun.threads.blocks() > 1) {
     return say<"overrun.later_blocks">();
   }
-  return say<"overrun.small_array(highest)">(overrun.highest_index);
+  if (dynamic) return say<"overrun.dynamic_or_index(given, needed)">(overrun.buffer.bytes, needed);
+  return say<"overrun.small_array(highest, count)">(overrun.highest_index, overrun.buffer.count());
 }
 
+Phrase nudge_for_global(const Overrun& overrun, uint64_t blocks) {
+  const uint64_t count = overrun.buffer.count();
+  // A lesson's buffer has a label, and the right size.
+  const bool may_be_small =
+      was_sized_in_elements(overrun) && overrun.region.allocation->label.element_size == 0;
+  const bool last_block = overrun.threads.blocks() == 1 && overrun.first.block_index + 1 == blocks;
+  if (last_block && blocks > 1 && overrun.highest_index - count <= count / (blocks - 1)) {
+    return say<"overrun.last_block">();
+  }
+  if (may_be_small) return say<"overrun.sized_in_elements(bytes)">(overrun.buffer.bytes);
+  if (blocks == 1 && !all_leave_later(overrun) &&
+      overrun.lowest_index == static_cast<int64_t>(count) &&
+      overrun.shape.stride == overrun.style.width) {
+    return say<"overrun.spare_threads">();
+  }
+  return say<"overrun.no_bound(highest, count, later)">(overrun.highest_index, count,
+                                                        all_leave_later(overrun));
+}
+
+// Each piece of advice states what was seen, and names a cause only as far as that shows it.
 Phrase nudge_for(const Overrun& overrun, const machine::LaunchRequest& request) {
   const auto count = static_cast<int64_t>(overrun.buffer.count());
-  if (overrun.region.base == 0) return say<"overrun.far_out">();
-  if (overrun.lowest_index < 0) {
-    return say<"overrun.below_zero">();
-  }
+  const uint32_t element_size = overrun.buffer.element_size;
+  const uint32_t width = overrun.style.width;
+  if (overrun.region.base == 0 || overrun.lowest_index < -count - kNearby)
+    return say<"overrun.far_out">();
+  if (overrun.lowest_index < 0) return say<"overrun.below_zero">();
   if (overrun.lowest_index >= kWrapped && count < kWrapped) {
-    return say<"overrun.wrapped">();
+    const bool wrapped = std::abs(overrun.lowest_index - 2 * kWrapped) <= count + kNearby;
+    return wrapped ? say<"overrun.wrapped">() : say<"overrun.far_out">();
   }
-  if (overrun.style.width > overrun.buffer.element_size && overrun.lowest_index < count) {
-    return say<"overrun.straddles(width)">(overrun.style.width);
+  if (overrun.shape.overlaps(element_size)) return overlap_nudge(overrun.shape);
+  if (was_scaled_twice(overrun)) {
+    return say<"overrun.scaled_twice(width, group, step)">(width, width / element_size,
+                                                           overrun.shape.stride / element_size);
+  }
+  if (width > element_size && overrun.lowest_index < count) {
+    return say<"overrun.straddles(width)">(width);
   }
   const bool dynamic = overrun.region.variable && overrun.region.variable->is_dynamic;
-  if (overrun.highest_index == count && count > 0 && !(dynamic && was_sized_in_elements(overrun))) {
+  if (overrun.highest_index == count && count > 0 && width <= element_size &&
+      !(dynamic && was_sized_in_elements(overrun))) {
     return say<"overrun.off_by_one(last)">(count - 1);
   }
   if (overrun.region.variable) return nudge_for_shared(overrun);
-  if (overrun.region.space == Space::kGlobal && overrun.threads.blocks() == 1 &&
-      overrun.first.block_index + 1 == request.grid.volume() &&
-      (overrun.first.block_index != 0 || !was_sized_in_elements(overrun) ||
-       overrun.region.allocation->label.element_size != 0)) {
-    return say<"overrun.last_block">();
-  }
-  if (overrun.region.space == Space::kGlobal && was_sized_in_elements(overrun)) {
-    return say<"overrun.sized_in_elements(bytes)">(overrun.buffer.bytes);
-  }
-  return say<"overrun.no_bound(highest, count)">(overrun.highest_index, count);
+  if (overrun.region.space == Space::kGlobal)
+    return nudge_for_global(overrun, request.grid.volume());
+  return say<"overrun.small_array(highest, count)">(overrun.highest_index, overrun.buffer.count());
 }
 
 }  // namespace
@@ -104,7 +140,7 @@ Overrun& BoundsCheck::overrun_at(const machine::MemoryAccess& access) {
   const Buffer buffer = describe(launch(), access.region, access.style);
   Overrun& overrun = overruns_.emplace_back(
       Overrun{finding_about(launch(), FindingKind::kOutOfBounds, access, buffer), buffer,
-              access.region, access.style, access.place});
+              access.region, access.style, access.place, AccessShape(launch(), access)});
   overrun.lowest_index = overrun.highest_index = overrun.finding.index.value_or(0);
   overrun.inside = line.inside;
   overrun.inside.add(access.place, 0);

@@ -3,6 +3,7 @@
 #include <deque>
 #include <vector>
 
+#include "simulator/checks/access_shape.h"
 #include "simulator/checks/buffer.h"
 #include "simulator/checks/thread_set.h"
 
@@ -15,6 +16,7 @@ struct Overrun {
   machine::Region region;
   machine::AccessStyle style;
   machine::Place first;
+  AccessShape shape;
   ThreadSet threads;
   // Of the first buffer and direction alone.
   uint64_t bytes = 0;

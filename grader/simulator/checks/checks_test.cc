@@ -201,6 +201,19 @@ TEST_CASE("findings say where, who and what to ask") {
   CHECK(report::worded(host).message == "store through a pointer to host memory");
   CHECK(host.buffer == "argument 1 of fill");
 
+  const auto advice = [&](const std::string& kernel, const std::vector<uint64_t>& arguments) {
+    rig.launch(kernel, 1, 32, arguments);
+    const report::WordedFinding text = report::worded(rig.device.take_findings().at(0));
+    return text.message + ". " + text.nudge;
+  };
+  CHECK_THAT(advice(fill, {0, 0}), testing::has_text("test the pointer before you use it"));
+  CHECK_THAT(advice(fill, {0x70001000, 0}), testing::has_text("pointer to no memory (0x70001000)"));
+  CHECK_THAT(advice("scaled_twice", {rig.floats("x", 128), out}),
+             testing::has_text("counts in steps of 4 elements"));
+  CHECK_THAT(advice("padded", {rig.floats("x", 64), out}), testing::has_text("so they overlap"));
+  CHECK_THAT(advice("one_row_too_many", {rig.floats("x", 160), out, 5}),
+             testing::has_text("Does a loop go too far"));
+
   rig.launch(fill, 1, 1, {out + 2, 0});
   CHECK(report::worded(rig.only_finding()).message == "misaligned 4-byte store to `out`");
 

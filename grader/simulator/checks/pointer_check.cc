@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "results/say.h"
 #include "simulator/checks/buffer.h"
 
@@ -10,19 +12,25 @@ namespace {
 
 using machine::Fault;
 
+// An address below this is taken for a null pointer with an index.
+constexpr uint64_t kReachOfNull = uint64_t{1} << 30;
+
 // The number, from 1, of the argument that the address was most likely computed from.
 std::optional<size_t> argument_behind(const machine::LaunchRequest& request,
                                       machine::Address address) {
   std::optional<size_t> best;
-  uint64_t best_distance = uint64_t{1} << 30;
+  uint64_t best_distance = kReachOfNull;
   const auto& parameters = request.kernel->parameters;
+  const bool is_typed =
+      std::ranges::any_of(parameters, [](const auto& each) { return !each.pointee.empty(); });
   for (size_t index = 0; index < parameters.size(); ++index) {
     const auto value = pointer_argument(request, index);
-    if (value && (*value == 0 || *value > machine::kWindowSize) &&
-        address - *value < best_distance) {
-      best = index + 1;
-      best_distance = address - *value;
-    }
+    if (!value || address - *value > best_distance) continue;
+    const bool is_pointer = !parameters[index].pointee.empty();
+    if (!is_pointer && (is_typed || (*value != 0 && *value <= machine::kWindowSize))) continue;
+    // Of two arguments that are equal, it may be either.
+    best = address - *value < best_distance ? std::optional(index + 1) : std::nullopt;
+    best_distance = address - *value;
   }
   return best;
 }
@@ -31,9 +39,17 @@ void explain_stray_pointer(const machine::LaunchContext& launch,
                            const machine::MemoryAccess& access, Fault fault, Finding& finding) {
   const machine::Address address = access.addresses[machine::first_lane(access.lanes)];
   const auto argument = argument_behind(launch.request, address);
-  finding.message = fault == Fault::kNull ? say<"pointer.null(access)">(access.style.kind)
-                                          : say<"pointer.host(access, is_argument)">(
-                                                access.style.kind, argument.has_value());
+  const machine::Address pointer =
+      argument ? pointer_argument(launch.request, *argument - 1).value_or(0) : address;
+  if (fault != Fault::kNull) {
+    finding.message =
+        say<"pointer.host(access, is_argument)">(access.style.kind, argument.has_value());
+  } else if (argument ? pointer == 0 : address + kReachOfNull < 2 * kReachOfNull) {
+    finding.message =
+        say<"pointer.null(access, is_argument)">(access.style.kind, argument.has_value());
+  } else {
+    finding.message = say<"pointer.wild(access, pointer)">(access.style.kind, pointer);
+  }
   if (!argument) return;
   finding.buffer = fmt::format("argument {} of {}", *argument, finding.kernel);
   finding.notes.push_back(say<"pointer.argument(number, kernel)">(*argument, finding.kernel));

@@ -30,6 +30,26 @@ __global__ void rare_branch(const float* in, float* out) {
   out[threadIdx.x] = value;
 }
 
+__global__ void scaled_twice(const float* in, float* out) {
+  const int first = 4 * threadIdx.x;
+  reinterpret_cast<float4*>(out)[threadIdx.x] = reinterpret_cast<const float4*>(in)[first];
+}
+
+struct alignas(16) Pair {
+  float values[2];
+};
+
+__global__ void padded(const float* in, float* out) {
+  reinterpret_cast<Pair*>(out)[threadIdx.x] = *reinterpret_cast<const Pair*>(in + 2 * threadIdx.x);
+}
+
+__global__ void one_row_too_many(const float* in, float* out, int rows) {
+  float sum = 0;
+#pragma unroll 1
+  for (int row = 0; row <= rows; ++row) sum += in[row * 32 + threadIdx.x];
+  out[threadIdx.x] = sum;
+}
+
 __global__ void print(const char* text) {
   printf("%d|%5.2f|%-4s|%c|%llx|%*u|%%|%n\n", -int(threadIdx.x), 2.5, text, 'x', 1ULL << 40, 3, 7);
 }
