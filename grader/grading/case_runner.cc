@@ -8,6 +8,7 @@
 
 #include "grading/comparison.h"
 #include "grading/measures.h"
+#include "grading/witness.h"
 #include "support/digest.h"
 #include "support/errors.h"
 
@@ -127,6 +128,7 @@ class CaseHost final : public lesson::Host {
     const sessions::BufferContents contents = session_.read(buffer);
     const Comparison comparison{requests_.at(static_cast<size_t>(found - run_.buffers.begin())),
                                 contents, expected};
+    if (watches_reads()) return options_.witness->examine(comparison, requests_, run_.buffers);
     const Verdict verdict =
         judge(comparison, options_.sample, {requests_, latest_, options_.simulated});
     found->judged = true;
@@ -136,6 +138,11 @@ class CaseHost final : public lesson::Host {
     // The cause has been found, and a guess at another would mislead.
     if (results::has_error(latest_.findings))
       run_.execution.findings.back().nudge = results::quote("");
+  }
+
+  bool watches_reads() const override { return options_.witness != nullptr; }
+  void note_read(uint64_t buffer, size_t index) override {
+    options_.witness->note_read(buffer, index);
   }
 
   void fail(const std::string& message, const std::string& nudge) override {

@@ -12,6 +12,8 @@ class Case;
 
 namespace warpschool::grading {
 
+class Witness;
+
 // A lesson's compiled cases.cc. Load it only inside a worker: it runs in this process.
 class Plugin {
  public:
@@ -31,6 +33,7 @@ struct CaseOptions {
   // For timing sizes: compare about this many elements of each output, and none of the inputs.
   // Zero compares everything.
   size_t sample = 0;
+  Witness* witness = nullptr;
 };
 
 struct CaseBuffer {

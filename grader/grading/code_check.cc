@@ -6,6 +6,7 @@
 
 #include "course/toml.h"
 #include "execution/toolchain/diagnostics.h"
+#include "grading/diagnosis/diagnosis.h"
 #include "grading/gpu_check.h"
 #include "grading/simulation.h"
 
@@ -96,6 +97,7 @@ CodeReport check_code(const course::Lesson& lesson, const toolchain::Toolchain& 
                                cases,  options.seed, std::nullopt, options.record_launches};
   if (debug_build) simulation.debug = debug_build->finish();
   CodeReport report = simulate(simulation);
+  diagnose(simulation, report);
   continue_on_gpu({lesson, toolchain, source, plugin, cases, options}, report);
   report.findings.insert(report.findings.end(), library.findings.begin(), library.findings.end());
   return report;

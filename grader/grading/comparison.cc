@@ -112,7 +112,7 @@ Verdict judge(const Comparison& comparison, size_t sample, const Circumstances& 
   results::Finding& finding = verdict.finding.emplace(wrong_result(buffer, first, bad));
   finding.message = say<"result.wrong(buffer, pattern)">(buffer.name, pattern.name);
   finding.notes = {describe_element(comparison, first)};
-  if (!sampling && states.size() > 1)
+  if (!sampling && std::ranges::count(states, states.front()) != std::ssize(states))
     finding.notes.push_back(element_map(states, buffer.layout.columns));
   finding.nudge = pattern.nudge;
   return verdict;

@@ -81,11 +81,32 @@ TEST_CASE("a short tail shows on the map, with the nudge that fits") {
         "round?");
 }
 
+TEST_CASE("a pattern that is finer than the map's cells is drawn close up") {
+  const auto notes = [](const Written& written, size_t columns) {
+    return report::worded(judged(12800, written, columns).value_or(results::Finding())).notes;
+  };
+  const Written alternating = [](size_t i) { return truth(i) + static_cast<float>(i / 2 % 2); };
+  const std::string line = "[##xx##xx##xx##xx##xx##xx##xx##xx##xx##xx##xx##xx##xx##xx##xx##xx]";
+  CHECK(notes(alternating, 0).at(3) == "64         " + line);
+  CHECK(notes(alternating, 128).at(2) == "rows 0-15  " + line);
+  CHECK(notes(alternating, 0).back() == "in all: # 6400 right   x 6400 wrong");
+}
+
+TEST_CASE("a grid is blamed for its rounding only if less than a block's share is missing") {
+  const auto finding = judged(1900, right_where([](size_t i) { return i < 1024; }));
+  CHECK_THAT(report::worded(finding.value_or(results::Finding())).nudge, !has_text("round"));
+}
+
 TEST_CASE("what the wrong values share is named") {
   CHECK_THAT(message(500, [](size_t i) { return 2 * truth(i); }),
              has_text("each is 2 times what it should be"));
   CHECK_THAT(message(500, [](size_t i) { return truth(i + 1); }),
              has_text("each holds its neighbour's result"));
+  CHECK_THAT(message(500, [](size_t i) { return truth(i + 7); }),
+             has_text("the element 7 after it"));
+  CHECK_THAT(message(
+                 400, [](size_t i) { return truth(i % 20 * 20 + i / 20); }, 20),
+             has_text("transposed"));
   CHECK_THAT(message(500, [](size_t i) { return truth(i) * 1.00001F; }),
              has_text("close, but outside the tolerance"));
   CHECK_THAT(message(500, [](size_t) { return std::nanf(""); }), has_text("NaN or infinite"));

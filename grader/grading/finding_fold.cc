@@ -24,6 +24,10 @@ bool same_cause(const Finding& first, const Finding& second) {
          subject(first) == subject(second);
 }
 
+results::Phrase case_note(const results::Params& params, size_t others) {
+  return results::say<"case.with(params, others)">(params, others);
+}
+
 }  // namespace
 
 void FindingFold::add(const std::vector<Finding>& findings, const results::Params& params,
@@ -47,6 +51,13 @@ void FindingFold::add(const std::vector<Finding>& findings, const results::Param
   }
 }
 
+bool FindingFold::came_first_in(const Finding& finding, const results::Params& params) {
+  const results::Phrase with = case_note(params, 0);
+  return params.empty() || std::ranges::any_of(finding.notes, [&](const results::Phrase& note) {
+           return note.id == with.id && argument(note, "params") == argument(with, "params");
+         });
+}
+
 std::vector<Finding> FindingFold::findings() const {
   const bool any_error =
       std::ranges::any_of(entries_, [](const Entry& entry) { return entry.finding.is_error(); });
@@ -55,8 +66,7 @@ std::vector<Finding> FindingFold::findings() const {
     if (any_error && !finding.is_error()) continue;
     folded.push_back(finding);
     if (first_case.empty()) continue;
-    folded.back().notes.push_back(
-        results::say<"case.with(params, others)">(first_case, additions.size() - 1));
+    folded.back().notes.push_back(case_note(first_case, additions.size() - 1));
   }
   return folded;
 }

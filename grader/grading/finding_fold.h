@@ -20,6 +20,9 @@ class FindingFold {
   // The errors or, if there are none, the warnings.
   std::vector<results::Finding> findings() const;
 
+  // Whether one of those findings was first seen in a case with these params.
+  static bool came_first_in(const results::Finding& finding, const results::Params& params);
+
  private:
   struct Entry {
     results::Finding finding;

@@ -34,9 +34,11 @@ class Shape {
 
   // "16 elements were never written"
   results::Phrase fate(size_t count, const results::Phrase& unit = say<"unit.element">()) const {
-    return say<"pattern.fate(count, unit, unwritten)">(count, unit,
-                                                       all_bad_are(ElementState::kNeverWritten));
+    return say<"pattern.fate(count, unit, unwritten)">(count, unit, unwritten());
   }
+
+  // Only then do the grid and the masks explain where they lie.
+  bool unwritten() const { return all_bad_are(ElementState::kNeverWritten); }
 
   std::optional<Pattern> in_matrix(size_t columns) const {
     if (columns < 2 || total_ <= columns || bad_.size() == total_) return std::nullopt;
@@ -52,11 +54,12 @@ class Shape {
       return Pattern{say<"pattern.row_0">()};
     }
     if (rows.size() < row_count && *rows.begin() + rows.size() == row_count) {
-      return Pattern{say<"pattern.last_rows(fate)">(fate(rows.size(), say<"unit.row">()))};
+      return Pattern{say<"pattern.last_rows(fate, unwritten)">(fate(rows.size(), say<"unit.row">()),
+                                                               unwritten())};
     }
     if (rows.size() == row_count && *bad_columns.begin() + bad_columns.size() == columns) {
-      return Pattern{
-          say<"pattern.last_columns(fate)">(fate(bad_columns.size(), say<"unit.column">()))};
+      return Pattern{say<"pattern.last_columns(fate, unwritten)">(
+          fate(bad_columns.size(), say<"unit.column">()), unwritten())};
     }
     return std::nullopt;
   }
@@ -64,7 +67,7 @@ class Shape {
   std::optional<Pattern> at_an_end() const {
     if (bad_.size() == total_) return std::nullopt;
     if (bad_.back() + 1 == bad_.size()) {
-      return Pattern{say<"pattern.head(fate)">(fate(bad_.size()))};
+      return Pattern{say<"pattern.head(fate, unwritten)">(fate(bad_.size()), unwritten())};
     }
     const size_t right = bad_.front();
     if (right + bad_.size() != total_) return std::nullopt;
@@ -75,7 +78,7 @@ class Shape {
       return Pattern{say<"pattern.block_0">(), say<"pattern.one_share(blocks)">(blocks_)};
     }
     if (right < bad_.size()) {
-      return Pattern{say<"pattern.only_head(right)">(right)};
+      return Pattern{say<"pattern.only_head(right, unwritten)">(right, unwritten())};
     }
     return Pattern{say<"pattern.tail(fate)">(fate(bad_.size())), tail_nudge(right)};
   }
@@ -88,15 +91,26 @@ class Shape {
     for (size_t index = 0; index < total_; ++index) {
       if (is_bad(index) != (index % period >= run)) return std::nullopt;
     }
-    return Pattern{say<"pattern.repeating(period, run)">(period, run)};
+    return Pattern{say<"pattern.repeating(period, run, unwritten)">(period, run, unwritten())};
+  }
+
+  std::optional<Pattern> sparse() const {
+    if (bad_.size() < 3) return std::nullopt;
+    const size_t period = bad_[1] - bad_[0];
+    const auto is_irregular = [&](size_t first, size_t next) { return next - first != period; };
+    if (period < 2 || bad_.front() > period || bad_.back() + period < total_ ||
+        std::ranges::adjacent_find(bad_, is_irregular) != bad_.end()) {
+      return std::nullopt;
+    }
+    return Pattern{say<"pattern.sparse(period, fate)">(period, fate(1))};
   }
 
  private:
   bool is_bad(size_t index) const { return states_[index] != ElementState::kRight; }
 
   results::Phrase tail_nudge(size_t right) const {
-    if (!all_bad_are(ElementState::kNeverWritten)) return say<"tail.wrong">();
-    if (blocks_ != 0 && right % (blocks_ * threads_) == 0) {
+    if (!unwritten()) return say<"tail.wrong">();
+    if (blocks_ != 0 && right % (blocks_ * threads_) == 0 && bad_.size() < right / blocks_) {
       return say<"tail.short_grid(blocks, covered, total)">(blocks_, right, total_);
     }
     return bad_.size() == 1 ? say<"tail.one_short">() : say<"tail.unwritten">();
@@ -122,7 +136,10 @@ Pattern name_pattern(const Comparison& comparison, const std::vector<ElementStat
     if (circumstances.simulated && circumstances.execution.launches.empty()) {
       return {say<"pattern.no_launch">()};
     }
-    return {say<"pattern.no_store">()};
+    const results::Counters total = circumstances.execution.total();
+    const bool stores =
+        !circumstances.simulated || total[results::Counter::kGlobalStoreRequests] > 0;
+    return {say<"pattern.no_store(stores)">(stores)};
   }
   const auto is_padding = [&](size_t index) {
     return comparison.expected(index).rule == lesson::Expected::Rule::kUntouched;
@@ -142,7 +159,10 @@ Pattern name_pattern(const Comparison& comparison, const std::vector<ElementStat
   std::optional<Pattern> place = shape.in_matrix(columns);
   if (!place && columns == 0) place = shape.at_an_end();
   if (!place) place = shape.repeating();
-  if (place) return *place;
+  if (!place) place = shape.sparse();
+  if (place && !values) return *place;
+  if (place)
+    return {say<"pattern.with_values(share, values)">(place->name, values->name), place->nudge};
 
   const results::Phrase how_many = say<"pattern.share(fate, wrong, total, all)">(
       shape.fate(bad.size()), bad.size(), states.size(), bad.size() == states.size());

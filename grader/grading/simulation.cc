@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <set>
 
-#include "execution/sessions/sim_session.h"
 #include "execution/sessions/worker.h"
 #include "grading/budgets.h"
 #include "grading/case_runner.h"
@@ -56,15 +55,7 @@ class Simulation {
   CaseRun execute(const course::Case& test, const std::optional<std::string>& ptx) {
     if (!session_ || !session_->usable()) {
       session_.reset();
-      session_ =
-          sessions::open_sim_session({.library = request_.library.file,
-                                      .source_name = request_.source.name,
-                                      .source_text = request_.source.text,
-                                      .replacement_ptx = ptx.value_or(request_.library.ptx),
-                                      .host_lines = request_.library.host_lines,
-                                      .instruction_limit = request_.lesson.instruction_limit *
-                                                           (ptx ? kUnoptimisedSlowdown : 1),
-                                      .record_accesses = request_.record_launches});
+      session_ = sessions::open_sim_session(session_options(request_, ptx));
     }
     return run_case(plugin_, *session_, {test.params, request_.seed});
   }
@@ -133,6 +124,17 @@ class Simulation {
 };
 
 }  // namespace
+
+sessions::SimSessionOptions session_options(const SimulationRequest& request,
+                                            const std::optional<std::string>& ptx) {
+  return {.library = request.library.file,
+          .source_name = request.source.name,
+          .source_text = request.source.text,
+          .replacement_ptx = ptx.value_or(request.library.ptx),
+          .host_lines = request.library.host_lines,
+          .instruction_limit = request.lesson.instruction_limit * (ptx ? kUnoptimisedSlowdown : 1),
+          .record_accesses = request.record_launches};
+}
 
 results::CodeReport simulate(const SimulationRequest& request) {
   return results::code_report_from_json(sessions::run_in_worker(

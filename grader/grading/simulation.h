@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "course/lesson.h"
+#include "execution/sessions/sim_session.h"
 #include "execution/toolchain/toolchain.h"
 
 namespace warpschool::grading {
@@ -19,6 +20,10 @@ struct SimulationRequest {
   std::optional<toolchain::Compiled> debug;  // Needed if a case also runs unoptimised.
   bool record_launches = false;              // Fills CodeReport::launches, with their accesses.
 };
+
+// For the optimised code or, if it is given, for this PTX.
+sessions::SimSessionOptions session_options(const SimulationRequest& request,
+                                            const std::optional<std::string>& ptx = std::nullopt);
 
 // Runs the cases in a limited worker, applies the budgets, and takes the questions' readings.
 results::CodeReport simulate(const SimulationRequest& request);

@@ -1,4 +1,3 @@
-
 #include <algorithm>
 
 #include "grading/patterns.h"
@@ -13,9 +12,43 @@ using results::say;
 constexpr size_t kFewestForARule = 3;
 constexpr double kRuleTolerance = 1e-3;
 constexpr double kRoundingFactor = 1000;
+constexpr int64_t kFurthestShift = 1024;
 
 bool alike(double first, double second) {
   return std::abs(first - second) <= kRuleTolerance * std::max(std::abs(first), std::abs(second));
+}
+
+// Whether each holds the right value of the element that `source` gives for it, where there is one.
+bool are_moved(const Comparison& comparison, const std::vector<size_t>& wrong,
+               const std::function<size_t(size_t)>& source) {
+  size_t matches = 0;
+  for (const size_t index : wrong) {
+    if (source(index) >= comparison.buffer.count) continue;
+    if (!alike(comparison.actual(index), comparison.expected(source(index)).value)) return false;
+    ++matches;
+  }
+  return matches >= std::max(kFewestForARule, wrong.size() / 2);
+}
+
+std::optional<Pattern> name_movement(const Comparison& comparison,
+                                     const std::vector<size_t>& wrong) {
+  const size_t count = comparison.buffer.count;
+  if (const size_t columns = comparison.buffer.layout.columns; columns > 1 && count > columns) {
+    const size_t rows = count / columns;
+    const auto mirrored = [&](size_t i) {
+      return i / columns < columns ? i % columns * columns + i / columns : count;
+    };
+    const auto by_columns = [&](size_t i) { return i % rows * columns + i / rows; };
+    if (are_moved(comparison, wrong, mirrored) || are_moved(comparison, wrong, by_columns))
+      return Pattern{say<"values.transposed">()};
+  }
+  for (int64_t distance = 1; distance <= kFurthestShift; ++distance) {
+    for (const int64_t shift : {-distance, distance}) {
+      if (are_moved(comparison, wrong, [&](size_t i) { return i + static_cast<size_t>(shift); }))
+        return Pattern{say<"values.shifted(distance, later)">(distance, shift > 0)};
+    }
+  }
+  return std::nullopt;
 }
 
 }  // namespace
@@ -50,15 +83,9 @@ std::optional<Pattern> name_value_pattern(const Comparison& comparison,
   if (each([&](size_t i) { return got(i) == got(first); })) {
     return Pattern{say<"values.constant(value)">(got(first))};
   }
-  for (const int shift : {-1, 1}) {
-    const auto from = [&](size_t i) { return i + static_cast<size_t>(shift); };
-    if (each([&](size_t i) {
-          return from(i) >= comparison.buffer.count || alike(got(i), wanted(from(i)));
-        })) {
-      return Pattern{say<"values.shifted">()};
-    }
-  }
-  if (each([&](size_t i) { return alike(got(i) * wanted(first), got(first) * wanted(i)); })) {
+  if (std::optional<Pattern> moved = name_movement(comparison, wrong)) return moved;
+  if (wanted(first) != 0 &&
+      each([&](size_t i) { return alike(got(i) * wanted(first), got(first) * wanted(i)); })) {
     return Pattern{say<"values.scaled(factor)">(got(first) / wanted(first))};
   }
   if (each([&](size_t i) { return alike(got(i) - wanted(i), got(first) - wanted(first)); })) {

@@ -17,29 +17,55 @@ constexpr std::string_view kSymbols = "#x.h";
 constexpr std::array<std::string_view, 4> kMeanings = {"right", "wrong", "never written",
                                                        "by the host"};
 
-std::string draw_element_map(const results::Phrase& map) {
-  const auto& counts = argument<std::vector<int64_t>>(map, "counts");
+// The map's cells, in lines.
+std::vector<std::string> lines_of(const results::Phrase& map) {
   const uint64_t width = argument<uint64_t>(map, "cells_per_line");
-  const uint64_t rows_per_line = argument<uint64_t>(map, "rows_per_line");
-  const uint64_t last = argument<uint64_t>(map, "last");
-  const bool is_matrix = argument<bool>(map, "is_matrix");
-  std::string cells;
-  for (const int64_t state : argument<std::vector<int64_t>>(map, "cells"))
-    cells += kSymbols.at(state);
-
-  std::string text;
-  for (size_t line = 0; line * width < cells.size(); ++line) {
-    const std::string part = cells.substr(line * width, width);
-    text += is_matrix ? fmt::format("row {:<5} [{}]\n", line * rows_per_line, part)
-                      : fmt::format("0 [{}] {}\n", part, last);
+  std::vector<std::string> lines;
+  for (const int64_t state : argument<std::vector<int64_t>>(map, "cells")) {
+    if (lines.empty() || lines.back().size() == width) lines.emplace_back();
+    lines.back() += kSymbols.at(state);
   }
+  return lines;
+}
+
+std::string legend_of(const results::Phrase& map) {
+  const auto& counts = argument<std::vector<int64_t>>(map, "counts");
   std::vector<std::string> legend;
   for (size_t state = 0; state < counts.size(); ++state) {
     if (counts[state] > 0)
       legend.push_back(
           fmt::format("{} {} {}", kSymbols.at(state), counts[state], kMeanings.at(state)));
   }
-  return text + support::join(legend, "   ");
+  return support::join(legend, "   ");
+}
+
+std::string draw_element_map(const results::Phrase& map) {
+  std::string text;
+  uint64_t row = 0;
+  for (const std::string& line : lines_of(map)) {
+    text += argument<bool>(map, "is_matrix")
+                ? fmt::format("row {:<5} [{}]\n", row, line)
+                : fmt::format("0 [{}] {}\n", line, argument<uint64_t>(map, "last"));
+    row += argument<uint64_t>(map, "rows_per_line");
+  }
+  return text + legend_of(map);
+}
+
+std::string draw_close_up(const results::Phrase& map) {
+  const bool is_matrix = argument<bool>(map, "is_matrix");
+  std::string text =
+      fill("a part, with one character for each element{left?, from column {left} on}:\n", map);
+  const uint64_t top = argument<uint64_t>(map, "top");
+  const std::vector<std::string> lines = lines_of(map);
+  for (size_t first = 0, end = 1; first < lines.size(); first = end++) {
+    while (is_matrix && end < lines.size() && lines[end] == lines[first]) ++end;
+    const std::string label =
+        !is_matrix ? std::to_string((top + first) * argument<uint64_t>(map, "cells_per_line"))
+        : end == first + 1 ? fmt::format("row {}", top + first)
+                           : fmt::format("rows {}-{}", top + first, top + end - 1);
+    text += fmt::format("{:<10} [{}]\n", label, lines[first]);
+  }
+  return text + "in all: " + legend_of(map);
 }
 
 constexpr Wording kRows[] = {
@@ -50,6 +76,7 @@ constexpr Wording kRows[] = {
     {"got.from_host", "not written by a kernel"},
     {"got.value", "got {value:.8g}"},
     {.id = "result.map", .draw = draw_element_map},
+    {.id = "result.close_up", .draw = draw_close_up},
     {"result.input_changed", "the input `{buffer}` was changed",
      "The caller still needs its inputs. Which pointer does your store go through?"},
     {"result.changes", "first at {element}; {changed} of {total} elements in all"},
@@ -63,39 +90,53 @@ constexpr Wording kRows[] = {
     {"unit.row", "row"},
     {"unit.column", "column"},
     {"pattern.row_0", "only row 0 is right",
-     "Row 0 is the one row whose place does not depend on a stride. Check yours."},
-    {"pattern.last_rows", "the last {fate}", "Do the grid and the mask reach the last rows?"},
+     "Row 0 is the one row whose place depends neither on the row's number nor on the row length. "
+     "How do the two enter your indices?"},
+    {"pattern.last_rows", "the last {fate}",
+     "{unwritten?Do the grid and the mask reach the last rows?|What is different for the threads "
+     "of "
+     "those rows?}"},
     {"pattern.last_columns", "the last {fate}",
-     "Do the grid and the mask stop at the right column?"},
+     "{unwritten?Do the grid and the mask reach the last columns?|What is different for the "
+     "threads "
+     "of those columns?}"},
     {"pattern.head", "the first {fate}",
-     "Which element does thread 0 of block 0 get? Indices start at 0."},
+     "{unwritten?Which element does thread 0 of block 0 get? Indices start at 0.|What is different "
+     "for the first threads?}"},
     {"pattern.block_0", "only block 0 is right"},
     {"pattern.one_share",
      "{blocks} blocks ran, and only the first one's share is done. What tells one block from "
      "another in your index?"},
     {"pattern.only_head", "only the first {right=1?element is|{right} elements are} right",
-     "Work out the indices of blocks 0 and 1. Does the second start where the first ends, and do "
-     "all blocks together reach the end?"},
+     "{unwritten?Work out the indices of blocks 0 and 1. Does the second start where the first "
+     "ends, and do all blocks together reach the end?|What changes from there on: the block, the "
+     "warp, or the trip of a loop?}"},
     {"pattern.tail", "the last {fate}"},
-    {"tail.wrong", "Only the end is affected. What is different about the last block?"},
+    {"tail.wrong", "Only the end is affected. What is different for the threads there?"},
     {"tail.short_grid",
      "The grid has {blocks*block}, which cover {covered} of the {total} elements. Which way does "
      "its division round?"},
-    {"tail.one_short", "Exactly one short. Check the comparison in your mask."},
+    {"tail.one_short",
+     "Exactly one short. Which thread should write it, and does its mask let it?"},
     {"tail.unwritten", "Which thread should have written them, and what stops it?"},
     {"pattern.repeating",
      "{run=1?only one element in every {period} is right|in every {period} elements, only the "
      "first {run} are right}",
-     "{run=1?Do neighbouring threads get neighbouring elements?|Something steps by {period} and "
-     "covers only {run}. Which two numbers should be equal?}"},
+     "{unwritten?{run=1?Do neighbouring threads get neighbouring elements?|Something steps by "
+     "{period} and covers only {run}. Which two numbers should be equal?}|What repeats every "
+     "{period} elements in your kernel?}"},
+    {"pattern.sparse", "in every {period} elements, one {fate}",
+     "What repeats every {period} elements in your kernel, and what is different for the thread at "
+     "that place?"},
     {"pattern.by_host", "it was written by a copy or a memset, not by a kernel",
      "The results must come from your kernel's own stores."},
     {"pattern.no_launch", "no kernel was launched", "Does the host code reach its <<<...>>> line?"},
     {"pattern.no_store", "no element was ever written",
-     "No thread reached the store. Is the mask true for anyone?"},
+     "{stores?Does any thread reach the store, and does it go through the right pointer?|No thread "
+     "reached the store. Is the mask true for anyone?}"},
     {"pattern.padding", "{count*element} outside the data got written",
      "They lie inside the allocation but are not yours. Does the mask compare with the size of the "
-     "data?"},
+     "data, and does the store's index use the right row length?"},
     {"pattern.share", "{total=1?its one |{all?all |of {total}, {wrong=1?one }}}{fate}"},
     {"pattern.with_values", "{share}: {values}"},
     {"pattern.none",
@@ -105,12 +146,17 @@ constexpr Wording kRows[] = {
     {"values.not_finite", "NaN or infinite",
      "Look for an overflow, 0 / 0 or inf - inf, and at what masked-off lanes contribute."},
     {"values.close", "close, but outside the tolerance",
-     "Is some step done in a narrower type, or with a faster and rougher function?"},
+     "Is a small term lost or added, or some step done in a narrower type or with a rougher "
+     "function?"},
     {"values.copied", "each equals what `{buffer}` held there",
      "Does the stored value use all that it should?"},
     {"values.constant", "each is {value:.8g}", "Which value reaches the store?"},
-    {"values.shifted", "each holds its neighbour's result",
-     "The index of the load and that of the store differ by one."},
+    {"values.transposed", "they are transposed",
+     "Which index has the row and the column mixed up?"},
+    {"values.shifted",
+     "each holds {distance=1?its neighbour's result|the result of the element {distance} "
+     "{later?after|before} it}",
+     "The results are shifted: the index of the loads and that of the store differ by {distance}."},
     {"values.scaled", "each is {factor:.4g} times what it should be",
      "Look for a factor, a sign, or work that is done twice."},
     {"values.offset", "each is off by {difference:.4g}",

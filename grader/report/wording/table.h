@@ -34,6 +34,7 @@ std::span<const Wording> program_wordings();
 std::span<const Wording> edit_wordings();
 std::span<const Wording> lesson_wordings();
 std::span<const Wording> result_wordings();
+std::span<const Wording> diagnosis_wordings();
 std::span<const Wording> warp_wordings();
 
 }  // namespace warpschool::report

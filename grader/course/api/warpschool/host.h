@@ -71,6 +71,9 @@ class Host {
   virtual void allow_refused_launches() = 0;
 
   virtual void expect(uint64_t buffer, const std::function<Expected(size_t)>& expected) = 0;
+  // While a wrong value is explained, each use of Buffer::operator[] is told to `note_read`.
+  virtual bool watches_reads() const = 0;
+  virtual void note_read(uint64_t buffer, size_t index) = 0;
   virtual void fail(const std::string& message, const std::string& nudge) = 0;
   virtual double measure(const std::string& formula) const = 0;
   virtual std::vector<RuntimeCall> runtime_calls() const = 0;

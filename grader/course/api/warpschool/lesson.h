@@ -21,18 +21,24 @@ namespace warpschool::lesson {
 template <class T>
 class Buffer {
  public:
-  Buffer(uint64_t address, size_t size, const T* initial)
-      : address_(address), size_(size), initial_(initial) {}
+  Buffer(uint64_t address, size_t size, const T* initial, Host* watcher = nullptr)
+      : address_(address), size_(size), initial_(initial), watcher_(watcher) {}
 
   uint64_t address() const { return address_; }
   size_t size() const { return size_; }
-  // What an input or in-out buffer held before any call.
-  double operator[](size_t index) const { return static_cast<double>(initial_[index]); }
+  // What an input or in-out buffer held before any call. What `expect` reads through this for an
+  // element is what a student is told that the element needs.
+  double operator[](size_t index) const {
+    if (watcher_ != nullptr) [[unlikely]]
+      watcher_->note_read(address_, index);
+    return static_cast<double>(initial_[index]);
+  }
 
  private:
   uint64_t address_;
   size_t size_;
   const T* initial_;
+  Host* watcher_;
 };
 
 // One run of the student's code, on the simulator or on a GPU. It ends at once, by an exception
@@ -151,7 +157,7 @@ class Case {
     };
     return {
         host_.allocate({name, role, kElementName<T>, sizeof(T), count, layout, initial, decode}),
-        count, initial};
+        count, initial, host_.watches_reads() ? &host_ : nullptr};
   }
 
   template <class T>

@@ -1,0 +1,146 @@
+// What goes wrong between the loads and the store.
+#include <algorithm>
+#include <set>
+
+#include "grading/diagnosis/causes.h"
+#include "grading/diagnosis/formula.h"
+#include "results/say.h"
+
+namespace warpschool::grading {
+namespace {
+
+using provenance::Operation;
+using provenance::Value;
+using provenance::ValueId;
+using results::Phrase;
+using results::say;
+
+bool is_narrow(const Value& value) {
+  return value.type == ptx::Type::f16 || value.type == ptx::Type::bf16;
+}
+
+// Whether the value is computed, and `holds` for each operand.
+template <typename Test>
+bool all_operands(const Scene& scene, const Value& value, Test holds) {
+  return value.operands[0] != 0 && std::ranges::all_of(value.operands, [&](ValueId operand) {
+           return operand == 0 || holds(scene.value(operand).number);
+         });
+}
+
+template <typename Test>
+ValueId first_where(const Scene& scene, const std::vector<ValueId>& values, Test holds) {
+  const auto found =
+      std::ranges::find_if(values, [&](ValueId id) { return holds(scene.value(id)); });
+  return found == values.end() ? 0 : *found;
+}
+
+Phrase step_at(const Scene& scene, ValueId id) {
+  const Value& value = scene.value(id);
+  return say<"evidence.step(line, step, result)">(line_name(value.line), step_of(scene, id),
+                                                  value.number);
+}
+
+// The value and those whose numbers went into it: not the loser of a maximum, nor a condition.
+std::set<ValueId> contributors(const Scene& scene, ValueId root) {
+  std::set<ValueId> found = {root};
+  for (auto id = found.rbegin(); id != found.rend(); ++id) {
+    const Value& value = scene.value(*id);
+    const bool picks = value.operation == Operation::kMin || value.operation == Operation::kMax ||
+                       value.operation == Operation::kSelect;
+    for (const ValueId operand : value.operands) {
+      if (operand == 0 || !scene.value(operand).has_filler) continue;
+      if (!picks || scene.value(operand).number == value.number) found.insert(operand);
+    }
+  }
+  return found;
+}
+
+void add_filler(const Trail& trail, std::vector<Cause>& causes) {
+  for (const ValueId id : contributors(trail.scene, trail.store->value)) {
+    const Value& value = trail.scene.value(id);
+    if (value.operation != Operation::kFiller) continue;
+    causes.push_back({say<"cause.filler(value)">(value.number),
+                      say<"evidence.filler(value, line)">(value.number, line_name(value.line)),
+                      value.line.number});
+    return;
+  }
+}
+
+void add_early_rounding(const Trail& trail, std::vector<Cause>& causes) {
+  const Scene& scene = trail.scene;
+  std::vector<ValueId> rounded;
+  for (const ValueId id : trail.ancestry) {
+    const Value& value = scene.value(id);
+    const bool is_last = id == trail.store->value;
+    if (is_narrow(value) && value.operands[0] != 0 && !is_last) rounded.push_back(id);
+  }
+  if (rounded.empty()) return;
+  double magnitude = std::abs(trail.wanted.value);
+  for (const Term& term : terms_of(trail)) magnitude += std::abs(term.number);
+  const Value& first = scene.value(rounded.front());
+  const double step = first.type == ptx::Type::f16 ? 0x1p-10 : 0x1p-7;
+  const double reach = std::sqrt(static_cast<double>(rounded.size())) * step * magnitude;
+  if (!(std::abs(trail.actual - trail.wanted.value) <= reach + trail.wanted.error)) return;
+  causes.push_back({say<"cause.rounded_early">(),
+                    say<"evidence.rounded(line)">(line_name(first.line)), first.line.number, true,
+                    trail.store->value});
+}
+
+}  // namespace
+
+void add_range_causes(const Trail& trail, std::vector<Cause>& causes) {
+  const Scene& scene = trail.scene;
+  const auto is_finite = [](double number) { return std::isfinite(number); };
+  const ValueId origin = first_where(scene, trail.ancestry, [&](const Value& value) {
+    if (std::isinf(value.number)) return all_operands(scene, value, is_finite);
+    return std::isnan(value.number) && std::isnan(trail.actual) &&
+           all_operands(scene, value, [](double number) { return !std::isnan(number); });
+  });
+  if (origin == 0 || !std::isfinite(trail.wanted.value)) return;
+  const auto add = [&](Phrase name, Phrase evidence, ValueId at) {
+    causes.push_back(
+        {std::move(name), std::move(evidence), scene.value(at).line.number, false, at});
+  };
+  const Value& value = scene.value(origin);
+  const auto is_not_zero = [](double number) { return number != 0 && std::isfinite(number); };
+  const bool has_zero = !all_operands(scene, value, [](double number) { return number != 0; });
+  const bool divides = value.operation == Operation::kDivide ||
+                       value.operation == Operation::kReciprocal ||
+                       value.operation == Operation::kReciprocalRoot;
+  if (!has_zero || !divides) {
+    add(std::isnan(value.number) ? say<"cause.not_a_number">()
+                                 : say<"cause.overflow(narrow)">(is_narrow(value)),
+        step_at(scene, origin), origin);
+    return;
+  }
+  const ValueId vanished =
+      first_where(scene, scene.tracker.record().ancestry({&origin, 1}), [&](const Value& each) {
+        const bool shrinks = each.operation == Operation::kExp2 ||
+                             each.operation == Operation::kMultiply ||
+                             each.operation == Operation::kConvert;
+        return shrinks && each.number == 0 && !each.has_filler &&
+               all_operands(scene, each, is_not_zero);
+      });
+  if (vanished == 0) return add(say<"cause.by_zero">(), step_at(scene, origin), origin);
+  add(say<"cause.underflow">(),
+      say<"evidence.then(first, second)">(step_at(scene, vanished), step_at(scene, origin)),
+      vanished);
+}
+
+void add_arithmetic_causes(const Trail& trail, std::vector<Cause>& causes) {
+  if (!trail.missing.empty() || trail.wanted.rule != lesson::Expected::Rule::kValue) return;
+  add_filler(trail, causes);
+  if (!trail.is_comparable || !trail.extra.empty()) return;
+  add_early_rounding(trail, causes);
+  std::set<int> lines;
+  for (const ValueId id : trail.ancestry) {
+    if (trail.scene.value(id).operands[0] != 0) lines.insert(trail.scene.value(id).line.number);
+  }
+  std::vector<Phrase> names;
+  for (const int line : lines) names.push_back(line_name({line}));
+  causes.push_back({say<"cause.arithmetic">(),
+                    names.empty() ? Phrase() : say<"evidence.lines(lines)">(names),
+                    lines.size() == 1 ? *lines.begin() : 0, true, trail.store->value});
+}
+
+}  // namespace warpschool::grading

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "grading/diagnosis/trail.h"
+
+namespace warpschool::grading {
+
+// The shape of an error, with the evidence for it.
+struct Cause {
+  results::Phrase name;      // "terms are missing". The nudge is in its row.
+  results::Phrase evidence;  // A note.
+  int line = 0;              // Where it shows, if not at the store.
+  // The element's inputs and the formula of this value bear on it.
+  bool shows_inputs = true;
+  provenance::ValueId formula = 0;
+};
+
+// Each adds the causes that the evidence supports, the most telling first.
+void add_range_causes(const Trail& trail, std::vector<Cause>& causes);
+void add_place_causes(const Trail& trail, std::vector<Cause>& causes);
+void add_term_causes(const Trail& trail, std::vector<Cause>& causes);
+void add_arithmetic_causes(const Trail& trail, std::vector<Cause>& causes);
+
+// The element of the output whose right value the trail's element holds, if there is one.
+std::optional<size_t> rightful_place(const Trail& trail);
+
+// "line 19, called from line 45"
+results::Phrase line_name(provenance::Line line);
+results::Phrase thread_name(const provenance::Thread& thread);
+
+// One summand of a value, and how often it was added.
+struct Term {
+  double number = 0;
+  double times = 0;
+  std::vector<provenance::ValueId> factors;
+};
+
+// Terms that are computed alike from the same inputs are one term.
+std::vector<Term> terms_of(const Trail& trail);
+
+}  // namespace warpschool::grading

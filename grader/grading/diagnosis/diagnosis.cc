@@ -1,0 +1,199 @@
+#include "grading/diagnosis/diagnosis.h"
+
+#include <algorithm>
+
+#include "execution/sessions/worker.h"
+#include "grading/diagnosis/examiner.h"
+#include "grading/diagnosis/smaller_cases.h"
+#include "grading/finding_fold.h"
+#include "results/say.h"
+#include "support/errors.h"
+
+namespace warpschool::grading {
+namespace {
+
+using results::Finding;
+using results::FindingKind;
+using results::Params;
+using results::say;
+
+// The search is bounded by counts and not by time, so that its outcome is the same everywhere.
+constexpr uint64_t kMostRuns = 64;
+constexpr uint64_t kMostWork = 500'000;         // Warp instructions, over all runs.
+constexpr uint64_t kStepsPerCall = 20'000'000;  // A smaller case may well loop for ever.
+constexpr sessions::WorkerLimits kLimits{size_t{1} << 30, std::chrono::seconds(20)};
+
+bool is_about_values(const Finding& finding) {
+  return finding.kind == FindingKind::kWrongResult && finding.index.has_value();
+}
+
+struct Attempt {
+  bool passed = false;
+  std::optional<Explanation> explanation;  // Only if it failed in the manner that is sought.
+  std::optional<provenance::Store> store;
+};
+
+class Search {
+ public:
+  Search(const SimulationRequest& request, std::string buffer, Params failing)
+      : request_(request),
+        plugin_(request.plugin),
+        buffer_(std::move(buffer)),
+        params_(std::move(failing)) {}
+
+  Finding explained(Finding finding, bool shrinks) {
+    const Attempt first = attempt(params_);
+    if (!first.explanation) return finding;
+    const Params original = params_;
+    best_ = *first.explanation;
+    manner_ = best_.manner;
+    if (shrinks) shrink();
+
+    finding.notes.push_back(
+        say<"small_case(params, is_smaller, passing)">(params_, params_ != original, passing_));
+    finding.notes.insert(finding.notes.end(), best_.notes.begin(), best_.notes.end());
+    finding.line = best_.manner.line;
+    if (best_.other_line != finding.line) finding.other_line = best_.other_line;
+    if (first.store) {
+      finding.block = first.store->by.block;
+      finding.thread = first.store->by.thread;
+    }
+    if (!best_.cause.empty()) {
+      finding.message = say<"result.explained(cause, message)">(best_.cause, finding.message);
+      finding.nudge = {};
+    }
+    return finding;
+  }
+
+ private:
+  bool may_go_on() const { return runs_ < kMostRuns && work_ < kMostWork; }
+
+  Attempt attempt(const Params& params, std::optional<size_t> asked_first = std::nullopt) {
+    if (!session_ || !session_->usable()) {
+      session_.reset();
+      sessions::SimSessionOptions options = session_options(request_);
+      if (options.instruction_limit == 0 || options.instruction_limit > kStepsPerCall)
+        options.instruction_limit = kStepsPerCall;
+      options.record_accesses = false;
+      options.observer = &tracker_;
+      session_ = sessions::open_sim_session(options);
+    }
+    tracker_.clear();
+    Examiner examiner({buffer_, params, manner_, asked_first.value_or(0)}, tracker_);
+    const CaseRun run = run_case(plugin_, *session_,
+                                 {.params = params, .seed = request_.seed, .witness = &examiner});
+    ++runs_;
+    work_ += run.execution.total()[results::Counter::kWarpInstructions];
+    if (!session_->usable() || results::has_error(run.execution.findings, FindingKind::kTimeout))
+      runs_ = kMostRuns;
+    // Wrong values that follow from another mistake need no explanation of their own.
+    if (std::ranges::any_of(run.execution.findings, [](const Finding& finding) {
+          return finding.is_error() && finding.kind != FindingKind::kWrongResult;
+        })) {
+      return {};
+    }
+    if (examiner.ask_first && !asked_first) return attempt(params, examiner.ask_first);
+    return {run.passed() && !examiner.saw_wrong_values, std::move(examiner.explanation),
+            examiner.store};
+  }
+
+  // Takes the case if it fails in the same way.
+  bool fails(const Params& params) {
+    if (tried_.contains(key_of(params)) || !may_go_on()) return false;
+    Attempt result = attempt(params);
+    tried_[key_of(params)] = result.passed;
+    if (!result.explanation) return false;
+    best_ = std::move(*result.explanation);
+    params_ = params;
+    return true;
+  }
+
+  // Failures start just past a power of two far more often than anywhere else, and need not go on
+  // from there. So this tries 1, 2, 3, 5, 9 and so on, before it bisects.
+  void lower(const SmallerCases& smaller, size_t param) {
+    const std::vector<double> values = smaller.values_below(params_, param);
+    const auto fails_at = [&](size_t at) {
+      return fails(smaller.changed(params_, param, values[at]));
+    };
+    size_t low = 0;  // Those below it are taken to pass.
+    size_t high = 0;
+    for (; high < values.size() && !fails_at(high); high = std::max<size_t>(1, 2 * high))
+      low = high + 1;
+    high = std::min(high, values.size());
+    if (low == high || !fails_at(high - 1)) return;
+    for (--high; low < high;) {
+      const size_t middle = (low + high) / 2;
+      if (fails_at(middle)) {
+        high = middle;
+      } else {
+        low = middle + 1;
+      }
+    }
+  }
+
+  void shrink() {
+    const SmallerCases smaller(request_.lesson, request_.seed, params_);
+    for (size_t param = 0; param < params_.size(); ++param) lower(smaller, param);
+    // One param may have been held up by a later one.
+    for (size_t param = 0; param < params_.size(); ++param) {
+      const std::vector<double> values = smaller.values_below(params_, param);
+      if (!values.empty() && fails(smaller.changed(params_, param, values.back())))
+        lower(smaller, param);
+    }
+    for (size_t param = 0; param < params_.size(); ++param) {
+      const std::vector<double> values = smaller.values_below(params_, param);
+      if (values.empty()) continue;
+      const Params next = smaller.changed(params_, param, values.back());
+      if (tried_[key_of(next)]) passing_.push_back(next[param]);
+    }
+  }
+
+  static std::vector<double> key_of(const Params& params) {
+    std::vector<double> key;
+    for (const results::Param& param : params) key.push_back(param.value);
+    return key;
+  }
+
+  const SimulationRequest& request_;
+  Plugin plugin_;
+  std::string buffer_;
+  provenance::Tracker tracker_;
+  std::unique_ptr<sessions::Session> session_;
+  std::optional<Manner> manner_;
+  Params params_;  // These two are of the smallest case so far.
+  Explanation best_;
+  Params passing_;                             // Each alone makes that case pass.
+  std::map<std::vector<double>, bool> tried_;  // Whether each passed.
+  uint64_t runs_ = 0;
+  uint64_t work_ = 0;
+};
+
+}  // namespace
+
+void diagnose(const SimulationRequest& request, results::CodeReport& report) {
+  const auto found = std::ranges::find_if(report.findings, [](const Finding& finding) {
+    return is_about_values(finding) ||
+           (finding.kind != FindingKind::kWrongResult && finding.kind != FindingKind::kOverBudget);
+  });
+  if (found == report.findings.end() || !is_about_values(*found)) return;
+  const auto failing = std::ranges::find_if(report.cases, [&](const results::CaseResult& test) {
+    return test.ran && !test.passed && FindingFold::came_first_in(*found, test.params);
+  });
+  if (failing == report.cases.end()) return;
+  for (const bool shrinks : {true, false}) {
+    const auto search = [&] {
+      return results::code_report_to_json(
+          {.findings = {
+               Search(request, found->buffer, failing->params).explained(*found, shrinks)}});
+    };
+    try {
+      *found =
+          results::code_report_from_json(sessions::run_in_worker(search, kLimits)).findings.at(0);
+      return;
+    } catch (const support::ToolError&) {
+      continue;  // The lesson's code may not take params that lesson.toml never gives it.
+    }
+  }
+}
+
+}  // namespace warpschool::grading

@@ -1,0 +1,66 @@
+#include "grading/diagnosis/examiner.h"
+
+#include <algorithm>
+#include <set>
+
+namespace warpschool::grading {
+
+void Examiner::note_read(uint64_t buffer, size_t index) {
+  ++read_count_;
+  if (reads_ != nullptr) reads_->emplace_back(buffer, index);
+}
+
+std::vector<Element> Examiner::reads_for(const Comparison& comparison,
+                                         const std::vector<CaseBuffer>& buffers, size_t index) {
+  std::vector<std::pair<uint64_t, size_t>> reads;
+  reads_ = &reads;
+  comparison.expected(index);
+  reads_ = nullptr;
+  std::vector<Element> elements;
+  std::set<Element> seen;
+  for (const auto& [address, at] : reads) {
+    const auto buffer = std::ranges::find(buffers, address, &CaseBuffer::address);
+    const Element element{static_cast<size_t>(buffer - buffers.begin()), at};
+    if (buffer != buffers.end() && at < buffer->spec.count && seen.insert(element).second)
+      elements.push_back(element);
+  }
+  return elements;
+}
+
+void Examiner::examine(const Comparison& comparison,
+                       const std::vector<lesson::BufferRequest>& requests,
+                       const std::vector<CaseBuffer>& buffers) {
+  const size_t count = comparison.buffer.count;
+  if (is_done_ || count == 0) return;
+  const Scene scene{comparison, requests,
+                    buffers,    task_.params,
+                    tracker_,   [&](size_t at) { return reads_for(comparison, buffers, at); }};
+  const size_t asked = std::min(task_.asked_first, count - 1);
+  std::vector<Element> needs = scene.needs_of(asked);
+  bool keeps_results = scene.needs_of(asked) != needs;
+
+  size_t index = 0;
+  for (; index < count; ++index) {
+    read_count_ = 0;
+    const lesson::Expected wanted = comparison.expected(index);
+    if (!keeps_results) {
+      const size_t first_reads = std::exchange(read_count_, 0);
+      comparison.expected(index);
+      keeps_results = read_count_ != first_reads;
+    }
+    if (comparison.state(index, wanted) != ElementState::kRight) break;
+  }
+  saw_wrong_values |= index < count;
+  if (index == count || comparison.buffer.name != task_.buffer) return;
+
+  is_done_ = true;
+  if (index != asked && keeps_results) {
+    ask_first = index;
+    return;
+  }
+  const Trail trail(scene, index, index == asked ? std::move(needs) : scene.needs_of(index));
+  if (trail.store != nullptr) store = *trail.store;
+  explanation = explain(trail, task_.manner);
+}
+
+}  // namespace warpschool::grading

@@ -1,0 +1,152 @@
+// The smallest failing case, where a wrong value came from, and the shape of the error.
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "report/wording.h"
+#include "report/wording/table.h"
+#include "results/arguments.h"
+#include "support/text.h"
+
+namespace warpschool::report {
+namespace {
+
+using results::argument;
+using results::Phrase;
+
+std::string draw_exhibit(const Phrase& exhibit) {
+  const auto& rows = argument<std::vector<Phrase>>(exhibit, "rows");
+  const auto label_of = [](const Phrase& row) { return worded(argument<Phrase>(row, "label")); };
+  size_t label_width = 0;
+  size_t cell_width = 0;
+  for (const Phrase& row : rows) {
+    label_width = std::max(label_width, label_of(row).size());
+    for (const Phrase& cell : argument<std::vector<Phrase>>(row, "cells"))
+      cell_width = std::max(cell_width, worded(cell).size());
+  }
+  std::vector<std::string> lines;
+  for (const Phrase& row : rows) {
+    std::string& line = lines.emplace_back(fmt::format("  {:<{}} ", label_of(row), label_width));
+    for (const Phrase& cell : argument<std::vector<Phrase>>(row, "cells"))
+      line += fmt::format(" {:>{}}", worded(cell), cell_width);
+  }
+  return support::join(lines, "\n");
+}
+
+constexpr Wording kRows[] = {
+    {"result.explained", "{message}; {cause}"},
+    {"small_case",
+     "\n{is_smaller?The smallest case that fails in this way has {params}|In that case}"
+     "{passing? (it passes with {passing: or })}:"},
+    {.id = "exhibit", .draw = draw_exhibit},
+    {"exhibit.row", "{label} {cells}"},
+    {"exhibit.expected", "expected {run}"},
+    {"exhibit.actual", "yours    {run}"},
+    {"cell", "{number:.4g}"},
+    {"cell.none", "-"},
+    {"range", "{first}{is_long?..{last}}"},
+    {"run", "{buffer}[{indices}]"},
+    {"run.in_matrix", "{buffer}[{rows}, {columns}]"},
+    {"run.strided", "{first}, {second}, ..., {last}"},
+    {"runs", "{runs}{more? and {more} more}"},
+    {"line", "line {number}{caller? (called from line {caller})}"},
+
+    {"outcome.wrong", "{element} is {actual:.7g}, and should be {expected:.7g}"},
+    {"outcome.unwritten", "{element} was not written by a kernel, and should be {expected:.7g}"},
+    {"outcome.touched", "{element} was written, and must be left alone"},
+    {"outcome.writer", "{atomic?last updated|written} by {who}, on {line}"},
+    {"inputs.needed", "it needs        {inputs}"},
+    {"inputs.taken", "yours came from {inputs},\vloaded on {lines: and }"},
+    {"inputs.none", "yours came from no input at all"},
+    {"formula", "{whole?your code computed|that step is} {formula}"},
+    {"formula.number", "{number:.6g}"},
+    {"formula.infix", "{left} {sign} {right}"},
+    {"formula.call", "{function}({arguments})"},
+    {"formula.bracketed", "({inner})"},
+
+    {"cause.misplaced", "a result is in another's place",
+     "That thread computes one element and stores to another. Work out, for that thread, the "
+     "index of its store and the indices of its inputs. Which of them is not as it should be?"},
+    {"cause.transposed", "a result is transposed",
+     "Row and column have changed places. Work out, for that thread, the row and the column that "
+     "it stores to and those that its value is for. Which index has the two mixed up?"},
+    {"evidence.belongs", "this is the right value for {place}"},
+    {"cause.row_length", "`{buffer}` is {loads?read|written} with the wrong row length",
+     "An element lies at row * row length + column. Which row length belongs to `{buffer}`?"},
+    {"evidence.row_length",
+     "{evidence}\nthat fits a row length of {length}, but the rows start {columns} apart"},
+    {"cause.swapped", "a row and a column of `{buffer}` are swapped",
+     "Where do the row and the column of that load come from? Check their order, in the index and "
+     "in the arguments of each call on the way."},
+    {"cause.shifted", "`{buffer}` is read {distance*element} too {later?late|early}",
+     "Work out that thread's index into `{buffer}`. Where does the extra {distance} come from?"},
+    {"cause.other_elements", "the wrong elements of `{buffer}` are used",
+     "Follow that element from its load to the result. Which index on the way picks the wrong "
+     "one?"},
+    {"cause.other_buffer", "`{taken}` is used in place of `{need}`",
+     "Which pointer should that load go through?"},
+    {"evidence.instead", "it has {taken}{line?, from {line},} in place of {need}"},
+
+    {"cause.repeated", "a term is counted more than once",
+     "Which threads or trips of a loop take that same element? One that has no element of its own "
+     "must add zero."},
+    {"cause.all_repeated", "every term is counted more than once",
+     "Do several threads, or several launches, each add the same total?"},
+    {"evidence.repeated",
+     "{all?each term|the term of {inputs}} is added {times} times; counted once, the result is "
+     "right"},
+    {"cause.not_cleared", "the result is added to what the output held before",
+     "The output does not start at zero. What sets it, before the first thread adds to it?"},
+    {"cause.foreign", "the sum has terms that are not its own",
+     "Which bound or mask should have kept them out?"},
+    {"evidence.foreign", "without {inputs}, the result is right"},
+    {"cause.overwritten", "a sum is overwritten instead of added to",
+     "Each term must be added to what is there already. Is there a `=` where the sum needs `+=` "
+     "or an atomicAdd, or is the sum set to zero again on the way?"},
+    {"evidence.old_value", "what {element} held before is lost"},
+    {"evidence.earlier_store", "{who} had stored {inputs} there, on {line}"},
+    {"evidence.last_term", "only the last term is left"},
+    {"cause.never_loaded", "an input is missing",
+     "Which thread should load it? Check the indices, the bounds of loops and the masks, and that "
+     "the value is used: the compiler removes a load whose value is not."},
+    {"evidence.never_loaded", "no thread loads {element}"},
+    {"cause.dropped", "an input is missing",
+     "Follow that value from its load. Where is it left out, or overwritten?"},
+    {"cause.not_passed", "an input is missing",
+     "Another thread has that value. Which shuffle, shared array or atomic should bring it into "
+     "this result, and does it?"},
+    {"evidence.dropped", "{who} loads {element} on {line},\vbut it never reaches this result"},
+
+    {"cause.filler", "the {value:.6g} that masked-off threads hold changes the result",
+     "A thread with no element must hold a value that leaves the result as it is. Does "
+     "{value:.6g} do that, in every step that it goes into?"},
+    {"evidence.filler",
+     "it also takes in the value {value:.6g}, which stands in for the elements\nthat are masked "
+     "off on "
+     "{line}"},
+    {"cause.overflow", "a step overflows",
+     "That is too large for a {narrow?half, which ends at 65504. Could this step be done in "
+     "float?|float. Could the operands be made smaller first, without changing the result?}"},
+    {"cause.underflow", "a step underflows to zero",
+     "That is too small to be told from zero. Could the operands be brought into range first, "
+     "without changing the result?"},
+    {"cause.by_zero", "a step divides by zero", "Why is that zero here, and what should it be?"},
+    {"cause.not_a_number", "a step gives NaN",
+     "inf - inf, 0 * inf and 0 / 0 have no value, and a NaN spreads to all that is computed from "
+     "it. When does this step get such operands, and what should it give then?"},
+    {"evidence.step", "on {line}, {step?{step} gives|a step gives} {result:.6g}"},
+    {"evidence.then", "{first}\nthen {second}"},
+    {"cause.rounded_early", "it is rounded too early",
+     "The inputs are right, and the error is no larger than that rounding can explain. Could the "
+     "value stay a float until the store?"},
+    {"evidence.rounded", "on {line}, a step before the last is rounded to 16 bits"},
+    {"cause.arithmetic", "the inputs are right, and the arithmetic is not",
+     "Compare what your code does with these inputs, step by step, with what the lesson asks for."},
+    {"evidence.lines", "the arithmetic is on {lines}"},
+};
+
+}  // namespace
+
+std::span<const Wording> diagnosis_wordings() { return kRows; }
+
+}  // namespace warpschool::report
