@@ -24,13 +24,12 @@ bool starts_with_any(std::string_view text, std::initializer_list<std::string_vi
   return std::ranges::any_of(prefixes, [&](std::string_view it) { return text.starts_with(it); });
 }
 
-// C++'s, C's or CUDA's.
+// C++'s, C's or CUDA's. Not CUB's or Thrust's, which would do a lesson's work in one call.
 bool is_library_header(const std::string& name) {
   if (name.empty() || name.find("..") != kNowhere || name.find('\\') != kNowhere) return false;
   return name.find_first_not_of("abcdefghijklmnopqrstuvwxyz_") == kNowhere ||
          is_among(name, kOtherHeaders) ||
-         starts_with_any(
-             name, {"cuda", "cub/", "thrust/", "cooperative_groups", "device_", "vector_", "sm_"});
+         starts_with_any(name, {"cuda", "cooperative_groups", "device_", "vector_", "sm_"});
 }
 
 Phrase macro_clash(const std::string& name, const GivenNames& given) {
@@ -76,6 +75,7 @@ class Checker {
                                (code_.is(begin, "using") && code_.is(begin + 1, "namespace"));
     if (found.empty() && !needs_no_name) refuse(begin, say<"addition.no_declaration">());
     for (const Declaration& declaration : found) {
+      if (imports_from_library(declaration)) continue;
       const Phrase clash =
           declaration.kind == Kind::kOperator ? operator_clash(declaration) : clash_of(declaration);
       if (!clash.empty()) return refuse(declaration.name, clash);
@@ -84,12 +84,25 @@ class Checker {
 
   bool is_in_function(size_t opener) const {
     for (; opener != kNowhere; opener = code_.opener_around(opener)) {
-      if (!code_.is(code_.statement_begin(opener), "namespace inline extern struct class union") ||
-          code_.is(opener - 1, ") const noexcept")) {
-        return true;
-      }
+      const size_t begin = code_.statement_begin(opener);
+      const bool holds_declarations = code_.is(begin, "namespace struct class union") ||
+                                      code_.is(begin + 1, "namespace") ||
+                                      code_[opener - 1].kind == Token::Kind::kLiteral;
+      if (!holds_declarations || code_.is(opener - 1, ") const noexcept")) return true;
     }
     return false;
+  }
+
+  // `using std::size_t;` brings in nothing of the student's, and no more than `using namespace`.
+  bool imports_from_library(const Declaration& declaration) const {
+    const size_t scope = declaration.name - 2;
+    if (!code_.is(declaration.statement, "using") || !code_.is(scope - 1, "using ,") ||
+        !code_.is(scope + 1, "::")) {
+      return false;
+    }
+    const auto supplied = given_.declared.find(code_[scope].text);
+    return code_.is(scope, "std") ||
+           (supplied != given_.declared.end() && !supplied->second.empty());
   }
 
   Phrase clash_of(const Declaration& declaration) {

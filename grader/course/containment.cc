@@ -13,10 +13,35 @@ using Piece = OwnedCode::Piece;
 using results::Phrase;
 using results::say;
 
-constexpr std::string_view kAssignments = "= += -= *= /= %= &= |= ^= ++ --";
-// Given code may call these, and no lesson asks for a local one.
-constexpr std::string_view kLibraryFunctions =
-    "min max abs fmin fmax fminf fmaxf fabsf expf logf sqrtf rsqrtf fmaf memcpy printf atomicAdd";
+constexpr std::string_view kAssignments = "= += -= *= /= %= &= |= ^=";
+// Given code may use these, and no lesson asks for a local one.
+constexpr std::string_view kLibraryNames =
+    "min max abs fmin fmax fminf fmaxf fabsf expf logf sqrtf rsqrtf fmaf memcpy printf atomicAdd "
+    "int8_t int16_t int32_t int64_t uint8_t uint16_t uint32_t uint64_t uintptr_t ptrdiff_t";
+
+// Whether the variable at `at` is assigned to, or counted up or down.
+bool is_changed(const Code& code, size_t at) {
+  size_t before = at - 1;
+  size_t after = at + 1;
+  while (code.is(before, "(") && code.is(after, ")") && !code[before - 1].is_word()) {
+    --before;
+    ++after;
+  }
+  if (code.is(before, "++ --") || code.is(after, "++ --")) return true;
+  const bool shifts = is_among(code[after].text + code[after + 1].text, "<<= >>=");
+  return !code.is(before, "*") && (shifts || code.is(after, kAssignments));
+}
+
+// Where the scope of the variable that is declared at `at` ends.
+size_t end_of_variable(const Code& code, size_t at) {
+  const size_t opener = code.opener_around(at);
+  if (!code.is(opener, "(")) return code.scope_end(at);
+  if (code.is(opener - 1, "if for while switch"))
+    return code.statement_end(opener - 1, code.size(), Scope::kBlock);
+  size_t body = code.after(opener);
+  while (body < code.size() && !code.is(body, "{ ;")) body = code.after(body);
+  return code.after(body);
+}
 
 class Checker {
  public:
@@ -179,7 +204,8 @@ class Checker {
       // A variable hides no namespace or class from `name::`.
       const bool as_scope = found.kind != Declaration::Kind::kValue && scope_uses.contains(name);
       if (!as_scope && !uses.contains(name)) continue;
-      if (visible.contains(name) || is_cuda_name(name) || is_among(name, kLibraryFunctions) ||
+      if (visible.contains(name) || is_cuda_name(name) || is_among(name, kLibraryNames) ||
+          (name.starts_with("cuda") && given_.called.contains(name)) ||
           (as_scope && is_among(name, "std cuda cub"))) {
         const int line = code_[(as_scope ? scope_uses : uses).at(name)].line;
         return refuse(found.name, say<"filling.hides(name, line)">(name, line));
@@ -197,20 +223,20 @@ class Checker {
     const size_t function = outermost(piece);
     if (function == kNowhere) return;
     const std::set<std::string> parameters = head_names(function);
-    std::set<std::string> bounds;
+    std::map<std::string, size_t> bounds;  // With where the student's own of that name ends.
     for (const size_t at : guards_after(piece, function)) {
       if (code_.is_plain_name(at) && parameters.contains(code_[at].text))
-        bounds.insert(code_[at].text);
+        bounds.emplace(code_[at].text, 0);
     }
     for (size_t at = piece.begin; at < piece.end; ++at) {
-      if (!code_.is_plain_name(at) || !bounds.contains(code_[at].text)) continue;
+      const auto bound = bounds.find(code_[at].text);
+      if (!code_.is_plain_name(at) || bound == bounds.end() || at < bound->second) continue;
       const size_t opener = code_.opener_around(at);
       const bool in_list =
           code_.is(at - 1, ",") && (code_.is(opener, "{") || code_.is(opener - 1, "for"));
       if (follows_type(code_, at) || in_list) {
-        bounds.erase(code_[at].text);  // From here on it may be the student's own variable.
-      } else if (!code_.is(at - 1, "*") &&
-                 (code_.is(at + 1, kAssignments) || code_.is(at - 1, "++ --"))) {
+        bound->second = end_of_variable(code_, at);
+      } else if (is_changed(code_, at)) {
         return refuse(at, say<"filling.changes_bound(name)">(code_[at].text));
       }
     }

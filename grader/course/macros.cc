@@ -11,6 +11,7 @@ namespace {
 using results::say;
 
 constexpr size_t kDeepestNesting = 32;
+constexpr size_t kMostParameters = 256;
 constexpr size_t kMostWork = size_t{1} << 19;  // In tokens read and bytes made.
 constexpr std::string_view kRest = "__VA_ARGS__";
 
@@ -29,6 +30,8 @@ void Macros::define(const Token& directive) {
       macro.parameters->emplace_back(rest ? kRest : code[at].text);
       sound = rest || (code[at].is_word() && code.is(at + 1, ", )"));
       at += rest ? 3 : 1;
+      if (macro.parameters->size() > kMostParameters)
+        throw MacroError(say<"edit.too_deep">(), directive.line);
     }
     ++at;
   }

@@ -20,16 +20,27 @@ constexpr size_t kDeepestBrackets = 128;
 // The headers' own macros include lone braces, pragmas and ways to paste any name together.
 bool is_internal_macro(std::string_view word) {
   const auto has = [&](std::string_view part) { return word.find(part) != kNowhere; };
-  const size_t first = word.find_first_not_of('_');
-  const bool is_reserved = first != 0 && first != kNowhere && word.size() > first + 4 &&
+  const bool is_reserved = word.starts_with("__") && word.size() > 6 &&
+                           word.find_first_not_of('_') != kNowhere &&
                            word.find_first_of("abcdefghijklmnopqrstuvwxyz") == kNowhere;
   if (is_reserved) return !word.ends_with("__") || word == "__CUDACC_DEBUG__";
-  if (word.starts_with("CUB_") || word.starts_with("THRUST_"))
-    return has("_NAMESPACE_") || has("_NS_") || has("_PP_");
-  return std::ranges::any_of(
-      std::initializer_list<std::string_view>{"__glibc", "_CCCL", "LIBCUDACXX_", "NV_IF_",
-                                              "NV_DISPATCH_", "IF_DEVICE_", "pthread_cleanup_"},
-      [&](std::string_view prefix) { return word.starts_with(prefix); });
+  // Students do begin their own names with one underscore, so only the libraries' prefixes count.
+  return is_among(word, "__N __P __PMT __NTH") ||
+         std::ranges::any_of(
+             std::initializer_list<std::string_view>{
+                 "__glibc", "_GLIBCXX", "_PSTL_", "_CCCL", "_CG_", "_CUDA_", "_NV_", "_LIBCUDACXX_",
+                 "LIBCUDACXX_", "NV_IF_", "NV_DISPATCH_", "IF_DEVICE_", "pthread_cleanup_"},
+             [&](std::string_view prefix) { return word.starts_with(prefix); }) ||
+         ((word.starts_with("CUB_") || word.starts_with("THRUST_")) &&
+          (has("_NAMESPACE_") || has("_NS_") || has("_PP_")));
+}
+
+// `INT32_C(text)` stands for its text, and so could hide a declaration.
+bool misuses_constant_macro(const Code& code, size_t at) {
+  std::string_view word = code[at].text;
+  if (word.starts_with('U')) word.remove_prefix(1);
+  const size_t value = at + (code.is(at + 2, "-") ? 3 : 2);
+  return is_among(word, "INT8_C INT16_C INT32_C INT64_C INTMAX_C") && !code.is(value + 1, ")");
 }
 
 void check_tokens(const Code& code, std::vector<Finding>& refused) {
@@ -41,7 +52,7 @@ void check_tokens(const Code& code, std::vector<Finding>& refused) {
           pragma.find_first_of(";{}\\") == kNowhere)) {
       refused.push_back(refusal_at(token.line, say<"edit.directive">()));
     }
-    if (token.is_word() && is_internal_macro(token.text))
+    if (token.is_word() && (is_internal_macro(token.text) || misuses_constant_macro(code, at)))
       refused.push_back(refusal_at(token.line, say<"edit.internal_name(name)">(token.text)));
     if (token.is_directive("pragma")) {
       if (!is_unroll_pragma(token))

@@ -73,6 +73,8 @@ TEST_CASE("what an honest student adds is accepted") {
            "#include <cfloat>\n#include <math.h>\n#include \"device_launch_parameters.h\"",
            "#include <cooperative_groups.h>\nnamespace cg = cooperative_groups;",
            "using namespace std;\nusing std::sort;\nusing Real = float;\ntypedef unsigned u32;",
+           "using std::size_t, std::fmaxf;\nusing tile::fold;",
+           "inline auto lane() -> int { int v; asm(\"mov\" : \"=r\"(v)); return v; }",
            "constexpr int kWarpSize = 32, kHalf = kThreads / 2;\nstatic const float kEps{1e-6f};",
            "__constant__ float weights[2] = {1, 2};\nstatic_assert(kThreads > 0);",
            "__device__ __forceinline__ float combine(Summary a) { return merge<1>(a.max, 0); };",
@@ -111,6 +113,7 @@ TEST_CASE("an addition that given code could find is refused by name") {
             {"namespace mine { float fmaxf(float, int); } using namespace mine;", "calls `fmaxf`"},
             {"struct S { friend float fmaxf(float, int) { return 0; } };", "calls `fmaxf`"},
             {"using mine::fmaxf;", "calls `fmaxf`"},
+            {"using std::sort, mine::std::fmaxf;", "calls `fmaxf`"},
             {"#define F(name) float name(float, int);\nF(fmaxf)", "calls `fmaxf`"},
             {"float exchange(Summary);", "tile.cuh calls `exchange`"},
             {"namespace tile { int more; }", "tile.cuh already declares `tile`"},
@@ -119,6 +122,7 @@ TEST_CASE("an addition that given code could find is refused by name") {
             {"namespace std { int more; }", "`std` belongs to C++ or CUDA"},
             {"extern \"C\" void __assert_fail() {}", "`__assert_fail` belongs"},
             {"void mine() asm(\"cudaLaunchKernel\");", "`asm` here"},
+            {"extern \"C\" { inline namespace v { void mine() asm(\"f\"); } }", "`asm` here"},
             {"__attribute__((constructor)) void mine() {}", "`constructor` here"},
             {"bool operator<(tile::Tile, long) { return true; }", "your `operator<`"},
             {"template <class T> bool operator<(T&, int) { return true; }", "your `operator<`"},
@@ -137,6 +141,9 @@ TEST_CASE("an addition that given code could find is refused by name") {
             {"#pragma pack(1)", "`#pragma pack` cannot be added"},
             {"_Pragma(\"pack(1)\") int mine;", "no directive"},
             {"#include \"reduce.cuh\"", "`reduce.cuh` is not one of"},
+            {"#include <cub/cub.cuh>", "`cub/cub.cuh` is not one of"},
+            {"#include <thrust/reduce.h>", "`thrust/reduce.h` is not one of"},
+            {"_GLIBCXX_BEGIN_NAMESPACE_CXX11 int mine;", "is reserved"},
             {"#include <cuda/../../kernel.cu>", "is not one of"},
             {"namespace mine {\n#include <cassert>\n}", "inside brackets"},
             {"__BEGIN_DECLS int mine;", "`__BEGIN_DECLS` is reserved"},
@@ -146,6 +153,12 @@ TEST_CASE("an addition that given code could find is refused by name") {
     INFO(added);
     CHECK_THAT(complaint(with(added)), has_text(message));
   }
+}
+
+TEST_CASE("a macro with more parameters than a compiler must take is refused") {
+  std::string parameters = "last";
+  for (int count = 0; count < 256; ++count) parameters += ", p" + std::to_string(count);
+  CHECK_THAT(complaint(with("#define WIDE(" + parameters + ") 1")), has_text("too deeply"));
 }
 
 TEST_CASE("a helper's lone bracket is blamed on the helper") {
@@ -176,6 +189,10 @@ TEST_CASE("a filling may do what leaves the given code its meaning") {
            "int i = first; again: if (--i > 9) goto again;",
            "int i = 0; do ++i; while (i < 3); if (i) { i = 1; } else if (n) i = 2; else {}",
            "int i = 0; switch (n) { case 1: break; } *out = 0; out[n] += 1;",
+           "const int _FIRST_ROW = first; int i = _FIRST_ROW * INT32_C(-1) * UINT64_C(2);",
+           "int i = [](int n) -> int { n /= 2; return n; }(n); if (n) ++i; i = n << 1 >= i;",
+           "int i = 0; for (int n = 0; n < 2;) n += 1; { int k, n; n = 1; }",
+           "const int σ² = first * first; int i = σ²;",
            "int i = 0; _Pragma(\"unroll 2\") for (;;) {}",
        }) {
     INFO(owner);
@@ -197,6 +214,14 @@ TEST_CASE("a filling that defeats a guard is refused") {
             {"int i = 0; { continue; }", "this `continue` always runs"},
             {"int i = 0; goto past;", "a `goto` must stay inside its own blank"},
             {"int i = 0; n += 256;", "this changes `n`"},
+            {"int i = 0; n <<= 8;", "this changes `n`"},
+            {"int i = 0; ((n)) = 999;", "this changes `n`"},
+            {"int i = 2 * n++;", "this changes `n`"},
+            {"int i = 0; { int n; } n = 999;", "this changes `n`"},
+            {"int i = 0; for (int n = 0;;) {} n = 999;", "this changes `n`"},
+            {"int i = [](int n) { return n; }(0); n = 999;", "this changes `n`"},
+            {"int i = 0; __P(int n = 999);", "`__P` is reserved"},
+            {"int i = 0; INT32_C(int n = 999);", "`INT32_C` is reserved"},
             {"int i = 0, n = 999;", "your `n` hides the given one, which line 14 uses"},
             {"int i = 0; size_t (n){999};", "your `n` hides"},
             {"int i = 0; Own<int> n(999);", "your `n` hides"},
@@ -219,6 +244,19 @@ TEST_CASE("a filling that defeats a guard is refused") {
   }
   CHECK_THAT(complaint(with("", {{"value", "0; out[trip] = 1"}})), has_text("guard is false"));
   CHECK_THAT(complaint(with("", {{"first", "0; return"}})), has_text("`return` always runs"));
+}
+
+TEST_CASE("a filling cannot hide a library's type or function from the given code") {
+  const MarkedSource starter = MarkedSource::parse(
+      "void f(int n) {\n  /*[blank own]*/ ; /*[end]*/\n  int64_t i = index_t{n};\n"
+      "  cudaFree(cudaSpare);\n}\n",
+      "f.cu");
+  const auto filled_with = [&](const std::string& own) {
+    return complaint(compare_with_starter(starter, starter.filled({{"own", own}}).plain()));
+  };
+  CHECK_THAT(filled_with("using int64_t = Own;"), has_text("your `int64_t` hides"));
+  CHECK_THAT(filled_with("auto cudaFree = [](int) {};"), has_text("your `cudaFree` hides"));
+  CHECK(filled_with("using index_t = int; void* cudaSpare = nullptr;") == kAccepted);
 }
 
 TEST_CASE("a blank that ends a statement may be written as several statements") {

@@ -68,8 +68,9 @@ Lexeme quoted(std::string_view text, size_t quote) {
 
 // From its opening quote.
 Lexeme raw_string(std::string_view text) {
-  const size_t bracket = text.find_first_of("() \\\t\v\f\n\0"sv);
-  if (bracket > kLongestRawDelimiter + 1 || text[bracket] != '(') return {Kind::kInvalid, 1};
+  const size_t bracket =
+      text.substr(0, kLongestRawDelimiter + 2).find_first_of("() \\\t\v\f\n\0"sv);
+  if (bracket == kAbsent || text[bracket] != '(') return {Kind::kInvalid, 1};
   const std::string closer = ")" + std::string(text.substr(1, bracket - 1)) + '"';
   const size_t found = text.find(closer, bracket);
   if (found == kAbsent) return {Kind::kInvalid, text.size()};

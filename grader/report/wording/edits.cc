@@ -70,7 +70,8 @@ constexpr Wording kRows[] = {
      kRename},
     {"addition.ndebug", "`NDEBUG` would turn the given `assert` off", "Remove this line."},
     {"addition.header", "{header?`{header}`|this} is not one of the standard C++ headers or CUDA's",
-     "You may add those, such as <cfloat> or <cuda_fp16.h>, and no others."},
+     "You may add those, such as <cfloat> or <cuda_fp16.h>, but no library, such as CUB or "
+     "Thrust."},
     {"addition.nested_include", "this `#include` is inside brackets",
      "Move it to the top of the file."},
     {"addition.directive", "`#{name}` cannot be added",
