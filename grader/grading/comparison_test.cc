@@ -85,11 +85,18 @@ TEST_CASE("a pattern that is finer than the map's cells is drawn close up") {
   const auto notes = [](const Written& written, size_t columns) {
     return report::worded(judged(12800, written, columns).value_or(results::Finding())).notes;
   };
-  const Written alternating = [](size_t i) { return truth(i) + static_cast<float>(i / 2 % 2); };
-  const std::string line = "[##xx##xx##xx##xx##xx##xx##xx##xx##xx##xx##xx##xx##xx##xx##xx##xx]";
-  CHECK(notes(alternating, 0).at(3) == "64         " + line);
-  CHECK(notes(alternating, 128).at(2) == "rows 0-15  " + line);
-  CHECK(notes(alternating, 0).back() == "in all: # 6400 right   x 6400 wrong");
+  const Written alternating = [](size_t i) { return truth(i) + static_cast<float>(i % 2); };
+  const std::string line = "[#x#x#x#x#x#x#x#x#x#x#x#x#x#x#x#x#x#x#x#x#x#x#x#x#x#x#x#x#x#x#x#x]";
+  CHECK(notes(alternating, 0).at(3) == "64      " + line);
+  CHECK(notes(alternating, 128).at(2) == "rows 0-99   " + line);
+  CHECK(notes(alternating, 0).back() == "# 6400 right   x 6400 wrong");
+  CHECK(notes(right_where([](size_t i) { return i % 1024 < 512; }), 0).at(2) ==
+        "0       [##..##..##..##..##..##..##..##..##..##..##..##..##]");
+  CHECK(notes(right_where([](size_t i) { return i < 20; }), 20) ==
+        std::vector<std::string>{"first at out[row 1, column 0]: never written, expected 401",
+                                 "row 0       [####################]",
+                                 "rows 1-639  [....................]",
+                                 "# 20 right   . 12780 never written"});
 }
 
 TEST_CASE("a grid is blamed for its rounding only if less than a block's share is missing") {
@@ -110,6 +117,13 @@ TEST_CASE("what the wrong values share is named") {
   CHECK_THAT(message(500, [](size_t i) { return truth(i) * 1.00001F; }),
              has_text("close, but outside the tolerance"));
   CHECK_THAT(message(500, [](size_t) { return std::nanf(""); }), has_text("NaN or infinite"));
+}
+
+TEST_CASE("a few values that repeat elsewhere are not called shifted") {
+  const Written three = [](size_t i) {
+    return i == 10 || i == 12 || i == 17 ? truth(i + 300) : truth(i);
+  };
+  CHECK(message(500, three) == "wrong result in `out`: of 500, 3 elements are wrong");
 }
 
 TEST_CASE("a sample always takes in both ends") {

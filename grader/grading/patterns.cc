@@ -168,7 +168,7 @@ Pattern name_pattern(const Comparison& comparison, const std::vector<ElementStat
       shape.fate(bad.size()), bad.size(), states.size(), bad.size() == states.size());
   if (values)
     return {say<"pattern.with_values(share, values)">(how_many, values->name), values->nudge};
-  return {how_many, say<"pattern.none">()};
+  return {how_many, say<"pattern.none(unwritten)">(shape.unwritten())};
 }
 
 }  // namespace warpschool::grading

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <set>
 
 #include "grading/patterns.h"
 #include "results/say.h"
@@ -10,6 +11,7 @@ using results::say;
 
 // Fewer values than this fit almost any rule by chance.
 constexpr size_t kFewestForARule = 3;
+constexpr size_t kFewestForAGuess = 8;  // One among many that are tried.
 constexpr double kRuleTolerance = 1e-3;
 constexpr double kRoundingFactor = 1000;
 constexpr int64_t kFurthestShift = 1024;
@@ -19,15 +21,18 @@ bool alike(double first, double second) {
 }
 
 // Whether each holds the right value of the element that `source` gives for it, where there is one.
+// Where values repeat, some of many guesses fit by chance, so only distinct ones count.
 bool are_moved(const Comparison& comparison, const std::vector<size_t>& wrong,
-               const std::function<size_t(size_t)>& source) {
-  size_t matches = 0;
+               const std::function<size_t(size_t)>& source, size_t fewest = kFewestForAGuess) {
+  std::set<double> matches;
   for (const size_t index : wrong) {
     if (source(index) >= comparison.buffer.count) continue;
-    if (!alike(comparison.actual(index), comparison.expected(source(index)).value)) return false;
-    ++matches;
+    const lesson::Expected wanted = comparison.expected(source(index));
+    if (wanted.rule != lesson::Expected::Rule::kValue) continue;
+    if (!alike(comparison.actual(index), wanted.value)) return false;
+    if (wanted.value != 0) matches.insert(wanted.value);
   }
-  return matches >= std::max(kFewestForARule, wrong.size() / 2);
+  return matches.size() >= std::max(fewest, wrong.size() / 8);
 }
 
 std::optional<Pattern> name_movement(const Comparison& comparison,
@@ -44,7 +49,9 @@ std::optional<Pattern> name_movement(const Comparison& comparison,
   }
   for (int64_t distance = 1; distance <= kFurthestShift; ++distance) {
     for (const int64_t shift : {-distance, distance}) {
-      if (are_moved(comparison, wrong, [&](size_t i) { return i + static_cast<size_t>(shift); }))
+      if (are_moved(
+              comparison, wrong, [&](size_t i) { return i + static_cast<size_t>(shift); },
+              distance == 1 ? kFewestForARule : kFewestForAGuess))
         return Pattern{say<"values.shifted(distance, later)">(distance, shift > 0)};
     }
   }

@@ -4,6 +4,7 @@
 
 #include "grading/diagnosis/causes.h"
 #include "grading/diagnosis/formula.h"
+#include "grading/diagnosis/recompute.h"
 #include "results/say.h"
 
 namespace warpschool::grading {
@@ -59,6 +60,9 @@ void add_filler(const Trail& trail, std::vector<Cause>& causes) {
   for (const ValueId id : contributors(trail.scene, trail.store->value)) {
     const Value& value = trail.scene.value(id);
     if (value.operation != Operation::kFiller) continue;
+    // Another value must mend it. These stand for the infinities, and pass for numbers.
+    const auto fails = [&](double other) { return is_right_recomputed(trail, other) == false; };
+    if (std::ranges::all_of(std::array{0.0, 1.0, -1e200, 1e200}, fails)) return;
     causes.push_back({say<"cause.filler(value)">(value.number),
                       say<"evidence.filler(value, line)">(value.number, line_name(value.line)),
                       value.line.number});
@@ -66,24 +70,20 @@ void add_filler(const Trail& trail, std::vector<Cause>& causes) {
   }
 }
 
-void add_early_rounding(const Trail& trail, std::vector<Cause>& causes) {
-  const Scene& scene = trail.scene;
-  std::vector<ValueId> rounded;
-  for (const ValueId id : trail.ancestry) {
-    const Value& value = scene.value(id);
-    const bool is_last = id == trail.store->value;
-    if (is_narrow(value) && value.operands[0] != 0 && !is_last) rounded.push_back(id);
+void add_rounding(const Trail& trail, std::vector<Cause>& causes) {
+  if (is_right_recomputed(trail) != true) return;
+  const ValueId root = trail.store->value;
+  const std::vector<ValueId> steps(trail.ancestry.begin(), trail.ancestry.end() - 1);
+  const ValueId narrow = first_where(trail.scene, steps, [](const Value& value) {
+    return is_narrow(value) && value.operands[0] != 0;
+  });
+  if (narrow == 0) {
+    causes.push_back({say<"cause.rounding">(), say<"evidence.precise">(), 0, true, root, true});
+    return;
   }
-  if (rounded.empty()) return;
-  double magnitude = std::abs(trail.wanted.value);
-  for (const Term& term : terms_of(trail)) magnitude += std::abs(term.number);
-  const Value& first = scene.value(rounded.front());
-  const double step = first.type == ptx::Type::f16 ? 0x1p-10 : 0x1p-7;
-  const double reach = std::sqrt(static_cast<double>(rounded.size())) * step * magnitude;
-  if (!(std::abs(trail.actual - trail.wanted.value) <= reach + trail.wanted.error)) return;
-  causes.push_back({say<"cause.rounded_early">(),
-                    say<"evidence.rounded(line)">(line_name(first.line)), first.line.number, true,
-                    trail.store->value});
+  const provenance::Line line = trail.scene.value(narrow).line;
+  causes.push_back({say<"cause.rounded_early">(), say<"evidence.rounded(line)">(line_name(line)),
+                    line.number, true, root, true});
 }
 
 }  // namespace
@@ -97,6 +97,8 @@ void add_range_causes(const Trail& trail, std::vector<Cause>& causes) {
            all_operands(scene, value, [](double number) { return !std::isnan(number); });
   });
   if (origin == 0 || !std::isfinite(trail.wanted.value)) return;
+  // Right code has infinities too, as 1 / (1 + exp(100)) does.
+  if (std::isfinite(trail.actual) && is_right_recomputed(trail) != true) return;
   const auto add = [&](Phrase name, Phrase evidence, ValueId at) {
     causes.push_back(
         {std::move(name), std::move(evidence), scene.value(at).line.number, false, at});
@@ -130,16 +132,14 @@ void add_range_causes(const Trail& trail, std::vector<Cause>& causes) {
 void add_arithmetic_causes(const Trail& trail, std::vector<Cause>& causes) {
   if (!trail.missing.empty() || trail.wanted.rule != lesson::Expected::Rule::kValue) return;
   add_filler(trail, causes);
-  if (!trail.is_comparable || !trail.extra.empty()) return;
-  add_early_rounding(trail, causes);
+  add_rounding(trail, causes);
+  if (!trail.is_comparable || trail.sources.size() != trail.needs.size()) return;
   std::set<int> lines;
   for (const ValueId id : trail.ancestry) {
     if (trail.scene.value(id).operands[0] != 0) lines.insert(trail.scene.value(id).line.number);
   }
-  std::vector<Phrase> names;
-  for (const int line : lines) names.push_back(line_name({line}));
   causes.push_back({say<"cause.arithmetic">(),
-                    names.empty() ? Phrase() : say<"evidence.lines(lines)">(names),
+                    lines.empty() ? Phrase() : say<"evidence.lines(lines)">(lines_name(lines)),
                     lines.size() == 1 ? *lines.begin() : 0, true, trail.store->value});
 }
 

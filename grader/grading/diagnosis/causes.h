@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "grading/diagnosis/trail.h"
 
 namespace warpschool::grading {
@@ -12,6 +14,7 @@ struct Cause {
   // The element's inputs and the formula of this value bear on it.
   bool shows_inputs = true;
   provenance::ValueId formula = 0;
+  bool is_luck = false;  // The data decide whether a case fails, and not its size.
 };
 
 // Each adds the causes that the evidence supports, the most telling first.
@@ -25,16 +28,7 @@ std::optional<size_t> rightful_place(const Trail& trail);
 
 // "line 19, called from line 45"
 results::Phrase line_name(provenance::Line line);
+results::Phrase lines_name(const std::set<int>& lines);
 results::Phrase thread_name(const provenance::Thread& thread);
-
-// One summand of a value, and how often it was added.
-struct Term {
-  double number = 0;
-  double times = 0;
-  std::vector<provenance::ValueId> factors;
-};
-
-// Terms that are computed alike from the same inputs are one term.
-std::vector<Term> terms_of(const Trail& trail);
 
 }  // namespace warpschool::grading

@@ -18,9 +18,11 @@ using results::Params;
 using results::say;
 
 // The search is bounded by counts and not by time, so that its outcome is the same everywhere.
+// The worker's limits are only for a lesson that hangs.
 constexpr uint64_t kMostRuns = 64;
 constexpr uint64_t kMostWork = 500'000;         // Warp instructions, over all runs.
 constexpr uint64_t kStepsPerCall = 20'000'000;  // A smaller case may well loop for ever.
+constexpr size_t kLargestTile = 64;
 constexpr sessions::WorkerLimits kLimits{size_t{1} << 30, std::chrono::seconds(20)};
 
 bool is_about_values(const Finding& finding) {
@@ -47,6 +49,7 @@ class Search {
     const Params original = params_;
     best_ = *first.explanation;
     manner_ = best_.manner;
+    tried_[key_of(params_)] = false;
     if (shrinks) shrink();
 
     finding.notes.push_back(
@@ -93,6 +96,12 @@ class Search {
       return {};
     }
     if (examiner.ask_first && !asked_first) return attempt(params, examiner.ask_first);
+    const std::vector<results::Launch>& launches = run.execution.launches;
+    if (examiner.explanation && examiner.explanation->manner.state == ElementState::kNeverWritten &&
+        launches.size() == 1) {
+      examiner.explanation->notes.push_back(
+          say<"outcome.launch(grid, block)">(launches[0].grid, launches[0].block));
+    }
     return {run.passed() && !examiner.saw_wrong_values, std::move(examiner.explanation),
             examiner.store};
   }
@@ -117,8 +126,15 @@ class Search {
     };
     size_t low = 0;  // Those below it are taken to pass.
     size_t high = 0;
-    for (; high < values.size() && !fails_at(high); high = std::max<size_t>(1, 2 * high))
+    while (high < values.size() && !fails_at(high)) {
       low = high + 1;
+      high = std::max<size_t>(1, 2 * high);
+    }
+    // Some mistakes show only where a tile is whole.
+    for (size_t count = 4; high >= values.size() && count <= std::min(values.size(), kLargestTile);
+         count *= 2) {
+      if (fails_at(count - 1)) return;
+    }
     high = std::min(high, values.size());
     if (low == high || !fails_at(high - 1)) return;
     for (--high; low < high;) {
@@ -131,20 +147,43 @@ class Search {
     }
   }
 
+  // Some mistakes show, or show alone, only while two sizes are equal.
+  void lower_together(const SmallerCases& smaller) {
+    for (const double bound : {1, 2, 3, 5, 9, 17, 33}) {
+      Params params = params_;
+      int lowered = 0;
+      for (size_t param = 0; param < params.size(); ++param) {
+        const std::vector<double> values = smaller.values_below(params, param);
+        const auto value = std::ranges::lower_bound(values, bound);
+        if (!smaller.is_size(param) || value == values.end()) continue;
+        params = smaller.changed(params, param, *value);
+        ++lowered;
+      }
+      if (lowered < 2 || fails(params)) return;
+    }
+  }
+
   void shrink() {
     const SmallerCases smaller(request_.lesson, request_.seed, params_);
-    for (size_t param = 0; param < params_.size(); ++param) lower(smaller, param);
-    // One param may have been held up by a later one.
+    // Without a cause, the advice is about the pattern in the lesson's case, which a choice
+    // changes.
+    std::vector<size_t> order;
     for (size_t param = 0; param < params_.size(); ++param) {
-      const std::vector<double> values = smaller.values_below(params_, param);
-      if (!values.empty() && fails(smaller.changed(params_, param, values.back())))
-        lower(smaller, param);
+      if (smaller.is_size(param) || !best_.cause.empty()) order.push_back(param);
     }
-    for (size_t param = 0; param < params_.size(); ++param) {
+    const auto next_below = [&](size_t param) {
       const std::vector<double> values = smaller.values_below(params_, param);
-      if (values.empty()) continue;
-      const Params next = smaller.changed(params_, param, values.back());
-      if (tried_[key_of(next)]) passing_.push_back(next[param]);
+      return values.empty() ? params_ : smaller.changed(params_, param, values.back());
+    };
+    lower_together(smaller);
+    for (const size_t param : order) lower(smaller, param);
+    // One param may have been held up by a later one.
+    for (const size_t param : order) {
+      if (fails(next_below(param))) lower(smaller, param);
+    }
+    for (const size_t param : order) {
+      const Params next = next_below(param);
+      if (!best_.is_luck && tried_[key_of(next)]) passing_.push_back(next[param]);
     }
   }
 

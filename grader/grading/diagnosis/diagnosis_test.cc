@@ -89,8 +89,9 @@ TEST_CASE("a wrong value is traced on the smallest case that fails in the same w
   CHECK_THAT(products.told(kOverflow), has_text("on line 28, exp(") && has_text("gives inf"));
   CHECK_THAT(products.told(kHalved), has_text("each is 0.5 times") &&
                                          has_text("your code computed a[0, 0] * b[0, 0] * 0.5"));
-  CHECK_THAT(products.told(kShortGrid),
-             has_text("m = 4, n = 9, k = 1") && has_text("passes with m = 3 or n = 8"));
+  CHECK_THAT(products.told(kShortGrid), has_text("the grid's size was 1, and a block's 32") &&
+                                            has_text("m = 4, n = 9, k = 1") &&
+                                            has_text("passes with m = 3 or n = 8"));
   CHECK_THAT(products.told(kSwapped, 9, true),
              has_text("In that case:") && has_text("are swapped"));
 }

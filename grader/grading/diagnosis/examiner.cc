@@ -4,18 +4,30 @@
 #include <set>
 
 namespace warpschool::grading {
+namespace {
+
+constexpr size_t kMostReads = size_t{1} << 20;
+
+}  // namespace
 
 void Examiner::note_read(uint64_t buffer, size_t index) {
   ++read_count_;
-  if (reads_ != nullptr) reads_->emplace_back(buffer, index);
+  if (reads_ != nullptr && reads_->size() < kMostReads) reads_->emplace_back(buffer, index);
 }
 
 std::vector<Element> Examiner::reads_for(const Comparison& comparison,
                                          const std::vector<CaseBuffer>& buffers, size_t index) {
-  std::vector<std::pair<uint64_t, size_t>> reads;
+  Reads reads;
   reads_ = &reads;
   comparison.expected(index);
   reads_ = nullptr;
+  // A single result, such as a total, is often worked out ahead of `expect`.
+  return elements_in(reads.empty() && comparison.buffer.count == 1 ? earlier_reads_ : reads,
+                     buffers);
+}
+
+std::vector<Element> Examiner::elements_in(const Reads& reads,
+                                           const std::vector<CaseBuffer>& buffers) {
   std::vector<Element> elements;
   std::set<Element> seen;
   for (const auto& [address, at] : reads) {
@@ -30,11 +42,17 @@ std::vector<Element> Examiner::reads_for(const Comparison& comparison,
 void Examiner::examine(const Comparison& comparison,
                        const std::vector<lesson::BufferRequest>& requests,
                        const std::vector<CaseBuffer>& buffers) {
+  if (!is_done_ && comparison.buffer.count != 0) {
+    look_at({comparison, requests, buffers, task_.params, tracker_,
+             [&](size_t index) { return reads_for(comparison, buffers, index); }});
+  }
+  earlier_reads_.clear();
+  reads_ = &earlier_reads_;
+}
+
+void Examiner::look_at(const Scene& scene) {
+  const Comparison& comparison = scene.comparison;
   const size_t count = comparison.buffer.count;
-  if (is_done_ || count == 0) return;
-  const Scene scene{comparison, requests,
-                    buffers,    task_.params,
-                    tracker_,   [&](size_t at) { return reads_for(comparison, buffers, at); }};
   const size_t asked = std::min(task_.asked_first, count - 1);
   std::vector<Element> needs = scene.needs_of(asked);
   bool keeps_results = scene.needs_of(asked) != needs;

@@ -28,6 +28,11 @@ class Examiner final : public Witness {
   std::optional<size_t> ask_first;
 
  private:
+  using Reads = std::vector<std::pair<uint64_t, size_t>>;  // Of buffers, by their addresses.
+
+  void look_at(const Scene& scene);
+  static std::vector<Element> elements_in(const Reads& reads,
+                                          const std::vector<CaseBuffer>& buffers);
   std::vector<Element> reads_for(const Comparison& comparison,
                                  const std::vector<CaseBuffer>& buffers, size_t index);
 
@@ -35,7 +40,8 @@ class Examiner final : public Witness {
   provenance::Tracker& tracker_;
   bool is_done_ = false;
   size_t read_count_ = 0;
-  std::vector<std::pair<uint64_t, size_t>>* reads_ = nullptr;
+  Reads earlier_reads_;  // Outside `expect`, since the last one.
+  Reads* reads_ = &earlier_reads_;
 };
 
 }  // namespace warpschool::grading

@@ -41,19 +41,27 @@ std::vector<ElementRun> whole(const Scene& scene, size_t buffer) {
 }
 
 std::vector<ElementRun> input_rows(const Trail& trail, size_t buffer) {
+  std::vector<Element> taken;
+  for (const auto& [source, value] : trail.sources) taken.push_back(source);
   std::vector<Element> involved = trail.needs;
-  for (const auto& [source, value] : trail.sources) involved.push_back(source);
-  std::vector<Element> differing = trail.missing;
-  differing.insert(differing.end(), trail.extra.begin(), trail.extra.end());
+  involved.insert(involved.end(), taken.begin(), taken.end());
   const bool is_unknown = involved.empty() && trail.wanted.rule == lesson::Expected::Rule::kValue;
-  for (auto* elements : {&involved, &differing})
-    std::erase_if(*elements, [&](Element element) { return element.buffer != buffer; });
-  if (involved.empty() && !is_unknown) return {};
+  const auto rows_of = [&](std::vector<Element> elements) {
+    std::erase_if(elements, [&](Element element) { return element.buffer != buffer; });
+    return rows_for(trail.scene, elements);
+  };
+  std::vector<ElementRun> rows = rows_of(involved);
+  if (rows.empty() && !is_unknown) return {};
+  if (std::vector<ElementRun> all = whole(trail.scene, buffer); all.size() <= kMostRows) return all;
+  if (rows.size() <= kMostRows) return rows;
 
-  std::vector<ElementRun> rows = whole(trail.scene, buffer);
-  if (rows.size() > kMostRows) rows = rows_for(trail.scene, involved);
-  if (rows.size() > kMostRows && !differing.empty()) rows = rows_for(trail.scene, differing);
-  if (rows.size() > kMostRows) rows.resize(differing.empty() ? 1 : kMostRows);
+  // The first that it lacks, and the first that it has in their place or beside them.
+  rows.clear();
+  const std::vector<ElementRun> extra = rows_of(trail.extra);
+  for (const auto& part : {rows_of(trail.missing), extra.empty() ? rows_of(taken) : extra}) {
+    if (!part.empty()) rows.push_back(part.front());
+  }
+  std::ranges::sort(rows, {}, &ElementRun::first);
   return rows;
 }
 

@@ -40,6 +40,20 @@ std::optional<Trail> stray_of(const Trail& trail) {
   return std::nullopt;
 }
 
+// Where some are never written, others are often written twice.
+std::optional<Phrase> double_store(const Scene& scene) {
+  for (size_t index = 0; index < scene.comparison.buffer.count; ++index) {
+    const provenance::Store* const last = scene.last_store(index);
+    if (last == nullptr || last->previous == 0 || last->is_atomic) continue;
+    const provenance::Store& earlier = scene.tracker.record().stores[last->previous];
+    if (earlier.by == last->by || earlier.line != last->line) continue;
+    return say<"outcome.twice(element, first, second)">(
+        name_of(scene, Element{scene.output(), index}), thread_name(earlier.by),
+        thread_name(last->by));
+  }
+  return std::nullopt;
+}
+
 Phrase outcome_of(const Trail& trail) {
   const Phrase name = name_of(trail.scene, Element{trail.scene.output(), trail.index});
   if (trail.wanted.rule == lesson::Expected::Rule::kUntouched)
@@ -56,15 +70,20 @@ void add_inputs(const Trail& trail, std::vector<Phrase>& notes) {
     notes.push_back(say<"inputs.needed(inputs)">(list_of(scene, trail.needs)));
   if (!trail.knows_sources) return;
   std::vector<Element> sources;
-  std::set<provenance::Line> lines;
+  std::map<int, std::set<int>> callers;  // By the line of the load.
   for (const auto& [source, value] : trail.sources) {
     if (!std::ranges::binary_search(trail.extra, source)) sources.push_back(source);
-    lines.insert(scene.value(value).line);
+    const provenance::Line line = scene.value(value).line;
+    std::set<int>& from = callers[line.number];
+    if (line.called_from != 0) from.insert(line.called_from);
   }
   if (trail.sources.empty() && !trail.is_comparable) return;
   if (trail.sources.empty()) return notes.push_back(say<"inputs.none">());
   std::vector<Phrase> names;
-  for (const provenance::Line line : lines) names.push_back(line_name(line));
+  names.reserve(callers.size());
+  for (const auto& [line, from] : callers)
+    names.push_back(
+        say<"line.called(number, callers)">(line, from.empty() ? Phrase() : lines_name(from)));
   notes.push_back(say<"inputs.taken(inputs, lines)">(list_of(scene, sources, trail.extra), names));
 }
 
@@ -75,6 +94,9 @@ std::vector<Phrase> notes_for(const Trail& trail, const Cause& cause) {
         thread_name(trail.store->by), line_name(trail.store->line), trail.store->is_atomic));
   }
   if (cause.shows_inputs) add_inputs(trail, notes);
+  if (trail.state == ElementState::kNeverWritten) {
+    if (const std::optional<Phrase> twice = double_store(trail.scene)) notes.push_back(*twice);
+  }
   if (!cause.evidence.empty()) notes.push_back(cause.evidence);
   if (const Phrase formula = formula_of(trail.scene, cause.formula); !formula.empty())
     notes.push_back(say<"formula(formula, whole)">(formula, cause.formula == trail.store->value));
@@ -89,6 +111,9 @@ std::optional<Explanation> explain(const Trail& trail, const std::optional<Manne
   }
   Manner own{trail.state, trail.wanted.rule == lesson::Expected::Rule::kUntouched,
              std::isfinite(trail.actual)};
+  const size_t columns = trail.scene.comparison.buffer.layout.columns;
+  own.starts_a_row = trail.state == ElementState::kNeverWritten &&
+                     (columns == 0 ? trail.index : trail.index % columns) == 0;
   const bool is_traced = manner && manner->line != 0;
   if (manner && !is_traced && own != *manner) return std::nullopt;
 
@@ -103,7 +128,7 @@ std::optional<Explanation> explain(const Trail& trail, const std::optional<Manne
     own.cause = cause.name.id;
   }
   if (is_traced && own != *manner) return std::nullopt;
-  return Explanation{own, cause.name, notes_for(trail, cause), cause.line};
+  return Explanation{own, cause.name, notes_for(trail, cause), cause.line, cause.is_luck};
 }
 
 }  // namespace warpschool::grading

@@ -9,6 +9,7 @@ struct Manner {
   ElementState state = ElementState::kWrong;
   bool is_padding = false;
   bool is_finite = true;
+  bool starts_a_row = false;  // Of one that was never written.
   // These are known only if the store is in the record.
   int line = 0;
   bool has_sources = false;
@@ -23,6 +24,7 @@ struct Explanation {
   results::Phrase cause;
   std::vector<results::Phrase> notes;
   int other_line = 0;
+  bool is_luck = false;
 };
 
 // Nothing if a manner is given and the element does not fail in it.

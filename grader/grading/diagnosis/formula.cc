@@ -48,6 +48,8 @@ bool takes_in(Operation operation, const Node* whole, const Node* part) {
 // Builds a tree without the steps that change nothing, which idle threads leave many of.
 class Builder {
  public:
+  explicit Builder(bool cancels = false) : cancels_(cancels) {}
+
   const Node* constant(double number) { return &nodes_.emplace_back(Node{.number = number}); }
   const Node* input(Element element) {
     return &nodes_.emplace_back(Node{.operation = Operation::kInput, .element = element});
@@ -63,7 +65,7 @@ class Builder {
   }
 
   const Node* simplified(Operation operation, const Node* left, const Node* right) {
-    if (operation == Operation::kSubtract && are_alike(left, right)) return constant(0);
+    if (operation == Operation::kSubtract && cancels_ && are_alike(left, right)) return constant(0);
     if (operation == Operation::kSubtract && equals(right, 0)) return left;
     for (const auto& [one, other] : {std::pair(left, right), std::pair(right, left)}) {
       if (right == nullptr) break;
@@ -96,6 +98,7 @@ class Builder {
   }
 
  private:
+  bool cancels_;  // x - x is 0.
   std::deque<Node> nodes_;
 };
 
@@ -151,12 +154,7 @@ Phrase phrase_for(const Scene& scene, const Node& node, int context = 0) {
   return call(kFunctions.at(node.operation), node.left, node.right);
 }
 
-}  // namespace
-
-Phrase formula_of(const Scene& scene, ValueId id) {
-  const std::vector<ValueId> ancestry = scene.tracker.record().ancestry({&id, 1});
-  if (ancestry.empty() || ancestry.size() > kMostValues) return {};
-  Builder builder;
+Phrase formula_from(const Scene& scene, const std::vector<ValueId>& ancestry, Builder builder) {
   std::map<ValueId, const Node*> nodes = {{0, nullptr}};
   for (const ValueId each : ancestry) {
     const provenance::Value& value = scene.value(each);
@@ -174,8 +172,17 @@ Phrase formula_of(const Scene& scene, ValueId id) {
       node = builder.step(value, operands, true);
     }
   }
-  const Node& root = *nodes[id];
+  const Node& root = *nodes[ancestry.back()];
   return root.length > kLongestFormula || root.length == 1 ? Phrase() : phrase_for(scene, root);
+}
+
+}  // namespace
+
+Phrase formula_of(const Scene& scene, ValueId id) {
+  const std::vector<ValueId> ancestry = scene.tracker.record().ancestry({&id, 1});
+  if (ancestry.empty() || ancestry.size() > kMostValues) return {};
+  const Phrase formula = formula_from(scene, ancestry, Builder(false));
+  return formula.empty() ? formula_from(scene, ancestry, Builder(true)) : formula;
 }
 
 Phrase step_of(const Scene& scene, ValueId id) {

@@ -15,16 +15,20 @@ bool are_mirrored(size_t first, size_t second, size_t columns) {
   return columns > 1 && first / columns == second % columns && first % columns == second / columns;
 }
 
-// The param that is the row length with which `meant` would lie at the index `reached`.
-const results::Param* row_length_used(const Scene& scene, Element meant, size_t reached) {
-  const size_t columns = scene.requests[meant.buffer].layout.columns;
-  if (columns == 0 || meant.index < columns) return nullptr;
-  const size_t row = meant.index / columns;
-  const size_t column = meant.index % columns;
+// Where an element of a matrix would lie if its rows were this long.
+Element with_row_length(const Scene& scene, Element element, double length) {
+  const size_t columns = scene.requests[element.buffer].layout.columns;
+  return {element.buffer,
+          element.index / columns * static_cast<size_t>(length) + element.index % columns};
+}
+
+// The first param that `fits` as the row length of a matrix, in place of its own.
+template <typename Test>
+const results::Param* row_length_that(const Scene& scene, size_t buffer, Test fits) {
+  if (scene.requests[buffer].layout.columns == 0) return nullptr;
   const auto found = std::ranges::find_if(scene.params, [&](const results::Param& param) {
-    return param.value > 0 &&
-           static_cast<double>(row) * param.value + static_cast<double>(column) ==
-               static_cast<double>(reached);
+    return param.value >= 1 && param.value < 0x1p31 && param.value == std::floor(param.value) &&
+           fits(param.value);
   });
   return found == scene.params.end() ? nullptr : &*found;
 }
@@ -38,7 +42,10 @@ void add_misplaced(const Trail& trail, std::vector<Cause>& causes) {
   const Phrase evidence = say<"evidence.belongs(place)">(name_of(scene, meant));
   if (are_mirrored(*place, trail.index, output.layout.columns))
     causes.push_back({say<"cause.transposed">(), evidence});
-  if (const results::Param* length = row_length_used(scene, meant, trail.index)) {
+  const auto fits = [&](double length) {
+    return with_row_length(scene, meant, length).index == trail.index;
+  };
+  if (const results::Param* length = row_length_that(scene, meant.buffer, fits)) {
     causes.push_back({say<"cause.row_length(buffer, loads)">(output.name, false),
                       say<"evidence.row_length(evidence, length, columns)">(
                           evidence, *length, output.layout.columns)});
@@ -102,10 +109,17 @@ void add_wrong_elements(const Trail& trail, std::vector<Cause>& causes) {
         {say<"cause.swapped(buffer)">(buffer.name), instead(taken, need), load_line(taken).number});
   }
   const int line = load_line(first).number;
-  if (const results::Param* length = row_length_used(scene, need, first.index)) {
+  const auto fits = [&](double length) {
+    return std::ranges::all_of(trail.needs, [&](Element each) {
+      return each.buffer != need.buffer ||
+             trail.sources.contains(with_row_length(scene, each, length));
+    });
+  };
+  if (const results::Param* length = row_length_that(scene, need.buffer, fits)) {
     causes.push_back({say<"cause.row_length(buffer, loads)">(buffer.name, true),
                       say<"evidence.row_length(evidence, length, columns)">(
-                          instead(first, need), *length, buffer.layout.columns),
+                          instead(with_row_length(scene, need, length->value), need), *length,
+                          buffer.layout.columns),
                       line});
   }
   // One element in place of another is always some way off, and the distance says little.
@@ -150,6 +164,13 @@ void add_place_causes(const Trail& trail, std::vector<Cause>& causes) {
 
 Phrase line_name(provenance::Line line) {
   return say<"line(number, caller)">(line.number, line.called_from);
+}
+
+Phrase lines_name(const std::set<int>& lines) {
+  std::vector<Phrase> numbers;
+  numbers.reserve(lines.size());
+  for (const int line : lines) numbers.push_back(say<"lines.number(number)">(line));
+  return say<"lines(numbers, count)">(numbers, numbers.size());
 }
 
 Phrase thread_name(const provenance::Thread& thread) {

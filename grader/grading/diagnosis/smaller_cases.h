@@ -13,6 +13,8 @@ class SmallerCases {
 
   // The smaller values, above zero and ascending, that one param may take while the others stay.
   std::vector<double> values_below(const results::Params& params, size_t param) const;
+  // Otherwise it is a choice among listed values.
+  bool is_size(size_t param) const { return domains_[param].step != 0; }
   // A param that the lesson always keeps equal to it changes too.
   results::Params changed(results::Params params, size_t param, double value) const;
 

@@ -1,45 +1,19 @@
 // Terms that are missing from a sum, or that it should not have.
 #include <algorithm>
-#include <bit>
 #include <set>
 
 #include "grading/diagnosis/causes.h"
 #include "grading/diagnosis/element_runs.h"
+#include "grading/diagnosis/terms.h"
 #include "results/say.h"
 
 namespace warpschool::grading {
 namespace {
 
-using provenance::Operation;
 using provenance::ValueId;
 using results::say;
 
 constexpr size_t kMostEarlierStores = 16;
-
-uint64_t mixed(uint64_t bits) {
-  bits = (bits ^ bits >> 30) * 0xBF58476D1CE4E5B9 + 0x9E3779B97F4A7C15;
-  return (bits ^ bits >> 27) * 0x94D049BB133111EB;
-}
-
-size_t position_of(const Trail& trail, ValueId id) {
-  return static_cast<size_t>(std::ranges::lower_bound(trail.ancestry, id) - trail.ancestry.begin());
-}
-
-// For each of the ancestry, a hash that is equal for values computed alike from the same inputs.
-std::vector<uint64_t> fingerprints(const Trail& trail) {
-  std::vector<uint64_t> prints;
-  prints.reserve(trail.ancestry.size());
-  for (const ValueId id : trail.ancestry) {
-    const provenance::Value& value = trail.scene.value(id);
-    uint64_t print = value.operation == Operation::kInput
-                         ? trail.scene.tracker.record().loads[value.load].address
-                         : std::bit_cast<uint64_t>(value.number);
-    for (const ValueId operand : value.operands)
-      print += operand == 0 ? 0 : prints[position_of(trail, operand)];
-    prints.push_back(mixed(print));
-  }
-  return prints;
-}
 
 // Whether the result would be right without this much.
 bool is_right_without(const Trail& trail, double surplus, double times) {
@@ -80,13 +54,13 @@ void add_foreign(const Trail& trail, const std::vector<Term>& terms, std::vector
     const std::optional<Element> input = scene.input_of(id);
     is_foreign.push_back(input && std::ranges::binary_search(trail.extra, *input));
     for (const ValueId operand : scene.value(id).operands) {
-      if (operand != 0 && is_foreign[position_of(trail, operand)]) is_foreign.back() = true;
+      if (operand != 0 && is_foreign[trail.position_of(operand)]) is_foreign.back() = true;
     }
   }
   double surplus = 0;
   for (const Term& term : terms) {
     const auto taints = [&](ValueId factor) -> bool {
-      return is_foreign[position_of(trail, factor)];
+      return is_foreign[trail.position_of(factor)];
     };
     if (std::ranges::any_of(term.factors, taints)) surplus += term.times * term.number;
   }
@@ -130,6 +104,35 @@ void add_overwritten(const Trail& trail, std::vector<Cause>& causes) {
   }
 }
 
+// The lesson reads the two factors of a product one after the other. If one is lost, and the other
+// is multiplied by an element that another term has too, that element has taken its place.
+void add_wrong_partner(const Trail& trail, std::vector<Cause>& causes) {
+  const Scene& scene = trail.scene;
+  const Element lost = trail.missing.front();
+  const auto place =
+      static_cast<size_t>(std::ranges::find(trail.needs, lost) - trail.needs.begin());
+  if ((place ^ 1) >= trail.needs.size()) return;
+  const Element partner = trail.needs[place ^ 1];
+  int line = 0;
+  std::map<Element, std::vector<Element>> partners;
+  for (const Term& term : terms_of(trail)) {
+    if (term.factors.size() != 2) continue;
+    const auto first = scene.input_of(term.factors[0]);
+    const auto second = scene.input_of(term.factors[1]);
+    if (!first || !second || first->buffer == second->buffer) continue;
+    if (*first == partner || *second == partner) line = term.line;
+    partners[*first].push_back(*second);
+    partners[*second].push_back(*first);
+  }
+  if (partners[partner].size() != 1) return;
+  const Element taken = partners[partner].front();
+  if (taken.buffer != lost.buffer || partners[taken].size() < 2) return;
+  causes.push_back({say<"cause.other_elements(buffer)">(scene.requests[lost.buffer].name),
+                    say<"evidence.partner(partner, taken, need)">(
+                        name_of(scene, partner), name_of(scene, taken), name_of(scene, lost)),
+                    line});
+}
+
 void add_missing(const Trail& trail, std::vector<Cause>& causes) {
   const Scene& scene = trail.scene;
   const Element lost = trail.missing.front();
@@ -158,56 +161,12 @@ void add_missing(const Trail& trail, std::vector<Cause>& causes) {
 
 }  // namespace
 
-std::vector<Term> terms_of(const Trail& trail) {
-  const std::vector<uint64_t> prints = fingerprints(trail);
-  std::vector<double> times(trail.ancestry.size());
-  times.back() = 1;
-  std::map<uint64_t, size_t> places;
-  std::vector<Term> terms;
-  for (size_t at = times.size(); at-- > 0;) {
-    if (times[at] == 0) continue;
-    const provenance::Value& value = trail.scene.value(trail.ancestry[at]);
-    const auto [first, second, third] = value.operands;
-    const auto number = [&](ValueId id) { return trail.scene.value(id).number; };
-    const auto descend = [&](ValueId id) { times[position_of(trail, id)] += times[at]; };
-    const auto add = [&](std::vector<ValueId> factors) {
-      uint64_t print = 0;
-      double product = 1;
-      for (const ValueId factor : factors) {
-        print += prints[position_of(trail, factor)];
-        product *= number(factor);
-      }
-      const auto [entry, is_new] = places.try_emplace(print, terms.size());
-      if (is_new) terms.push_back({product, 0, std::move(factors)});
-      terms[entry->second].times += times[at];
-    };
-    switch (value.operation) {
-      case Operation::kAdd:
-        descend(first);
-        descend(second);
-        break;
-      case Operation::kMultiplyAdd:
-        descend(third);
-        [[fallthrough]];
-      case Operation::kMultiply:
-        add({value.operands[0], value.operands[1]});
-        break;
-      case Operation::kMin:
-      case Operation::kMax:
-        descend(number(first) == value.number ? first : second);
-        break;
-      case Operation::kConvert:
-      case Operation::kSelect:
-        descend(first);
-        break;
-      default:
-        if (value.number != 0) add({trail.ancestry[at]});
-    }
-  }
-  return terms;
-}
-
 void add_term_causes(const Trail& trail, std::vector<Cause>& causes) {
+  if (!trail.conditional.empty()) {
+    causes.push_back({say<"cause.conditional">(),
+                      say<"evidence.conditional(inputs)">(list_of(trail.scene, trail.conditional)),
+                      0, false, trail.store->value});
+  }
   if (!trail.knows_sources) return;
   if (trail.missing.empty()) {
     const std::vector<Term> terms = terms_of(trail);
@@ -215,6 +174,7 @@ void add_term_causes(const Trail& trail, std::vector<Cause>& causes) {
     if (!trail.extra.empty()) add_foreign(trail, terms, causes);
   } else if (trail.extra.empty()) {
     add_overwritten(trail, causes);
+    add_wrong_partner(trail, causes);
     add_missing(trail, causes);
   }
 }

@@ -29,7 +29,7 @@ void compare_with_needs(Trail& trail) {
     if (!trail.sources.contains(need)) trail.missing.push_back(need);
   }
   if (!trail.missing.empty() && any_is_a_condition(trail.scene, trail.missing)) {
-    trail.missing.clear();
+    trail.conditional = std::exchange(trail.missing, {});
     trail.knows_sources = false;
     return;
   }
@@ -45,6 +45,13 @@ void compare_with_needs(Trail& trail) {
 
 }  // namespace
 
+const provenance::Store* Scene::last_store(size_t index) const {
+  const size_t size = comparison.buffer.element_size;
+  if (comparison.contents.writers[index * size] != sessions::Writer::kKernel) return nullptr;
+  return tracker.last_store(buffers[output()].address + index * size,
+                            std::span(comparison.contents.bytes).subspan(index * size, size));
+}
+
 std::optional<Element> Scene::element_at(uint64_t address) const {
   for (size_t buffer = 0; buffer < buffers.size(); ++buffer) {
     const uint64_t offset = address - buffers[buffer].address;
@@ -57,7 +64,11 @@ std::optional<Element> Scene::element_at(uint64_t address) const {
 std::optional<Element> Scene::input_of(ValueId id) const {
   if (value(id).operation != Operation::kInput) return std::nullopt;
   const auto element = element_at(tracker.record().loads[value(id).load].address);
-  return element && requests[element->buffer].initial != nullptr ? element : std::nullopt;
+  if (!element || requests[element->buffer].initial == nullptr) return std::nullopt;
+  // The student's host code may have cleared it.
+  const lesson::BufferRequest& buffer = requests[element->buffer];
+  const bool is_cleared = value(id).number == 0 && initial_value(buffer, element->index) != 0;
+  return is_cleared ? std::nullopt : element;
 }
 
 std::map<Element, ValueId> inputs_among(const Scene& scene, const std::vector<ValueId>& values) {
@@ -68,6 +79,10 @@ std::map<Element, ValueId> inputs_among(const Scene& scene, const std::vector<Va
   return inputs;
 }
 
+size_t Trail::position_of(ValueId id) const {
+  return static_cast<size_t>(std::ranges::lower_bound(ancestry, id) - ancestry.begin());
+}
+
 Trail::Trail(const Scene& where, size_t element, std::vector<Element> needed)
     : scene(where),
       index(element),
@@ -75,11 +90,7 @@ Trail::Trail(const Scene& where, size_t element, std::vector<Element> needed)
       state(where.comparison.state(element, wanted)),
       actual(where.comparison.actual(element)),
       needs(std::move(needed)) {
-  const size_t size = scene.comparison.buffer.element_size;
-  const sessions::BufferContents& contents = scene.comparison.contents;
-  if (contents.writers[index * size] != sessions::Writer::kKernel) return;
-  store = scene.tracker.last_store(scene.buffers[scene.output()].address + index * size,
-                                   std::span(contents.bytes).subspan(index * size, size));
+  store = scene.last_store(index);
   if (store == nullptr) return;
   ancestry = scene.tracker.record().ancestry({&store->value, 1});
   sources = inputs_among(scene, ancestry);

@@ -26,6 +26,8 @@ struct Scene {
   std::function<std::vector<Element>(size_t)> needs_of;
 
   size_t output() const { return static_cast<size_t>(&comparison.buffer - requests.data()); }
+  // Of an element of the output. Null unless a kernel gave it its value.
+  const provenance::Store* last_store(size_t index) const;
   std::optional<Element> element_at(uint64_t address) const;
   const provenance::Value& value(provenance::ValueId id) const {
     return tracker.record().values[id];
@@ -37,6 +39,9 @@ struct Scene {
 // Where one element of the output came from, beside where it should have.
 struct Trail {
   Trail(const Scene& where, size_t element, std::vector<Element> needed);
+
+  // In `ancestry`.
+  size_t position_of(provenance::ValueId id) const;
 
   const Scene& scene;
   size_t index;
@@ -52,6 +57,8 @@ struct Trail {
   bool is_comparable = false;  // Both sides are known. Only then are the next two filled.
   std::vector<Element> missing;
   std::vector<Element> extra;
+  // In place of `missing`, if some of them decided a branch or an address, and so may have acted.
+  std::vector<Element> conditional;
 };
 
 // The inputs among these values.

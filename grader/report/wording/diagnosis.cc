@@ -50,11 +50,16 @@ constexpr Wording kRows[] = {
     {"run.strided", "{first}, {second}, ..., {last}"},
     {"runs", "{runs}{more? and {more} more}"},
     {"line", "line {number}{caller? (called from line {caller})}"},
+    {"line.called", "line {number}{callers? (called from {callers})}"},
+    {"lines", "{count=1?line|lines} {numbers}"},
+    {"lines.number", "{number}"},
 
     {"outcome.wrong", "{element} is {actual:.7g}, and should be {expected:.7g}"},
     {"outcome.unwritten", "{element} was not written by a kernel, and should be {expected:.7g}"},
     {"outcome.touched", "{element} was written, and must be left alone"},
     {"outcome.writer", "{atomic?last updated|written} by {who}, on {line}"},
+    {"outcome.twice", "{element} was written twice:\vby {first}, and by {second}"},
+    {"outcome.launch", "the grid's size was {grid/size}, and a block's {block/size}"},
     {"inputs.needed", "it needs        {inputs}"},
     {"inputs.taken", "yours came from {inputs},\vloaded on {lines: and }"},
     {"inputs.none", "yours came from no input at all"},
@@ -85,6 +90,7 @@ constexpr Wording kRows[] = {
      "one?"},
     {"cause.other_buffer", "`{taken}` is used in place of `{need}`",
      "Which pointer should that load go through?"},
+    {"evidence.partner", "{partner} is multiplied by {taken} in place of {need}"},
     {"evidence.instead", "it has {taken}{line?, from {line},} in place of {need}"},
 
     {"cause.repeated", "a term is counted more than once",
@@ -111,11 +117,16 @@ constexpr Wording kRows[] = {
      "the value is used: the compiler removes a load whose value is not."},
     {"evidence.never_loaded", "no thread loads {element}"},
     {"cause.dropped", "an input is missing",
-     "Follow that value from its load. Where is it left out, or overwritten?"},
+     "Follow that value from its load. Where is it left out, overwritten, or passed over for "
+     "another?"},
     {"cause.not_passed", "an input is missing",
-     "Another thread has that value. Which shuffle, shared array or atomic should bring it into "
-     "this result, and does it?"},
+     "Another thread has that value. Should this thread load it too, or should a shuffle, shared "
+     "memory or an atomic bring it here?"},
     {"evidence.dropped", "{who} loads {element} on {line},\vbut it never reaches this result"},
+
+    {"cause.conditional", "some inputs act on it only through a condition or an index, if at all",
+     "Work out your conditions and indices by hand for these inputs. Is each as the lesson asks?"},
+    {"evidence.conditional", "it needs {inputs}, whose values are not used in its arithmetic"},
 
     {"cause.filler", "the {value:.6g} that masked-off threads hold changes the result",
      "A thread with no element must hold a value that leaves the result as it is. Does "
@@ -137,12 +148,17 @@ constexpr Wording kRows[] = {
     {"evidence.step", "on {line}, {step?{step} gives|a step gives} {result:.6g}"},
     {"evidence.then", "{first}\nthen {second}"},
     {"cause.rounded_early", "it is rounded too early",
-     "The inputs are right, and the error is no larger than that rounding can explain. Could the "
-     "value stay a float until the store?"},
+     "Without that rounding, the same steps give the right result. Could the value stay a float "
+     "until the store?"},
+    {"cause.rounding", "only the rounding is wrong",
+     "Are two nearly equal numbers subtracted, or small terms added to a large one? Could the "
+     "steps "
+     "be done in another order, or with a more precise function?"},
+    {"evidence.precise", "in double precision, the same steps give the right result"},
     {"evidence.rounded", "on {line}, a step before the last is rounded to 16 bits"},
     {"cause.arithmetic", "the inputs are right, and the arithmetic is not",
      "Compare what your code does with these inputs, step by step, with what the lesson asks for."},
-    {"evidence.lines", "the arithmetic is on {lines}"},
+    {"evidence.lines", "the arithmetic on these inputs is on {lines}"},
 };
 
 }  // namespace

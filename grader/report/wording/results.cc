@@ -17,18 +17,14 @@ constexpr std::string_view kSymbols = "#x.h";
 constexpr std::array<std::string_view, 4> kMeanings = {"right", "wrong", "never written",
                                                        "by the host"};
 
-// The map's cells, in lines.
-std::vector<std::string> lines_of(const results::Phrase& map) {
-  const uint64_t width = argument<uint64_t>(map, "cells_per_line");
-  std::vector<std::string> lines;
-  for (const int64_t state : argument<std::vector<int64_t>>(map, "cells")) {
-    if (lines.empty() || lines.back().size() == width) lines.emplace_back();
-    lines.back() += kSymbols.at(state);
-  }
-  return lines;
+std::string draw_cells(const results::Phrase& phrase) {
+  std::string cells;
+  for (const int64_t state : argument<std::vector<int64_t>>(phrase, "cells"))
+    cells += kSymbols.at(state);
+  return "[" + cells + "]";
 }
 
-std::string legend_of(const results::Phrase& map) {
+std::string draw_legend(const results::Phrase& map) {
   const auto& counts = argument<std::vector<int64_t>>(map, "counts");
   std::vector<std::string> legend;
   for (size_t state = 0; state < counts.size(); ++state) {
@@ -39,33 +35,9 @@ std::string legend_of(const results::Phrase& map) {
   return support::join(legend, "   ");
 }
 
-std::string draw_element_map(const results::Phrase& map) {
-  std::string text;
-  uint64_t row = 0;
-  for (const std::string& line : lines_of(map)) {
-    text += argument<bool>(map, "is_matrix")
-                ? fmt::format("row {:<5} [{}]\n", row, line)
-                : fmt::format("0 [{}] {}\n", line, argument<uint64_t>(map, "last"));
-    row += argument<uint64_t>(map, "rows_per_line");
-  }
-  return text + legend_of(map);
-}
-
-std::string draw_close_up(const results::Phrase& map) {
-  const bool is_matrix = argument<bool>(map, "is_matrix");
-  std::string text =
-      fill("a part, with one character for each element{left?, from column {left} on}:\n", map);
-  const uint64_t top = argument<uint64_t>(map, "top");
-  const std::vector<std::string> lines = lines_of(map);
-  for (size_t first = 0, end = 1; first < lines.size(); first = end++) {
-    while (is_matrix && end < lines.size() && lines[end] == lines[first]) ++end;
-    const std::string label =
-        !is_matrix ? std::to_string((top + first) * argument<uint64_t>(map, "cells_per_line"))
-        : end == first + 1 ? fmt::format("row {}", top + first)
-                           : fmt::format("rows {}-{}", top + first, top + end - 1);
-    text += fmt::format("{:<10} [{}]\n", label, lines[first]);
-  }
-  return text + "in all: " + legend_of(map);
+std::string draw_rows(const results::Phrase& rows) {
+  return fmt::format("{:<11} {}", fill("{several?rows {first}-{last}|row {first}}", rows),
+                     fill("{cells}", rows));
 }
 
 constexpr Wording kRows[] = {
@@ -75,8 +47,16 @@ constexpr Wording kRows[] = {
     {"got.nothing", "never written"},
     {"got.from_host", "not written by a kernel"},
     {"got.value", "got {value:.8g}"},
-    {.id = "result.map", .draw = draw_element_map},
-    {.id = "result.close_up", .draw = draw_close_up},
+    {"map", "{heading}{lines:\n}\n{legend}"},
+    {"map.heading",
+     "{is_part?a part: {is_matrix?columns|elements} {first} to {last}{scale=1?|, {scale} to a "
+     "character}\n|{scale=1?|{scale} {is_matrix?columns|elements} to a character\n}}"},
+    {"map.overview", "0 {cells} {last}\n{legend}"},
+    {"map.more", "..."},
+    {"map.from", "{first:<7} {cells}"},
+    {.id = "map.rows", .draw = draw_rows},
+    {.id = "map.cells", .draw = draw_cells},
+    {.id = "map.legend", .draw = draw_legend},
     {"result.input_changed", "the input `{buffer}` was changed",
      "The caller still needs its inputs. Which pointer does your store go through?"},
     {"result.changes", "first at {element}; {changed} of {total} elements in all"},
@@ -140,8 +120,9 @@ constexpr Wording kRows[] = {
     {"pattern.share", "{total=1?its one |{all?all |of {total}, {wrong=1?one }}}{fate}"},
     {"pattern.with_values", "{share}: {values}"},
     {"pattern.none",
-     "Take the first one. Which thread writes it, and what does that thread compute, step by "
-     "step?"},
+     "{unwritten?Which thread should write the first of them, and what keeps it from doing so: the "
+     "grid, its index or its mask?|Work out that element by hand, as your code does it. At which "
+     "step does it differ from what the lesson asks for?}"},
 
     {"values.not_finite", "NaN or infinite",
      "Look for an overflow, 0 / 0 or inf - inf, and at what masked-off lanes contribute."},
