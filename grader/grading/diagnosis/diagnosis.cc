@@ -22,6 +22,8 @@ using results::say;
 constexpr uint64_t kMostRuns = 64;
 constexpr uint64_t kMostWork = 500'000;         // Warp instructions, over all runs.
 constexpr uint64_t kStepsPerCall = 20'000'000;  // A smaller case may well loop for ever.
+constexpr uint64_t kEasyWork = 12'000;          // Of a run that is quick to follow.
+constexpr uint64_t kMostFollowedWork = 150'000;
 constexpr size_t kLargestTile = 64;
 constexpr sessions::WorkerLimits kLimits{size_t{1} << 30, std::chrono::seconds(20)};
 
@@ -32,7 +34,8 @@ bool is_about_values(const Finding& finding) {
 struct Attempt {
   bool passed = false;
   std::optional<Explanation> explanation;  // Only if it failed in the manner that is sought.
-  std::optional<provenance::Store> store;
+  std::pair<size_t, size_t> place;
+  uint64_t work = 0;
 };
 
 class Search {
@@ -44,9 +47,9 @@ class Search {
         params_(std::move(failing)) {}
 
   Finding explained(Finding finding, bool shrinks) {
-    const Attempt first = attempt(params_);
-    if (!first.explanation) return finding;
     const Params original = params_;
+    const Attempt first = first_attempt(shrinks);
+    if (!first.explanation) return finding;
     best_ = *first.explanation;
     manner_ = best_.manner;
     tried_[key_of(params_)] = false;
@@ -57,9 +60,9 @@ class Search {
     finding.notes.insert(finding.notes.end(), best_.notes.begin(), best_.notes.end());
     finding.line = best_.manner.line;
     if (best_.other_line != finding.line) finding.other_line = best_.other_line;
-    if (first.store) {
-      finding.block = first.store->by.block;
-      finding.thread = first.store->by.thread;
+    if (best_.writer) {
+      finding.block = best_.writer->block;
+      finding.thread = best_.writer->thread;
     }
     if (!best_.cause.empty()) {
       finding.message = say<"result.explained(cause, message)">(best_.cause, finding.message);
@@ -71,7 +74,46 @@ class Search {
  private:
   bool may_go_on() const { return runs_ < kMostRuns && work_ < kMostWork; }
 
-  Attempt attempt(const Params& params, std::optional<size_t> asked_first = std::nullopt) {
+  // Following values is slow, so the manner is taken from a part of the lesson's case if the same
+  // element is the first to be wrong there.
+  Attempt first_attempt(bool shrinks) {
+    Attempt whole = attempt(params_, false);
+    if (!whole.explanation || !may_go_on()) return {};
+    if (shrinks && whole.work > kEasyWork) {
+      manner_ = whole.explanation->manner;
+      const Params params = halved(whole);
+      if (Attempt part = attempt(params); part.explanation && part.place == whole.place) {
+        params_ = params;
+        return part;
+      }
+    }
+    manner_.reset();
+    // A lesson may keep state, and then only the first run fails.
+    Attempt followed = whole.work <= kMostFollowedWork ? attempt(params_) : Attempt();
+    return followed.explanation ? followed : whole;
+  }
+
+  // The case's params, with the largest size halved as often as it takes to make it easy.
+  Params halved(const Attempt& whole) const {
+    const SmallerCases smaller(request_.lesson, request_.seed, params_);
+    Params params = params_;
+    for (uint64_t work = whole.work; work > kEasyWork; work /= 2) {
+      size_t largest = 0;
+      for (size_t param = 0; param < params.size(); ++param) {
+        if (smaller.is_size(param) &&
+            (!smaller.is_size(largest) || params[param].value > params[largest].value))
+          largest = param;
+      }
+      if (params.empty() || !smaller.is_size(largest)) break;
+      const std::vector<double> values = smaller.values_below(params, largest);
+      const auto half = std::ranges::lower_bound(values, params[largest].value / 2);
+      if (half != values.end()) params = smaller.changed(params, largest, *half);
+    }
+    return params;
+  }
+
+  Attempt attempt(const Params& params, bool follows = true,
+                  std::optional<size_t> asked_first = std::nullopt) {
     if (!session_ || !session_->usable()) {
       session_.reset();
       sessions::SimSessionOptions options = session_options(request_);
@@ -81,12 +123,13 @@ class Search {
       options.observer = &tracker_;
       session_ = sessions::open_sim_session(options);
     }
-    tracker_.clear();
+    tracker_.clear(follows);
     Examiner examiner({buffer_, params, manner_, asked_first.value_or(0)}, tracker_);
     const CaseRun run = run_case(plugin_, *session_,
                                  {.params = params, .seed = request_.seed, .witness = &examiner});
     ++runs_;
-    work_ += run.execution.total()[results::Counter::kWarpInstructions];
+    const uint64_t work = run.execution.total()[results::Counter::kWarpInstructions];
+    work_ += work;
     if (!session_->usable() || results::has_error(run.execution.findings, FindingKind::kTimeout))
       runs_ = kMostRuns;
     // Wrong values that follow from another mistake need no explanation of their own.
@@ -95,7 +138,7 @@ class Search {
         })) {
       return {};
     }
-    if (examiner.ask_first && !asked_first) return attempt(params, examiner.ask_first);
+    if (examiner.ask_first && !asked_first) return attempt(params, true, examiner.ask_first);
     const std::vector<results::Launch>& launches = run.execution.launches;
     if (examiner.explanation && examiner.explanation->manner.state == ElementState::kNeverWritten &&
         launches.size() == 1) {
@@ -103,7 +146,7 @@ class Search {
           say<"outcome.launch(grid, block)">(launches[0].grid, launches[0].block));
     }
     return {run.passed() && !examiner.saw_wrong_values, std::move(examiner.explanation),
-            examiner.store};
+            examiner.place, work};
   }
 
   // Takes the case if it fails in the same way.

@@ -77,6 +77,8 @@ TEST_CASE("a wrong value is traced on the smallest case that fails in the same w
                  has_text("expected c[0, 0..1]") && has_text("by block 0, thread 0, on line 29"));
   CHECK(products.finding.line == 29);
   CHECK(products.finding.other_line == 24);
+  CHECK_THAT(products.told(kSwapped, 2000),
+             has_text("are swapped") && has_text("m = 1, n = 2, k = 2"));
   CHECK_THAT(products.told(kRowLength), has_text("`b` is read with the wrong row length"));
   CHECK_THAT(products.told(kTransposed, 7),
              has_text("transposed") && has_text("the right value for c[1, 0]"));

@@ -72,12 +72,13 @@ void Examiner::look_at(const Scene& scene) {
   if (index == count || comparison.buffer.name != task_.buffer) return;
 
   is_done_ = true;
-  if (index != asked && keeps_results) {
+  const size_t columns = comparison.buffer.layout.columns;
+  place = columns == 0 ? std::pair(size_t{0}, index) : std::pair(index / columns, index % columns);
+  if (index != asked && keeps_results && tracker_.record().is_complete) {
     ask_first = index;
     return;
   }
   const Trail trail(scene, index, index == asked ? std::move(needs) : scene.needs_of(index));
-  if (trail.store != nullptr) store = *trail.store;
   explanation = explain(trail, task_.manner);
 }
 

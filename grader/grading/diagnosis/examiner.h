@@ -22,7 +22,7 @@ class Examiner final : public Witness {
 
   bool saw_wrong_values = false;  // In any buffer.
   std::optional<Explanation> explanation;
-  std::optional<provenance::Store> store;  // Of the first wrong element.
+  std::pair<size_t, size_t> place;  // The row and column of the first wrong element.
   // A lesson that keeps, say, a row's sum reads the row only for the first element that it is asked
   // about. The case must then run again, with this one asked about first.
   std::optional<size_t> ask_first;

@@ -128,7 +128,12 @@ std::optional<Explanation> explain(const Trail& trail, const std::optional<Manne
     own.cause = cause.name.id;
   }
   if (is_traced && own != *manner) return std::nullopt;
-  return Explanation{own, cause.name, notes_for(trail, cause), cause.line, cause.is_luck};
+  return Explanation{own,
+                     cause.name,
+                     notes_for(trail, cause),
+                     cause.line,
+                     cause.is_luck,
+                     trail.store != nullptr ? std::optional(trail.store->by) : std::nullopt};
 }
 
 }  // namespace warpschool::grading

@@ -25,6 +25,7 @@ struct Explanation {
   std::vector<results::Phrase> notes;
   int other_line = 0;
   bool is_luck = false;
+  std::optional<provenance::Thread> writer;
 };
 
 // Nothing if a manner is given and the element does not fail in it.

@@ -52,10 +52,12 @@ ValueId Calculator::compute(Operation operation, std::span<const Operand> operan
   for (size_t side = 0; side < 2 && operands.size() == 2; ++side) {
     const Operand one = operands[side];
     const Operand other = operands[1 - side];
-    const bool adds =
-        operation == Operation::kAdd || (operation == Operation::kSubtract && side == 1);
-    if (adds && vanishes(one)) return other.id;
-    if (operation == Operation::kMultiply && result == 0 && vanishes(one)) return one.id;
+    if (operation == Operation::kAdd && vanishes(one)) return other.id;
+    // A zero that is computed from a filler might not be one with another filler, so that step
+    // stays.
+    const bool is_given = one.id == 0 || is_filler(tag_of(one.id, 0));
+    if (operation == Operation::kMultiply && result == 0 && one.number == 0 && is_given)
+      return one.id;
     const bool picks = operation == Operation::kMin || operation == Operation::kMax;
     if (picks && std::isinf(one.number) && is_made_up(one) && result == other.number)
       return other.id;

@@ -52,6 +52,18 @@ void compute(const Flow& flow, unsigned lane) {
     flow.tags.set(results[index], lane, tags[index]);
 }
 
+// In a small case, nearly all of a tile is masked off, and nearly every multiply-add is one of
+// these.
+bool adds_nothing(const Flow& flow, unsigned lane) {
+  const auto is_masked = [&](size_t side) {
+    const Tag tag = flow.source_tags(side, lane)[0];
+    return flow.sources[side][lane] == 0 && (tag == 0 || flow.calculator.is_filler(tag));
+  };
+  return flow.rule.operation == Operation::kMultiplyAdd && flow.rule.source_type == Type::f32 &&
+         (is_masked(0) || is_masked(1)) &&
+         flow.step.registers.get(flow.step.operands.results.front(), lane) == flow.sources[2][lane];
+}
+
 // Also `mov d, {a, b}` and `mov {a, b}, s`.
 void move(const Flow& flow, unsigned lane) {
   const auto& [results, sources, addresses] = flow.step.operands;
@@ -128,7 +140,8 @@ void follow_lane(const Flow& flow, unsigned lane) {
     case Rule::Kind::kSelect:
       return select(flow, lane);
     default:
-      return compute(flow, lane);
+      if (!adds_nothing(flow, lane)) return compute(flow, lane);
+      return flow.tags.set(flow.step.operands.results.front(), lane, flow.source_tags(2, lane));
   }
 }
 

@@ -11,8 +11,8 @@ using machine::Step;
 
 }  // namespace
 
-void Tracker::clear() {
-  record_ = {};
+void Tracker::clear(bool is_on) {
+  record_ = {.is_complete = is_on};
   memory_.clear();
 }
 

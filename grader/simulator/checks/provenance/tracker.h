@@ -11,14 +11,14 @@ namespace warpschool::provenance {
 // Keeps a Record over any number of launches. It makes them several times slower.
 class Tracker final : public machine::Observer {
  public:
-  // Starts a new record.
-  void clear();
+  // Starts a new record or, with `is_on` false, rests until the next call.
+  void clear(bool is_on = true);
   const Record& record() const { return record_; }
   // What gave an element of global memory the bytes that it holds now. Null if no kernel did.
   const Store* last_store(machine::Address element, std::span<const std::byte> bytes);
 
-  bool watches_accesses() const override { return true; }
-  bool follows_values() const override { return true; }
+  bool watches_accesses() const override { return record_.is_complete; }
+  bool follows_values() const override { return record_.is_complete; }
   void on_launch_begin(const machine::LaunchContext& launch) override;
   void on_step(const machine::Step& step) override;
   void on_step_end(const machine::Step& step) override;
