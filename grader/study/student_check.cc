@@ -6,6 +6,7 @@
 
 #include "course/answers.h"
 #include "course/progress.h"
+#include "course/solution_branch.h"
 #include "course/toml.h"
 #include "course/work_files.h"
 #include "grading/writeup.h"
@@ -100,9 +101,12 @@ fs::path back_up(const course::Course& course, const std::string& lesson_id, con
 
 grading::NamedFile read_kernel(const course::Lesson& lesson, const WorkChoice& choice) {
   if (choice.kernel) return read_named(*choice.kernel, "");
-  if (choice.solution)
-    return read_named(lesson.paths.solution_kernel(),
-                      ": this edition of the course has no solutions");
+  if (choice.solution) {
+    const fs::path file = lesson.paths.solution_kernel();
+    const auto published = fs::exists(file) ? std::nullopt : course::find_solution_kernel(lesson);
+    if (published) return {published->name, published->text};
+    return read_named(file, ": this edition of the course has no solutions");
+  }
   return read_named(lesson.paths.kernel(),
                     fmt::format("; `{} reset {}` brings it back", program_name(), lesson.id()));
 }

@@ -84,6 +84,7 @@ TEST_CASE("publish leaves the instructor's work alone, and students can merge wh
   must(root, "git clone -qb student . ../clone");
   must(clone, "sed -i 's/______/threadIdx.x + blockIdx.x * blockDim.x/' " + kernel + "; commit");
   CHECK_THAT(must(clone, "grader solution 01 --yes"), has_text("origin/solutions:"));
+  CHECK_THAT(must(clone, "grader check 01 --solution --backend sim"), has_text("10/10"));
 
   course.edit("solutions/01-fill/kernel.cu", "__global__", "using Unused = int;\n__global__");
   CHECK_THAT(in(root, "commit; grader publish").err, has_text("verify 01-fill --fix"));
