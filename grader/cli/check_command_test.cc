@@ -307,12 +307,33 @@ TEST_CASE("verify notices a lesson that does not grade as its author says") {
   course.edit("solutions/01-fill/keys.toml", "p = \"Threads start", "# p = \"Threads start");
   course.edit("lessons/01-fill/README.md", "(triton_twin.py)", "(gone.py)");
   course.edit("solutions/01-fill/kernel.cu", "// Lesson 01", "// Lesson one");
+  course.edit("lessons/01-fill/README.md", "| counting from 1 |", "| counting from 2 |");
+  course.edit("lessons/01-fill/lesson.toml", "measure = \"span\"", "measure = \"launches\"");
   const ShellResult result = course.run("grader verify 01");
+  CHECK_THAT(result.out, has_text("needs a [[wrong]] filling with mistake = \"counting from 2\""));
+  CHECK_THAT(result.out, has_text("begins with \"counting from 1\""));
+  CHECK_THAT(result.out, has_text("warn ceiling on span"));
   CHECK(result.exit_code == 1);
   CHECK_THAT(result.out, has_text("expected wrong-result saying \"something else\""));
   CHECK_THAT(result.out, has_text("explain: `why_not` has no entry for p"));
   CHECK_THAT(result.out, has_text("the link to gone.py leads nowhere"));
   CHECK_THAT(result.out, has_text("the starter is out of date"));
+}
+
+TEST_CASE("verify judges a filling by its first error, unless its file has format 1") {
+  const ScratchCourse course;
+  const std::string notes = "solutions/02-vector-add/solution.toml";
+  const std::string whole = course.read(notes);
+  course.write(notes, whole.substr(0, whole.find("[[wrong]]")) + R"([[wrong]]
+name = "no mask"
+fill = { mask = "true" }
+kind = "out-of-bounds"
+says = "past the end of `out`"
+)");
+  CHECK_THAT(course.run("grader verify 02").out, has_text("as the first error"));
+  course.edit(notes, "format = 2", "format = 1");
+  CHECK_THAT(course.run("grader verify 02").out,
+             has_text("ok   wrong: no mask") && !has_text("common mistakes"));
 }
 
 }  // namespace warpschool::cli

@@ -13,7 +13,7 @@
 namespace warpschool::course {
 namespace {
 
-constexpr int kFormat = 1;
+constexpr int kFormat = 2;
 constexpr double kDefaultInstructionLimit = 20e6;
 
 CaseGroup::Values values_in(const TomlNode& node) {
@@ -30,24 +30,36 @@ CaseGroup::Values values_in(const TomlNode& node) {
 }
 
 CaseGroup parse_case_group(const TomlNode& table) {
-  table.allow_only({"name", "row", "debug", "params"});
+  table.allow_only({"name", "row", "debug", "costly", "params"});
   const std::string& row = table.at("row").string();
   if (row != "ordinary" && row != "boundary")
     table.at("row").fail("`row` must be ordinary or boundary");
   CaseGroup group{table.string_or("name"),
                   row == "ordinary" ? results::CaseRow::kOrdinary : results::CaseRow::kBoundary,
                   table.boolean_or("debug", false)};
+  group.costly = table.boolean_or("costly", false);
   for (const TomlNode& param : table.table_at("params")) group.params.push_back(values_in(param));
   return group;
 }
 
-std::string case_name_in(const TomlNode& table, const Lesson& lesson) {
-  const TomlNode& name = table.at("case");
+std::string case_name_in(const TomlNode& name, const Lesson& lesson) {
   if (name.string().empty() ||
       std::ranges::count(lesson.case_groups, name.string(), &CaseGroup::name) == 0) {
     name.fail(fmt::format("no [[cases]] table has the name `{}`", name.string()));
   }
   return name.string();
+}
+
+std::vector<std::string> case_names_in(const TomlNode& table, const Lesson& lesson) {
+  const TomlNode* const node = table.find("case");
+  if (node == nullptr) return {};
+  if (node->type != TomlNode::Type::kArray) return {case_name_in(*node, lesson)};
+  if (node->children.empty())
+    node->fail("`case` names no case; leave it out for every ordinary one");
+  std::vector<std::string> names;
+  names.reserve(node->children.size());
+  for (const TomlNode& name : node->children) names.push_back(case_name_in(name, lesson));
+  return names;
 }
 
 std::optional<Formula> optional_formula(const TomlNode& table, std::string_view name) {
@@ -58,7 +70,7 @@ std::optional<Formula> optional_formula(const TomlNode& table, std::string_view 
 Budget parse_budget(const TomlNode& table, const Lesson& lesson) {
   table.allow_only({"name", "case", "measure", "at_least", "at_most", "blame", "nudge"});
   Budget budget{table.at("name").string(),
-                case_name_in(table, lesson),
+                case_names_in(table, lesson),
                 formula_in(table.at("measure")),
                 optional_formula(table, "at_least"),
                 optional_formula(table, "at_most"),
@@ -84,7 +96,7 @@ TimingPlan parse_timing(const TomlNode& table) {
 
 TuningPlan parse_tuning(const TomlNode& table, const Lesson& lesson) {
   table.allow_only({"key", "case", "configs"});
-  TuningPlan plan{table.strings_at("key"), case_name_in(table, lesson)};
+  TuningPlan plan{table.strings_at("key"), case_name_in(table.at("case"), lesson)};
   for (const TomlNode& config : table.array_at("configs")) {
     if (config.type != TomlNode::Type::kTable)
       config.fail("a config is a table: { num_warps = 4 }");
@@ -101,7 +113,7 @@ void parse_questions(const TomlNode& file, Lesson& lesson) {
     if (!taken.insert(question.id).second) {
       table.at("id").fail(fmt::format("the id `{}` is taken", question.id));
     }
-    if (question.kind == QuestionKind::kReading) case_name_in(table, lesson);
+    if (question.kind == QuestionKind::kReading) case_name_in(table.at("case"), lesson);
   }
 }
 
@@ -124,6 +136,11 @@ void parse_rubric(const TomlNode& file, Lesson& lesson) {
 
 }  // namespace
 
+bool Budget::applies_to(const Case& test) const {
+  return test.has_budgets && (case_names.empty() ? test.row == results::CaseRow::kOrdinary
+                                                 : std::ranges::count(case_names, test.name) > 0);
+}
+
 double Lesson::max_score() const {
   double points = rubric.ordinary + rubric.boundary;
   for (const Question& question : questions) points += question.points;
@@ -145,7 +162,7 @@ std::vector<Case> Lesson::cases(uint64_t seed) const {
       sets = crossed(sets, name, values);
     }
     for (results::Params& params : sets) {
-      all.push_back({group.name, group.row, group.debug, std::move(params)});
+      all.push_back({group.name, group.row, group.debug, std::move(params), group.costly});
     }
   }
   return all;

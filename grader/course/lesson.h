@@ -46,6 +46,7 @@ struct CaseGroup {
   results::CaseRow row = results::CaseRow::kOrdinary;
   bool debug = false;  // Also run on unoptimised (-G) PTX.
   std::vector<Values> params;
+  bool costly = false;  // Runs last, and only if the rest of its row has passed.
 };
 
 struct Case {
@@ -53,17 +54,21 @@ struct Case {
   results::CaseRow row = results::CaseRow::kOrdinary;
   bool debug = false;
   results::Params params;
+  bool costly = false;
+  bool has_budgets = true;  // False for params that a student chose.
 };
 
-// A limit on what the named cases may execute.
+// A limit on what some cases may execute.
 struct Budget {
-  std::string name;  // "sectors per load request"
-  std::string case_name;
+  std::string name;                     // "sectors loaded"
+  std::vector<std::string> case_names;  // With none, it is for every ordinary case.
   Formula measure;
   std::optional<Formula> at_least;
   std::optional<Formula> at_most;
   std::optional<Formula> blame;  // The line for which this is largest is the one shown.
   std::string nudge;
+
+  bool applies_to(const Case& test) const;
 };
 
 // How the lesson is timed on a GPU.

@@ -87,6 +87,31 @@ TEST_CASE("a mistake in a lesson file names its line and cause") {
                     has_text("lesson.toml:13: unknown name `m`"));
 }
 
+TEST_CASE("a budget holds in the cases that it names, or else in every ordinary one") {
+  const Lesson lesson = Demo().with(R"([[cases]]
+name = "edge"
+row = "boundary"
+costly = true
+params = { n = 1 }
+[[budgets]]
+name = "everywhere"
+measure = "span"
+at_most = 1
+[[budgets]]
+name = "named"
+case = ["edge"]
+measure = "work"
+at_most = 1
+)");
+  const std::vector<Case> cases = lesson.cases(1);
+  CHECK(lesson.budgets.at(0).applies_to(cases.front()));
+  CHECK_FALSE(lesson.budgets.at(0).applies_to(cases.back()));
+  CHECK_FALSE(lesson.budgets.at(1).applies_to(cases.front()));
+  CHECK(lesson.budgets.at(1).applies_to(cases.back()));
+  CHECK(cases.back().costly);
+  CHECK_THROWS_WITH(Demo().with("[[budgets]]\nname = 'x'\ncase = []"), has_text("names no case"));
+}
+
 TEST_CASE("a student's variant never changes between releases") {
   const Question question{.id = "q1", .variants = {{"n", {10, 11, 12, 13, 14, 15, 16}}}};
   CHECK(variant_of(question, "01-fill", "")[0].value == 10);

@@ -12,7 +12,7 @@
 namespace warpschool::course {
 namespace {
 
-constexpr int kFormat = 1;
+constexpr int kFormat = 2;
 
 Fillings fillings_in(const std::vector<TomlNode>& table, const MarkedSource& kernel) {
   Fillings fillings;
@@ -57,7 +57,7 @@ void apply_replacements(const TomlNode& table, const MarkedSource& kernel, Filli
 }
 
 Variation parse_variation(const TomlNode& table, const MarkedSource& kernel, bool is_wrong) {
-  table.allow_only({"name", "fill", "replace", "add", "kind", "says", "gpu"});
+  table.allow_only({"name", "fill", "replace", "add", "kind", "says", "gpu", "mistake"});
   Variation variation{table.at("name").string(),
                       fillings_in(table.table_at("fill"), kernel),
                       std::nullopt,
@@ -69,6 +69,7 @@ Variation parse_variation(const TomlNode& table, const MarkedSource& kernel, boo
   if (variation.fill.empty() && variation.add.empty())
     table.fail("give `fill`, `replace` or `add`: this changes nothing");
   if (is_wrong) {
+    variation.mistake = table.string_or("mistake");
     variation.kind = results::finding_kind_named(table.at("kind").string());
     if (!variation.kind)
       table.at("kind").fail("`kind` must be a kind of finding, such as wrong-result");
@@ -102,6 +103,7 @@ std::optional<Solution> load_solution(const Lesson& lesson) {
   if (std::ranges::none_of(solution.kernel.spans, &Span::editable)) {
     throw FileError(path.string(), 1, "mark at least one span with /*[blank NAME]*/ ... /*[end]*/");
   }
+  solution.is_strict = file.number_or("format", 1) >= 2;
   solution.hint = support::trim(file.string_or("hint"));
   solution.bugs = fillings_in(file.table_at("bugs"), solution.kernel);
   for (const Span& span : solution.kernel.spans) {

@@ -19,7 +19,8 @@ struct Variation {
   std::string says;                          // Text which that finding must hold.
   bool on_gpu = true;                        // False for endless loops.
   int line = 0;                              // In solution.toml.
-  Fillings add;  // Declarations at file scope, by the span whose function they come before.
+  Fillings add;         // Declarations at file scope, by the span whose function they come before.
+  std::string mistake;  // The first cell of its row in the lesson's "Common mistakes", if any.
 
   // The file that a student would hand in.
   std::string applied_to(const MarkedSource& kernel) const;
@@ -33,6 +34,9 @@ struct Solution {
   std::map<std::string, VariantText> model_answers;  // By question.
   std::vector<Variation> wrong;
   std::vector<Variation> right;
+  // From format 2 on: each common mistake needs a wrong filling, whose first error is the one
+  // judged.
+  bool is_strict = false;
 
   MarkedSource starter() const;
 };

@@ -79,12 +79,17 @@ BudgetVerdict apply_budget(const course::Budget& budget, const results::Executio
       .kind = results::FindingKind::kOverBudget,
       .message = say<"budget.missed(budget, measured, limit)">(budget.name, measured, limit),
       .nudge = results::quote(budget.nudge)});
+  if (measured > most && !results::find_param(params, budget.measure.text)) {
+    if (budget.measure.text == "work") finding.notes = {say<"budget.work">()};
+    if (budget.measure.text == "span")
+      finding.notes = {say<"budget.span(launches)">(execution.launches.size() > 1)};
+  }
   const Culprit culprit = find_culprit(budget, measured > most, execution, measures);
   if (culprit.line == nullptr) return verdict;
   finding.file = culprit.line->file;
   finding.line = culprit.line->line;
   if (const results::WarpAccess* access = access_to_draw(culprit))
-    finding.notes = {picture_of(*access)};
+    finding.notes.push_back(picture_of(*access));
   return verdict;
 }
 

@@ -5,8 +5,10 @@
 #include <warpschool/lesson.h>
 
 #include <algorithm>
+#include <set>
 
 #include "grading/comparison.h"
+#include "grading/host_arrays.h"
 #include "grading/measures.h"
 #include "grading/witness.h"
 #include "support/digest.h"
@@ -16,6 +18,11 @@ namespace warpschool::grading {
 namespace {
 
 using results::FindingKind;
+
+// A blindfolded host may still see flags and counts, and results that are this much smaller than
+// the data: the kernels have then done most of the job.
+constexpr uint64_t kFewestVisibleBytes = 64;
+constexpr uint64_t kDataPerVisibleByte = 16;
 
 // Unwinds the lesson when nothing that it could still compare would mean anything.
 struct CaseEnded {};
@@ -76,33 +83,35 @@ class CaseHost final : public lesson::Host {
                                     request.count,
                                     request.layout.shift * request.element_size,
                                     role_of(request.role)};
-    const sessions::DeviceAddress address = session_.allocate(spec);
-    if (request.initial != nullptr)
+    const bool on_host = request.layout.on_host;
+    if (on_host && options_.sample != 0)
+      throw support::ToolError(fmt::format("`{}` is on the host, and cannot be timed", spec.name));
+    const uint64_t address = on_host ? host_arrays_.add(request) : session_.allocate(spec);
+    if (request.initial != nullptr && !on_host)
       session_.write(address, {static_cast<const std::byte*>(request.initial), spec.bytes()});
+    if (request.initial != nullptr) data_bytes_ += spec.bytes();
+    run_.has_host_arrays |= on_host;
     requests_.push_back(request);
     run_.buffers.push_back({spec, address, request.decode});
     return address;
   }
 
   void read(uint64_t buffer, void* destination) override {
-    std::ranges::copy(session_.read(buffer).bytes, static_cast<std::byte*>(destination));
+    std::ranges::copy(contents_of(buffer).bytes, static_cast<std::byte*>(destination));
   }
 
   uint64_t call(const std::string& entry, const std::vector<lesson::Value>& arguments,
                 lesson::Value::Kind returns) override {
-    sessions::Call& call = run_.calls.emplace_back(sessions::Call{entry, {}, kind_of(returns)});
-    for (const lesson::Value& value : arguments) {
-      const auto* const memory = static_cast<const std::byte*>(value.memory);
-      call.arguments.push_back({kind_of(value.kind), value.bits, {memory, memory + value.size}});
-    }
-    sessions::CallResult result = session_.call(call);
+    sessions::CallResult result =
+        session_.call(run_.calls.emplace_back(call_for(entry, arguments, returns)));
     latest_ = std::move(result.execution);
     std::erase_if(latest_.findings, [this](const results::Finding& finding) {
-      return allows_refused_launches_ && finding.kind == FindingKind::kInvalidLaunch;
+      return allowed_.contains(finding.kind);
     });
     append(run_.execution.findings, latest_.findings);
     append(run_.execution.launches, latest_.launches);
     append(run_.execution.calls, latest_.calls);
+    run_.execution.bytes_to_host += latest_.bytes_to_host;
     run_.output += result.output;
     if (!result.returned && run_.passed())
       throw support::ToolError(entry + " did not return, and no cause was found");
@@ -112,20 +121,26 @@ class CaseHost final : public lesson::Host {
 
     auto changed = result.host_memory.begin();
     for (const lesson::Value& value : arguments) {
-      if (value.kind != lesson::Value::Kind::kHostMemory) continue;
-      if (changed == result.host_memory.end() || changed->size() != value.size) {
+      const std::optional<std::span<std::byte>> memory = host_memory_of(value);
+      if (!memory) continue;
+      if (changed == result.host_memory.end() || changed->size() != memory->size()) {
         throw support::ToolError("the host memory passed to " + entry + " did not come back");
       }
-      std::ranges::copy(*changed++, static_cast<std::byte*>(value.memory));
+      std::ranges::copy(*changed++, memory->begin());
     }
     return result.bits;
   }
 
-  void allow_refused_launches() override { allows_refused_launches_ = true; }
+  void allow_refused_launches() override { allowed_.insert(FindingKind::kInvalidLaunch); }
+
+  void allow_kernel_faults() override {
+    require_simulator("allow_kernel_faults");
+    allowed_.insert(FindingKind::kInvalidPointer);
+  }
 
   void expect(uint64_t buffer, const std::function<lesson::Expected(size_t)>& expected) override {
     const auto found = std::ranges::find(run_.buffers, buffer, &CaseBuffer::address);
-    const sessions::BufferContents contents = session_.read(buffer);
+    const sessions::BufferContents contents = contents_of(buffer);
     const Comparison comparison{requests_.at(static_cast<size_t>(found - run_.buffers.begin())),
                                 contents, expected};
     if (watches_reads()) return options_.witness->examine(comparison, requests_, run_.buffers);
@@ -146,6 +161,7 @@ class CaseHost final : public lesson::Host {
   }
 
   void fail(const std::string& message, const std::string& nudge) override {
+    if (options_.conditions.blindfolded) return;
     run_.execution.findings.push_back({.kind = FindingKind::kWrongResult,
                                        .message = results::quote(message),
                                        .nudge = results::quote(nudge)});
@@ -173,6 +189,8 @@ class CaseHost final : public lesson::Host {
       if (call.name != "launch" || call.error != 0 || launch == latest_.launches.end()) continue;
       calls.back().grid = {launch->grid.x, launch->grid.y, launch->grid.z};
       calls.back().block = {launch->block.x, launch->block.y, launch->block.z};
+      calls.back().traffic = launch->counters[results::Counter::kGlobalLoadBytes] +
+                             launch->counters[results::Counter::kGlobalStoreBytes];
       ++launch;
     }
     return calls;
@@ -184,7 +202,7 @@ class CaseHost final : public lesson::Host {
       throw support::ToolError("cases.cc called none of the student's functions");
     for (size_t i = 0; i < requests_.size() && options_.sample == 0; ++i) {
       if (requests_[i].role != lesson::Role::kInput) continue;
-      if (auto finding = changed_input(requests_[i], session_.read(run_.buffers[i].address))) {
+      if (auto finding = changed_input(requests_[i], contents_of(run_.buffers[i].address))) {
         run_.execution.findings.push_back(std::move(*finding));
       }
     }
@@ -193,6 +211,38 @@ class CaseHost final : public lesson::Host {
   CaseRun take_run() { return std::move(run_); }
 
  private:
+  sessions::BufferContents contents_of(uint64_t buffer) {
+    return host_arrays_.find(buffer) != nullptr
+               ? host_arrays_.read(buffer, !options_.simulated || !run_.execution.launches.empty())
+               : session_.read(buffer);
+  }
+
+  // Of a std::vector, or of a buffer on the host.
+  std::optional<std::span<std::byte>> host_memory_of(const lesson::Value& value) {
+    if (value.kind == lesson::Value::Kind::kHostMemory)
+      return std::span(static_cast<std::byte*>(value.memory), value.size);
+    std::vector<std::byte>* const array =
+        value.kind == lesson::Value::Kind::kInteger ? host_arrays_.find(value.bits) : nullptr;
+    return array != nullptr ? std::optional(std::span(*array)) : std::nullopt;
+  }
+
+  sessions::Call call_for(const std::string& entry, const std::vector<lesson::Value>& arguments,
+                          lesson::Value::Kind returns) {
+    sessions::Call call{entry, {}, kind_of(returns), options_.conditions.block_order};
+    if (options_.conditions.blindfolded)
+      call.bytes_host_may_see = std::max(kFewestVisibleBytes, data_bytes_ / kDataPerVisibleByte);
+    for (const lesson::Value& value : arguments) {
+      if (const std::optional<std::span<std::byte>> memory = host_memory_of(value)) {
+        call.arguments.push_back({.kind = sessions::ValueKind::kHostMemory,
+                                  .host_memory = {memory->begin(), memory->end()},
+                                  .is_data = value.kind != lesson::Value::Kind::kHostMemory});
+      } else {
+        call.arguments.push_back({kind_of(value.kind), value.bits});
+      }
+    }
+    return call;
+  }
+
   void require_simulator(const std::string& function) const {
     if (!options_.simulated) {
       throw support::ToolError(
@@ -205,7 +255,9 @@ class CaseHost final : public lesson::Host {
   std::vector<lesson::BufferRequest> requests_;  // Parallel to run_.buffers.
   results::Execution latest_;
   CaseRun run_;
-  bool allows_refused_launches_ = false;
+  HostArrays host_arrays_;
+  uint64_t data_bytes_ = 0;  // Of the buffers that the lesson has filled.
+  std::set<FindingKind> allowed_;
 };
 
 }  // namespace

@@ -26,6 +26,13 @@ class Plugin {
   void (*run_case_)(lesson::Case&) = nullptr;
 };
 
+// What the simulator may vary, and right results do not depend on.
+struct Conditions {
+  results::BlockOrder block_order = results::BlockOrder::kForward;
+  // Host code sees no more of the data than a summary needs, and only buffers are judged.
+  bool blindfolded = false;
+};
+
 struct CaseOptions {
   results::Params params;
   uint64_t seed = course::kDefaultSeed;
@@ -34,6 +41,7 @@ struct CaseOptions {
   // Zero compares everything.
   size_t sample = 0;
   Witness* witness = nullptr;
+  Conditions conditions{};
 };
 
 struct CaseBuffer {
@@ -49,6 +57,7 @@ struct CaseRun {
   std::string output;
   std::vector<sessions::Call> calls;
   std::vector<CaseBuffer> buffers;
+  bool has_host_arrays = false;
 
   bool passed() const { return !results::has_error(execution.findings); }
 };

@@ -27,7 +27,10 @@ std::vector<course::Case> cases_for(const course::Lesson& lesson, const CheckOpt
                                             results::to_string(first.params)));
     }
   }
-  return {{"", first.row, first.debug, results::merged(first.params, options.params)}};
+  return {{.row = first.row,
+           .debug = first.debug,
+           .params = results::merged(first.params, options.params),
+           .has_budgets = false}};
 }
 
 // The simulator's report, and where the GPU can add to it or stand in for it, the GPU's.
@@ -70,6 +73,11 @@ toolchain::CodeOptions code_options(const course::Lesson& lesson) {
   return options;
 }
 
+toolchain::Compilation start_plugin(const course::Lesson& lesson,
+                                    const toolchain::Toolchain& toolchain) {
+  return toolchain.plugin(lesson.paths.plugin(), code_options(lesson).include_folders);
+}
+
 fs::path finish_plugin(toolchain::Compilation& compilation) {
   const toolchain::Compiled plugin = compilation.finish();
   if (plugin.succeeded()) return plugin.file;
@@ -83,7 +91,7 @@ CodeReport check_code(const course::Lesson& lesson, const toolchain::Toolchain& 
                       const toolchain::Source& source, const CheckOptions& options) {
   const std::vector<course::Case> cases = cases_for(lesson, options);
   toolchain::CodeOptions code = code_options(lesson);
-  toolchain::Compilation plugin_build = toolchain.plugin(lesson.paths.plugin());
+  toolchain::Compilation plugin_build = start_plugin(lesson, toolchain);
   toolchain::Compilation library_build = toolchain.split_library(source, code);
   std::optional<toolchain::Compilation> debug_build;
   code.debug = std::ranges::any_of(cases, &course::Case::debug);

@@ -37,6 +37,10 @@ bool only_unsupported(const std::vector<results::Finding>& findings);
 // How a lesson's kernels are compiled: with the supplied headers in reach.
 toolchain::CodeOptions code_options(const course::Lesson& lesson);
 
+// Starts to compile a lesson's cases.cc, which may include the supplied headers too.
+toolchain::Compilation start_plugin(const course::Lesson& lesson,
+                                    const toolchain::Toolchain& toolchain);
+
 // Waits for a lesson's plugin. A mistake in it is the lesson's fault, so it is a ToolError.
 fs::path finish_plugin(toolchain::Compilation& compilation);
 

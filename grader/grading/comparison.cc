@@ -18,6 +18,12 @@ const std::byte* initial_bytes(const lesson::BufferRequest& buffer, size_t index
   return static_cast<const std::byte*>(buffer.initial) + index * buffer.element_size;
 }
 
+// As a memset leaves it. Every value of one byte looks so, and there only zero counts.
+bool is_cleared(std::span<const std::byte> element) {
+  return std::ranges::count(element, element.size() > 1 ? element.front() : std::byte{0}) ==
+         std::ssize(element);
+}
+
 // The ends, where masks act, and an odd stride between them, which meets every lane and column.
 std::vector<size_t> sampled_indices(size_t count, size_t sample) {
   const size_t edge = sample / 8;
@@ -74,7 +80,9 @@ ElementState Comparison::state(size_t index, const Expected& wanted) const {
   if (buffer.initial == nullptr) {
     const Writer weakest = std::ranges::min(writers);
     if (weakest == Writer::kNobody) return ElementState::kNeverWritten;
-    if (weakest == Writer::kHost) return ElementState::kWrittenByHost;
+    if (weakest == Writer::kHost &&
+        !is_cleared(std::span(contents.bytes).subspan(begin, buffer.element_size)))
+      return ElementState::kWrittenByHost;
   }
   // Written so that a NaN fails, and an infinity matches only itself.
   const double value = actual(index);

@@ -39,7 +39,10 @@ Measures::LineValue Measures::on_line(const course::Formula& formula,
                                       const results::LineProfile& line) const {
   LineValue result;
   result.value = formula.evaluate([&](const std::string& name, const std::string& argument) {
-    const std::optional<double> count = counted(name, argument, line.counters, line.instructions);
+    // A line has no span of its own. Where the span is long, so is the work of some line.
+    const bool is_work = (name == "work" || name == "span") && !results::find_param(params_, name);
+    const std::optional<double> count =
+        counted(is_work ? "warp_instructions" : name, argument, line.counters, line.instructions);
     if (!count) return of_case(name, argument);
     result.activity += *count;
     result.names.insert(argument.empty() ? name : argument);
@@ -52,19 +55,24 @@ std::optional<double> Measures::of_case(const std::string& name,
                                         const std::string& argument) const {
   if (const auto param = results::find_param(params_, name)) return param;
   if (name == "launches") return static_cast<double>(execution_.launches.size());
+  if (name == "work")
+    return static_cast<double>(execution_.total()[results::Counter::kWarpInstructions]);
+  if (name == "bytes_to_host") return static_cast<double>(execution_.bytes_to_host);
   if (name == "calls") {
     return static_cast<double>(std::ranges::count_if(
         execution_.calls,
         [&](const results::RuntimeCall& call) { return matches(argument, call.name); }));
   }
-  uint64_t blocks = 0, warps = 0, threads = 0, shared = 0;
+  uint64_t blocks = 0, warps = 0, threads = 0, shared = 0, span = 0;
   for (const results::Launch& launch : execution_.launches) {
+    span += launch.span;
     blocks += launch.grid.volume();
     warps += launch.grid.volume() *
              ((launch.block.volume() + results::kWarpSize - 1) / results::kWarpSize);
     threads = std::max(threads, launch.block.volume());
     shared = std::max<uint64_t>(shared, launch.shared_bytes);
   }
+  if (name == "span") return static_cast<double>(span);
   if (name == "blocks") return static_cast<double>(blocks);
   if (name == "warps") return static_cast<double>(warps);
   if (name == "threads_per_block") return static_cast<double>(threads);

@@ -8,6 +8,7 @@
 #include "grading/case_runner.h"
 #include "grading/code_check.h"
 #include "grading/finding_fold.h"
+#include "grading/reruns.h"
 #include "results/say.h"
 
 namespace warpschool::grading {
@@ -34,13 +35,18 @@ class Simulation {
 
   results::CodeReport run() {
     report_.evidence = results::Evidence::kSimulator;
-    for (const course::Case& test : request_.cases) {
-      results::CaseResult& result =
-          report_.cases.emplace_back(results::CaseResult{test.name, test.params, test.row});
-      // A row is all or nothing, so waiting for a second endless loop in it would tell nothing new.
-      if (timed_out_.contains(test.row)) continue;
-      result.ran = true;
-      result.passed = run_optimised(test);
+    const std::vector<course::Case>& cases = request_.cases;
+    for (const course::Case& test : cases)
+      report_.cases.push_back({test.name, test.params, test.row});
+    // A row is all or nothing, so once it is lost, no long run in it would tell anything new.
+    for (size_t i = 0; i < cases.size(); ++i) {
+      if (!cases[i].costly && !timed_out_.contains(cases[i].row)) run_optimised(i);
+    }
+    for (const Rerun& rerun : plan_.reruns()) {
+      if (!lost_.contains(cases[rerun.index].row)) run_again(rerun);
+    }
+    for (size_t i = 0; i < cases.size(); ++i) {
+      if (cases[i].costly && !lost_.contains(cases[i].row)) run_optimised(i);
     }
     session_.reset();
     for (size_t i = 0; i < request_.cases.size(); ++i) {
@@ -52,22 +58,47 @@ class Simulation {
   }
 
  private:
-  CaseRun execute(const course::Case& test, const std::optional<std::string>& ptx) {
+  CaseRun execute(const course::Case& test, const std::optional<std::string>& ptx,
+                  Conditions conditions = {}) {
     if (!session_ || !session_->usable()) {
       session_.reset();
       session_ = sessions::open_sim_session(session_options(request_, ptx));
     }
-    return run_case(plugin_, *session_, {test.params, request_.seed});
+    return run_case(plugin_, *session_,
+                    {.params = test.params, .seed = request_.seed, .conditions = conditions});
   }
 
-  bool run_optimised(const course::Case& test) {
+  void run_optimised(size_t index) {
+    const course::Case& test = request_.cases[index];
     CaseRun run = execute(test, std::nullopt);
-    if (run.passed() && !test.name.empty()) measure(test, run.execution);
+    if (run.passed()) measure(test, run.execution);
     if (results::has_error(run.execution.findings, FindingKind::kTimeout))
       timed_out_.insert(test.row);
     fold_.add(run.execution.findings, test.params);
-    if (report_.cases.size() == 1 || (!run.passed() && !shows_failure_)) show(test, run);
-    return run.passed();
+    if (index == 0 || (!run.passed() && !shows_failure_)) show(test, run);
+    report_.cases[index].ran = true;
+    report_.cases[index].passed = run.passed();
+    if (run.passed()) {
+      plan_.add(index, test.row, run);
+    } else {
+      lost_.insert(test.row);
+    }
+  }
+
+  void run_again(const Rerun& rerun) {
+    const course::Case& test = request_.cases[rerun.index];
+    if (execute(test, std::nullopt, rerun.conditions).passed()) return;
+    // The code may keep state from case to case, so only a run after the same cases is proof.
+    session_.reset();
+    for (size_t i = 0; i < rerun.index; ++i) {
+      if (report_.cases[i].ran) execute(request_.cases[i], std::nullopt);
+    }
+    const CaseRun run = execute(test, std::nullopt, rerun.conditions);
+    if (run.passed()) return;
+    fold_.add(explain_rerun(rerun, run), test.params);
+    if (!shows_failure_) show(test, run);
+    report_.cases[rerun.index].passed = false;
+    lost_.insert(test.row);
   }
 
   bool run_unoptimised(const course::Case& test) {
@@ -90,13 +121,13 @@ class Simulation {
   void measure(const course::Case& test, results::Execution& execution) {
     const Measures measures(execution, test.params, &request_.library.kernels);
     for (const course::Budget& budget : request_.lesson.budgets) {
-      if (budget.case_name != test.name) continue;
+      if (!budget.applies_to(test)) continue;
       BudgetVerdict verdict = apply_budget(budget, execution, test.params, measures);
       report_.budgets.push_back(verdict.result);
       if (verdict.finding) execution.findings.push_back(std::move(*verdict.finding));
     }
     // A wasteful kernel has other counts than those that its questions are about.
-    if (results::has_error(execution.findings)) return;
+    if (results::has_error(execution.findings) || test.name.empty()) return;
     for (const course::Question& question : request_.lesson.questions) {
       if (question.reading_case == test.name)
         report_.readings.try_emplace(question.id, measures.of(question.reading));
@@ -119,6 +150,8 @@ class Simulation {
   FindingFold fold_;
   std::unique_ptr<sessions::Session> session_;
   results::CodeReport report_;
+  RerunPlan plan_;
+  std::set<results::CaseRow> lost_;
   std::set<results::CaseRow> timed_out_;
   bool shows_failure_ = false;
 };

@@ -13,6 +13,7 @@ void accumulate(InstructionCounts& total, const InstructionCounts& other) {
 
 void accumulate(Launch& total, const Launch& other) {
   total.counters += other.counters;
+  total.span += other.span;
   accumulate(total.instructions, other.instructions);
   for (const LineProfile& line : other.lines) {
     const auto same = std::ranges::find_if(total.lines, [&](const LineProfile& old) {

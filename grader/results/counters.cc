@@ -41,7 +41,8 @@ constexpr auto kNames = std::to_array<std::string_view>({"warp_instructions",
                                                          "mma_instructions",
                                                          "async_copy_requests",
                                                          "async_copy_bytes",
-                                                         "overlapped_flops"});
+                                                         "overlapped_flops",
+                                                         "overlapped_flop_bytes"});
 static_assert(kNames.size() == kCounterCount);
 
 }  // namespace

@@ -45,9 +45,10 @@ enum class Counter : uint8_t {
   kMmaInstructions,
   kAsyncCopyRequests,  // cp.async, which also counts as a global load.
   kAsyncCopyBytes,
-  kOverlappedFlops,  // Flops of a warp while it has a cp.async that it has not waited for.
+  kOverlappedFlops,      // Flops of a warp while it has a cp.async that it has not waited for.
+  kOverlappedFlopBytes,  // Each of those flops, times the bytes that its warp has on their way.
 };
-inline constexpr size_t kCounterCount = static_cast<size_t>(Counter::kOverlappedFlops) + 1;
+inline constexpr size_t kCounterCount = static_cast<size_t>(Counter::kOverlappedFlopBytes) + 1;
 
 struct Counters {
   std::array<uint64_t, kCounterCount> values{};

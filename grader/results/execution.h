@@ -57,6 +57,7 @@ struct Launch {
   InstructionCounts instructions;
   std::vector<LineProfile> lines;
   std::vector<WarpAccess> accesses;  // On request: the first ones of the first and last blocks.
+  uint64_t span = 0;                 // The instructions of its busiest warp.
 
   bool operator==(const Launch&) const = default;
 };
@@ -80,6 +81,7 @@ struct Execution {
   std::vector<Finding> findings;
   std::vector<Launch> launches;
   std::vector<RuntimeCall> calls;
+  uint64_t bytes_to_host = 0;  // That copies and kernels brought from the device into host memory.
 
   Counters total() const;
 };

@@ -117,6 +117,7 @@ void to_json(Json& json, const Launch& value) {
   json["grid"] = value.grid;
   json["block"] = value.block;
   json["shared_bytes"] = value.shared_bytes;
+  json["span"] = value.span;
   json["counters"] = value.counters;
   json["instructions"] = value.instructions;
   json["lines"] = value.lines;
@@ -124,6 +125,7 @@ void to_json(Json& json, const Launch& value) {
 }
 
 void from_json(const Json& json, Launch& value) {
+  value.span = json.value("span", uint64_t{0});
   json.at("kernel").get_to(value.kernel);
   json.at("symbol").get_to(value.symbol);
   json.at("grid").get_to(value.grid);

@@ -127,7 +127,8 @@ results::Execution conclude(runtime::Context& context, SourceMap& map,
                          read_source);
     });
   }
-  return {std::move(findings), std::move(journal.launches), std::move(journal.calls)};
+  return {std::move(findings), std::move(journal.launches), std::move(journal.calls),
+          journal.bytes_to_host};
 }
 
 }  // namespace warpschool::sessions

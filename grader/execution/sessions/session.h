@@ -2,10 +2,12 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
+#include "results/block_order.h"
 #include "results/execution.h"
 
 namespace warpschool::sessions {
@@ -44,6 +46,7 @@ struct Argument {
   ValueKind kind = ValueKind::kInteger;  // A device address is an integer.
   uint64_t bits = 0;                     // Integers are sign-extended; a float is in the low half.
   std::vector<std::byte> host_memory;    // Copied into the child, which gets a pointer to it.
+  bool is_data = false;  // A blindfold covers this host memory, as it does the device's.
 };
 
 // One call of an extern "C" function of the student's library.
@@ -51,6 +54,9 @@ struct Call {
   std::string entry;
   std::vector<Argument> arguments;  // At most 16, of which at most 8 are floating-point.
   ValueKind returns = ValueKind::kNone;
+  // Only the simulator heeds these two. The second puts a runtime::Blindfold on the host code.
+  results::BlockOrder block_order = results::BlockOrder::kForward;
+  std::optional<uint64_t> bytes_host_may_see = std::nullopt;
 };
 
 struct CallResult {

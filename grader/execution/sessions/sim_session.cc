@@ -25,6 +25,8 @@ using results::say;
 
 // Time on the clock is a last resort, for code that sleeps: a busy machine must not reach it.
 constexpr std::chrono::seconds kLeastWaitingTime{10};
+// Bytes. Host code may rightly hand so few to a kernel as its arguments.
+constexpr size_t kLargestVisibleArray = 64;
 constexpr size_t kLongestComplaint = 500;
 constexpr int kWaitingPerProcessorTime = 5;
 
@@ -109,14 +111,17 @@ class SimSession final : public Session {
     context.fault = CudaError::kSuccess;
     context.fault_is_known = false;
     context.last_errors.clear();
+    context.blindfold.reset();
   }
 
   CallResult call(const Call& call) override {
     if (!usable_) throw support::ToolError("a session was used after its child had ended");
     CallResult result;
     child_.restart_limits();
+    child_.context().block_order = call.block_order;
     try {
-      if (loaded_ || load()) invoke(call, result);
+      if (loaded_ || load())
+        call.bytes_host_may_see ? invoke_blindfolded(call, result) : invoke(call, result);
     } catch (const protocol::MalformedMessage& error) {
       child_.context().journal.fatal = runtime::broken_protocol(error);
     }
@@ -172,6 +177,18 @@ class SimSession final : public Session {
     if (!message->is(FromChild::kResult)) throw protocol::MalformedMessage("it spoke out of turn");
     protocol::Reader reply(message->payload);
     take_result(reply, call, result);
+  }
+
+  void invoke_blindfolded(Call call, CallResult& result) {
+    std::optional<runtime::Blindfold>& kept = child_.context().blindfold;
+    runtime::Blindfold& blindfold = kept ? *kept : kept.emplace();
+    blindfold.allow(call.bytes_host_may_see.value_or(0));
+    for (Argument& argument : call.arguments) {
+      if (argument.is_data && argument.host_memory.size() > kLargestVisibleArray)
+        blindfold.hide(argument.host_memory);
+    }
+    invoke(call, result);
+    for (std::vector<std::byte>& memory : result.host_memory) blindfold.reveal(memory);
   }
 
   void give_up() {

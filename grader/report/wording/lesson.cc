@@ -6,6 +6,27 @@ namespace {
 
 constexpr Wording kRows[] = {
     {"budget.missed", "{budget}: {measured}, and the budget is {limit}"},
+    {"budget.work",
+     "This ceiling stops code that does the same job many times over, or\nthat leaves most lanes "
+     "of its warps idle."},
+    {"budget.span",
+     "This ceiling stops code that leaves the job to a few threads, one\nstep after "
+     "another.{launches? The spans of launches in a row add up.}"},
+    {"rerun.by_host",
+     "{buffer?`{buffer}`|the result} was computed by host code, and must be computed by kernels",
+     "Host code may allocate, copy and launch. Which kernel should do this arithmetic?"},
+    {"rerun.blindfolded",
+     "The case ran again, with the data hidden from the host but not from the\nkernels, and then "
+     "the result was wrong."},
+    {"rerun.unfinished", "this stops the run that checks whether kernels computed the result"},
+    {"rerun.reordered",
+     "this depends on the order of the blocks: it shows when they\n{reversed?run from the last to "
+     "the first|take turns}"},
+    {"rerun.any_order",
+     "{reversed?A GPU runs blocks in any order. Does one block do something that must come before "
+     "the others? The launcher can do that first."
+     "|Another block can come between your read and your write. Which single atomic operation does "
+     "both?}"},
     {"limit.at_most", "at most {most}"},
     {"limit.at_least", "at least {least}"},
     {"limit.exactly", "exactly {value}"},

@@ -85,7 +85,9 @@ LaunchResult CheckedDevice::launch(const machine::LaunchRequest& request,
   machine::RunResult run = parts.device.launch(request, observers);
   parts.log.end_launch();
   const bool faulted = run.ending == machine::Ending::kFinished && parts.faults.any();
-  return {parts.profiler.take_launch(), faulted ? machine::Ending::kIllegalAccess : run.ending,
+  results::Launch launch = parts.profiler.take_launch();
+  launch.span = run.span;
+  return {std::move(launch), faulted ? machine::Ending::kIllegalAccess : run.ending,
           std::move(run.output), run.steps};
 }
 

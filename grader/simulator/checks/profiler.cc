@@ -65,6 +65,7 @@ void count_instruction(const machine::Tally& tally, Counters& counters) {
   counters[kThreadInstructions] += tally.threads;
   counters[kFlops] += (tally.threads - tally.masked_threads) * instruction.flops_per_lane;
   counters[kOverlappedFlops] += tally.overlapped_threads * instruction.flops_per_lane;
+  counters[kOverlappedFlopBytes] += tally.overlapped_bytes * instruction.flops_per_lane;
   counters[kDivergentBranches] += tally.divergences;
   if (instruction.category == machine::Category::kBranch) counters[kBranches] += tally.warps;
   if (instruction.category == machine::Category::kBarrier) counters[kBarriers] += tally.warps;

@@ -80,15 +80,15 @@ void RaceCheck::on_access(const machine::MemoryAccess& access) {
   ordering_.enter(access.place);
   const bool strong = access.style.strength >= machine::Strength::kVolatile;
   const AccessKind kind = access.style.kind;
-  if (strong && kind != AccessKind::kStore && ordering_.anything_released())
-    synchronise(access, false);
-
   const bool shared = region.space == Space::kShared;
   const Visit visit{
       access, shadow_of(access),
       shared ? region.base - region.variable->offset : region.base / kWordSize * kWordSize,
       shared ? ordering_.last_barrier() : ordering_.launch_start(),
       Mark(ordering_.now(), access.place.warp * kWarpSize, manner_of(access), access.place.site)};
+  if (strong && !is_reserved && kind != AccessKind::kAtomic) follow_update(visit);
+  if (strong && kind != AccessKind::kStore && ordering_.anything_released())
+    synchronise(access, false);
   // The toolkit's own memory orders threads, but what happens in it is not the user's doing.
   if (!is_reserved && kind == AccessKind::kLoad) visit_read(visit);
   if (!is_reserved && kind != AccessKind::kLoad) visit_write(visit);
@@ -130,6 +130,27 @@ void RaceCheck::for_each_word(const Visit& visit, Action action) {
     const Mark mark = model.for_lane(lane, bytes << (offset % kWordSize));
     for (uint32_t word = 0; word < words; ++word) action(offset / kWordSize + word, mark);
   }
+}
+
+// Must come before the load acquires, since an update is not ordered by the word that it updates.
+void RaceCheck::follow_update(const Visit& visit) {
+  const machine::MemoryAccess& access = visit.access;
+  const bool loads = access.style.kind == AccessKind::kLoad;
+  if (loads && !PendingUpdate::may_begin(launch().program, access.place)) return;
+  if (loads) update_.begin(access);
+  for_each_word(visit, [&](uint64_t word, Mark mark) {
+    const unsigned lane = mark.thread() % kWarpSize;
+    const Mark write = visit.shadow.writes[word];
+    if (!loads) {
+      if (const auto lost = update_.lost_to(access, lane))
+        note_race(visit, *lost, true, mark, false).lost_update = true;
+    } else if (write.stamp >= visit.horizon && write.manner() < Manner::kAtomic &&
+               (write.bytes() & mark.bytes()) != 0 &&
+               !ordering_.precedes(write.stamp, write.thread(), mark.thread()) &&
+               !ordering_.has_acquired(access.addresses[lane], mark.thread())) {
+      update_.add(lane, write);
+    }
+  });
 }
 
 void RaceCheck::visit_read(const Visit& visit) {
@@ -277,6 +298,7 @@ void RaceCheck::on_launch_end(std::span<const machine::Tally> /*tallies*/) {
   for (const Race& race : races_) report(Stage::kRace, explain(launch(), race));
   races_.clear();
   race_keys_.clear();
+  update_ = {};
   shared_.clear();
 }
 

@@ -3,6 +3,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "simulator/checks/lost_update.h"
 #include "simulator/checks/mark.h"
 #include "simulator/checks/ordering.h"
 #include "simulator/checks/race.h"
@@ -46,6 +47,7 @@ class RaceCheck final : public Check {
   void synchronise(const machine::MemoryAccess& access, bool releasing);
   template <typename Action>
   static void for_each_word(const Visit& visit, Action action);
+  void follow_update(const Visit& visit);
   void visit_read(const Visit& visit);
   void visit_write(const Visit& visit);
   bool conflicts(Mark earlier, Mark later, bool both_write);
@@ -55,6 +57,7 @@ class RaceCheck final : public Check {
                   bool same_value);
 
   Ordering ordering_;
+  PendingUpdate update_;
   std::unordered_map<uint64_t, std::pair<machine::Address, Shadow>> global_;  // By serial.
   std::vector<std::unique_ptr<Shadow>> shared_;                               // By residence.
   std::vector<Race> races_;

@@ -32,6 +32,7 @@ struct Block {
   uint32_t barriers_in_use = 0;  // One bit a barrier.
   uint64_t steps = 0;            // These two are of its present turn.
   bool polled_global = false;
+  uint32_t short_turns = 0;  // How many more of its turns end at a poll of global memory.
 
   std::vector<std::byte> shared_bytes;
   std::vector<ByteState> shared_states;

@@ -81,7 +81,8 @@ RunResult Device::launch(const LaunchRequest& request, std::span<Observer* const
   grid.notify(&Observer::on_launch_end, std::span(tallies));
 
   state_.clock += grid.steps;
-  return {stop ? ending_of(stop->cause) : Ending::kFinished, std::move(grid.output), grid.steps};
+  return {stop ? ending_of(stop->cause) : Ending::kFinished, std::move(grid.output), grid.steps,
+          grid.span};
 }
 
 }  // namespace warpschool::machine

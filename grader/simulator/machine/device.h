@@ -14,6 +14,7 @@ struct RunResult {
   Ending ending = Ending::kFinished;  // Never kIllegalAccess: judging faults is for an observer.
   std::string output;
   uint64_t steps = 0;
+  uint64_t span = 0;  // The instructions of the busiest warp.
 };
 
 // A GPU that runs PTX and tells its observers what happens.

@@ -178,7 +178,8 @@ bool DeviceMemory::copy(Address to, Address from, uint64_t size) {
   std::memmove(states, &source->states[from - source->base], size);
   const bool always_defined = target->kind == AllocationKind::kExternal;
   std::transform(states, states + size, states, [=](ByteState state) {
-    return always_defined || is_defined(state) ? ByteState::kHost : ByteState::kUndefined;
+    if (always_defined) return ByteState::kHost;
+    return is_defined(state) ? state : ByteState::kUndefined;
   });
   return true;
 }

@@ -80,7 +80,7 @@ class DeviceMemory {
   Allocation* nearest(Address address);
 
   // The host's accesses. Each does nothing and returns false unless every range lies within one
-  // live allocation. `copy` carries undefinedness along, and counts as a write by the host.
+  // live allocation. `copy` carries along whether a byte is defined, and who wrote it.
   bool write(Address to, std::span<const std::byte> bytes);
   bool read(Address from, std::span<std::byte> bytes) const;
   bool copy(Address to, Address from, uint64_t size);

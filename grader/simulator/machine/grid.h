@@ -70,6 +70,7 @@ class Grid {
   const LaunchContext context;
   bool is_followed = false;  // Some observer follows values.
 
+  uint64_t span = 0;  // The most instructions that a warp of a finished block has executed.
   uint64_t requests = 0;
   std::string output;
   OriginCodes origins;

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "results/block_order.h"
 #include "simulator/target/target.h"
 
 namespace warpschool::machine {
@@ -60,6 +61,7 @@ struct LaunchRequest {
   uint64_t instruction_limit = kDefaultInstructionLimit;
   bool cooperative = false;      // All blocks are resident at once, and grid.sync() works.
   bool record_accesses = false;  // Fills results::Launch::accesses.
+  results::BlockOrder block_order = results::BlockOrder::kForward;
 
   uint32_t shared_bytes() const { return kernel->static_shared_bytes + dynamic_shared_bytes; }
 };

@@ -140,6 +140,7 @@ struct Tally {
   uint64_t threads = 0;
   uint64_t masked_threads = 0;      // Those whose guard was false.
   uint64_t overlapped_threads = 0;  // Those that ran it while a cp.async was pending.
+  uint64_t overlapped_bytes = 0;    // For each of those, the bytes that its warp had on their way.
   uint64_t divergences = 0;
   uint64_t last_looped = 0;  // The step at which it last branched backwards.
 };

@@ -13,6 +13,8 @@ namespace {
 constexpr uint64_t kWarpTurn = 4096;    // Steps.
 constexpr uint64_t kBlockTurn = 65536;  // Steps, for a block that polls global memory.
 constexpr unsigned kIdleRoundsInATurn = 4;
+// With BlockOrder::kInTurns. After these a block runs as usual, so that its spins are recognised.
+constexpr uint32_t kShortTurns = 64;
 constexpr uint64_t kStepsPerWarpTurn = 4;
 // A launch whose blocks keep finishing is no endless loop, and may take this many times the limit.
 constexpr double kAllowanceForSteadyProgress = 4;
@@ -45,10 +47,14 @@ void run_path(Warp& warp, uint64_t deadline) {
 
     Tally& tally = grid.tally(warp.pc++, site);
     ++tally.warps;
+    ++warp.executed;
     tally.threads += threads;
     steps += instruction.steps;
     const LaneMask lanes = instruction.guarded ? enabled_lanes(warp, instruction, tally) : counted;
-    if (!warp.copies.empty()) tally.overlapped_threads += lane_count(lanes);
+    if (!warp.copies.empty()) {
+      tally.overlapped_threads += lane_count(lanes);
+      tally.overlapped_bytes += uint64_t{lane_count(lanes)} * warp.bytes_in_flight;
+    }
     if (grid.is_followed) [[unlikely]] {
       execute_followed(warp, lanes);
     } else if (lanes != 0) {
@@ -98,7 +104,10 @@ class Scheduler {
     }
     Block& block = *vacant_.back();
     vacant_.pop_back();
-    block.restart(grid_, started_++);
+    const results::BlockOrder order = grid_.request.block_order;
+    const uint64_t remaining = grid_.request.grid.volume() - ++started_;
+    block.restart(grid_, order == results::BlockOrder::kReversed ? remaining : started_ - 1);
+    block.short_turns = order == results::BlockOrder::kInTurns ? kShortTurns : 0;
     block.steps += block.warps.size() * (4 + grid_.program.taint_count / 64) +
                    grid_.context.shared_bytes / 1024;
     return block;
@@ -111,10 +120,12 @@ class Scheduler {
     while (block.live_warps != 0) {
       idle_rounds = run_round(block) ? 0 : idle_rounds + 1;
       const bool waits = idle_rounds >= kIdleRoundsInATurn || block.steps > kBlockTurn;
-      if (waits && block.polled_global) break;
+      if ((waits || block.short_turns > 0) && block.polled_global) break;
     }
+    if (block.short_turns > 0) --block.short_turns;
     grid_.steps += std::exchange(block.steps, 0);
     if (block.live_warps != 0) return false;
+    for (const auto& warp : block.warps) grid_.span = std::max(grid_.span, warp->executed);
     ++finished_;
     last_finish_ = grid_.steps;
     vacant_.push_back(&block);
@@ -144,10 +155,12 @@ class Scheduler {
     uint64_t& steps = warp.block.steps;
     steps += kStepsPerWarpTurn;
     uint64_t deadline = steps + kWarpTurn;
+    const bool is_short = warp.block.short_turns > 0;
     while (warp.select()) {
-      run_path(warp, deadline);
+      run_path(warp, is_short ? 0 : deadline);
       if (grid_.now(warp.block) > next_review_) review_progress(warp);
       if (!warp.paths.empty()) resume_collectives(warp);
+      if (is_short && warp.polled_this_turn && warp.block.polled_global) return;
       if (steps < deadline) continue;
       if (!warp.polled_this_turn) return;
       // A spin that also writes is only recognised by lasting this long.

@@ -33,6 +33,8 @@ void Warp::restart() {
   paths.assign(1, {0, present});
   polled = changed_memory = false;
   copies.clear();
+  bytes_in_flight = 0;
+  executed = 0;
   call_sites.fill(place.site);
   enter_kernel(*this);
 }

@@ -51,6 +51,7 @@ struct PendingCopy {
   Lanes64 destinations{};
   LaneBytes data{};
   std::array<Taint, 4> taints{};  // For each four bytes.
+  LaneMask reading = 0;           // The lanes that read all their bytes.
 };
 
 // 32 threads, each with its own program counter. Those that share one run together.
@@ -106,7 +107,9 @@ class Warp {
   std::array<Site, kWarpSize> call_sites{};  // The innermost call in the user's code.
 
   std::vector<PendingCopy> copies;
+  uint32_t bytes_in_flight = 0;  // That those have read.
   Lanes32 commits{};
+  uint64_t executed = 0;  // Instructions, since the start of its block.
 
  private:
   void add_path(Path path);

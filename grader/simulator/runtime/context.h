@@ -6,6 +6,7 @@
 #include <string>
 
 #include "simulator/checks/checked_device.h"
+#include "simulator/runtime/blindfold.h"
 #include "simulator/runtime/buffers.h"
 #include "simulator/runtime/in_flight.h"
 #include "simulator/runtime/journal.h"
@@ -58,6 +59,9 @@ struct Context {
   InFlight in_flight;
   Journal journal;
   StreamRaces stream_races{timeline, journal};
+
+  results::BlockOrder block_order = results::BlockOrder::kForward;
+  std::optional<Blindfold> blindfold;
 
   Stack site{};  // These three are of the call in progress.
   uint64_t thread = 0;

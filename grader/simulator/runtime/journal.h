@@ -38,6 +38,7 @@ struct Journal {
   std::optional<HostFinding> fatal;  // What ended the program.
   std::vector<results::Launch> launches;
   std::vector<results::RuntimeCall> calls;
+  uint64_t bytes_to_host = 0;
   bool gave_event_time = false;
   bool folded_launches = false;
 };

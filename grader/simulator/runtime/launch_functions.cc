@@ -76,7 +76,8 @@ void launch(Context& context, Address function, const LaunchShape& shape, Addres
                         .parameters = parameters,
                         .instruction_limit = context.settings.launch_steps,
                         .cooperative = shape.cooperative,
-                        .record_accesses = context.settings.record_accesses},
+                        .record_accesses = context.settings.record_accesses,
+                        .block_order = context.block_order},
                        stream);
   context.journal.add(std::move(result.launch));
   hold_output(context, result.output);

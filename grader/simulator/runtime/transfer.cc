@@ -97,6 +97,22 @@ void copy_row(Context& context, const End& to, const End& from, Address target, 
   }
 }
 
+// As copy_row, with account taken of what passes between the device and the host.
+void pass_row(Context& context, const End& to, const End& from, Address target, Range source) {
+  const bool leaves = from.place == Place::kDevice && to.place != Place::kDevice;
+  const bool enters = from.place != Place::kDevice && to.place == Place::kDevice;
+  std::optional<Blindfold>& blindfold = context.blindfold;
+  if (leaves) context.journal.bytes_to_host += source.size;
+  if (leaves && blindfold && !blindfold->may_see(source)) {
+    std::vector<std::byte> decoys(source.size);
+    context.device.memory().read(source.address, decoys);
+    blindfold->hide(decoys);
+    return context.write(target, decoys);
+  }
+  copy_row(context, to, from, target, source);
+  if (enters && blindfold) blindfold->reveal(to.bytes(target, source.size));
+}
+
 template <typename Visit>
 void for_each_row(Extent extent, const Visit& visit) {
   for (uint64_t z = 0; z < extent.depth; ++z) {
@@ -195,7 +211,7 @@ void copy(Context& context, Rows to_rows, Rows from_rows, Extent extent, Directi
 
   if (from.place == Place::kDevice && !on_device) warn_if_never_written(context, from);
   for_each_row(extent, [&](uint64_t y, uint64_t z) {
-    copy_row(context, to, from, to.row(y, z), {from.row(y, z), extent.width});
+    pass_row(context, to, from, to.row(y, z), {from.row(y, z), extent.width});
   });
   put_in_flight(context, from, extent, machine::AccessKind::kLoad, ticket);
   put_in_flight(context, to, extent, machine::AccessKind::kStore, ticket);

@@ -10,6 +10,7 @@ namespace {
 
 // Of each buffer, between streams. A strided kernel has a run for each element.
 constexpr size_t kMostRunsCompared = 32;
+constexpr uint64_t kBytesHiddenPerStep = 32;
 constexpr uint64_t kStepsToLoad = 900;
 
 // The child holds the true bytes of registered memory.
@@ -36,8 +37,49 @@ bool uses_any(const results::Launch& launch, std::initializer_list<std::string_v
   });
 }
 
+// For each buffer that host code can read, by its base: one range that holds all its secret bytes.
+using Secrets = std::map<Address, Range>;
+
+void widen(Range& whole, Range part) {
+  if (whole.size == 0) whole = part;
+  const Address end = std::max(whole.address + whole.size, part.address + part.size);
+  whole.address = std::min(whole.address, part.address);
+  whole.size = end - whole.address;
+}
+
+Secrets reveal_to_kernel(Context& context, const Blindfold& blindfold) {
+  Secrets secrets;
+  for (const auto& [base, buffer] : context.buffers.all()) {
+    if (buffer.place == Place::kDevice) continue;
+    std::byte* const bytes = context.device.memory().find(base)->bytes;
+    const std::span<std::byte> revealed = blindfold.reveal({bytes, buffer.size});
+    if (!revealed.empty()) secrets[base] = {base + (revealed.data() - bytes), revealed.size()};
+    context.spend(buffer.size / kBytesHiddenPerStep);
+  }
+  return secrets;
+}
+
+void hide_from_host(Context& context, Blindfold& blindfold, const Footprint& footprint,
+                    Secrets secrets) {
+  const machine::DeviceMemory& memory = context.device.memory();
+  Secrets written;
+  footprint.for_each_run(
+      memory, [&](const machine::Allocation& buffer, machine::AccessKind kind, Range range) {
+        const bool shows = kind != machine::AccessKind::kLoad &&
+                           context.buffers.place_of(buffer.base) != Place::kDevice;
+        if (shows) widen(written[buffer.base], range);
+        return shows;
+      });
+  for (const auto& [base, range] : written) {
+    if (!blindfold.may_see(range)) widen(secrets[base], range);
+  }
+  for (const auto& [base, range] : secrets)
+    blindfold.hide({memory.find(base)->bytes + (range.address - base), range.size});
+}
+
 void hand_to_host(Context& context, const machine::Allocation& buffer, Range written) {
   const uint64_t offset = written.address - buffer.base;
+  context.journal.bytes_to_host += written.size;
   // The host may overwrite these bytes unseen, so none may stay marked as undefined.
   std::fill_n(buffer.states.data() + offset, written.size, machine::ByteState::kHost);
   if (!is_reserved(buffer.base)) {
@@ -75,9 +117,12 @@ checks::LaunchResult launch_in_stream(Context& context, const machine::LaunchReq
   const bool has_streams = context.timeline.has_several_streams();
   const bool has_host_memory = context.buffers.has_host_memory();
   if (has_host_memory) refresh_registered(context, request.parameters);
+  std::optional<Blindfold>& blindfold = context.blindfold;
+  Secrets secrets = blindfold ? reveal_to_kernel(context, *blindfold) : Secrets();
   Footprint footprint(has_streams);
   checks::LaunchResult result =
       context.device.launch(request, has_streams || has_host_memory ? &footprint : nullptr);
+  if (blindfold) hide_from_host(context, *blindfold, footprint, std::move(secrets));
   // As on a GPU, a kernel's first launch takes longer, so that a timer with no warm-up shows it.
   const bool is_first = context.loaded_kernels.insert(request.kernel->symbol).second;
   const Ticket ticket =

@@ -12,7 +12,7 @@ toolchain::Compilation Workbench::compile_for_simulator(std::optional<int> max_r
 }
 
 fs::path Workbench::build_plugin() const {
-  toolchain::Compilation compilation = toolchain.plugin(lesson.paths.plugin());
+  toolchain::Compilation compilation = grading::start_plugin(lesson, toolchain);
   return grading::finish_plugin(compilation);
 }
 

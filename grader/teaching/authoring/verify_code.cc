@@ -97,10 +97,18 @@ class Verifier {
     }
   }
 
-  Problems fails_as_stated(const std::string& source, const course::Variation& variation) const {
+  Problems fails_as_stated(const std::string& source, const course::Variation& variation,
+                           bool first_error_only) const {
     const Scorecard card = check(source);
-    const bool found = std::ranges::any_of(card.code.findings, [&](const Finding& finding) {
-      return finding.is_error() && finding.kind == variation.kind &&
+    std::vector<Finding> errors = card.code.findings;
+    // A filling that edits a guard is there for the damage, which is shown after the veto.
+    std::erase_if(errors, [&](const Finding& finding) {
+      return !finding.is_error() || (!card.vetoes.empty() && finding.kind != variation.kind &&
+                                     finding.kind == FindingKind::kEditOutsideBlank);
+    });
+    if (first_error_only && !errors.empty()) errors.resize(1);
+    const bool found = std::ranges::any_of(errors, [&](const Finding& finding) {
+      return finding.kind == variation.kind &&
              full_text(finding).find(variation.says) != std::string::npos;
     });
     if (found)
@@ -109,7 +117,9 @@ class Verifier {
         fmt::format("solution.toml:{}: expected {}{}{}", variation.line,
                     results::name_of(variation.kind.value_or(FindingKind::kCrash)),
                     variation.says.empty() ? "" : " saying \"" + variation.says + "\"",
-                    card.code_passed ? ", but it passes" : "")};
+                    card.code_passed   ? ", but it passes"
+                    : first_error_only ? " as the first error"
+                                       : "")};
     add_errors(card.code, problems);
     return problems;
   }
@@ -141,7 +151,7 @@ class Verifier {
   Problems gpu_agrees(const Scorecard& card) const {
     if (!shows_on_a_gpu(card)) return {};
     const toolchain::Toolchain toolchain(cache_dir_);
-    toolchain::Compilation plugin = toolchain.plugin(lesson_.paths.plugin());
+    toolchain::Compilation plugin = grading::start_plugin(lesson_, toolchain);
     results::CodeReport on_gpu{.cases = card.code.cases};
     grading::check_on_gpu({lesson_, toolchain, grading::compiled_source(lesson_, card),
                            grading::finish_plugin(plugin), lesson_.cases(options_.seed), options_},
@@ -175,8 +185,8 @@ void verify_code(const course::Lesson& lesson, const fs::path& cache_dir, Backen
           verifier.old_work_warnings(older, solution->kernel)});
   }
   for (const course::Variation& wrong : solution->wrong) {
-    sink({"wrong: " + wrong.name,
-          verifier.fails_as_stated(wrong.applied_to(solution->kernel), wrong)});
+    sink({"wrong: " + wrong.name, verifier.fails_as_stated(wrong.applied_to(solution->kernel),
+                                                           wrong, solution->is_strict)});
   }
   for (const course::Variation& right : solution->right) {
     sink({"right: " + right.name, verifier.passes(right.applied_to(solution->kernel))});

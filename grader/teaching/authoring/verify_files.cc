@@ -6,6 +6,7 @@
 #include "course/keys.h"
 #include "course/solution.h"
 #include "course/starters.h"
+#include "course/toml.h"
 #include "support/text.h"
 #include "teaching/authoring/verify.h"
 
@@ -152,6 +153,54 @@ Problems variation_problems(const course::Solution& solution) {
                   kFewestWrong, kFewestRight, solution.wrong.size(), solution.right.size())};
 }
 
+// The first cells of the table under the heading "Common mistakes".
+std::vector<std::string> common_mistakes(const course::Lesson& lesson) {
+  constexpr int kHeaderRows = 2;
+  std::vector<std::string> mistakes;
+  bool inside = false;
+  int rows = 0;
+  for (const std::string& line :
+       support::split_lines(support::read_file_if_present(lesson.paths.text()).value_or(""))) {
+    if (line.starts_with('#')) inside = support::trim(line).ends_with("# Common mistakes");
+    if (!inside || !line.starts_with('|') || ++rows <= kHeaderRows) continue;
+    size_t end = 1;
+    while (end < line.size() && (line[end] != '|' || line[end - 1] == '\\')) ++end;
+    mistakes.emplace_back(support::trim(std::string_view(line).substr(1, end - 1)));
+  }
+  return mistakes;
+}
+
+Problems mistake_problems(const course::Lesson& lesson, const course::Solution& solution) {
+  const std::vector<std::string> mistakes = common_mistakes(lesson);
+  Problems problems;
+  for (const std::string& mistake : mistakes) {
+    if (std::ranges::count(solution.wrong, mistake, &course::Variation::mistake) > 0) continue;
+    problems.push_back(fmt::format("solution.toml needs a [[wrong]] filling with mistake = {}",
+                                   course::toml_string(mistake)));
+  }
+  for (const course::Variation& wrong : solution.wrong) {
+    if (wrong.mistake.empty() || std::ranges::count(mistakes, wrong.mistake) > 0) continue;
+    problems.push_back(
+        fmt::format("solution.toml:{}: no row of \"Common mistakes\" in README.md begins with {}",
+                    wrong.line, course::toml_string(wrong.mistake)));
+  }
+  return problems;
+}
+
+Problems ceiling_warnings(const course::Lesson& lesson) {
+  bool limits_span = false;
+  for (const course::Budget& budget : lesson.budgets) {
+    budget.measure.evaluate([&](const std::string& name, const std::string& /*argument*/) {
+      limits_span |= name == "span" && budget.at_most;
+      return std::optional(1.0);
+    });
+  }
+  if (limits_span) return {};
+  return {
+      "lesson.toml has no ceiling on span, so one thread that does the whole job would pass.\n"
+      "Add a [[budgets]] table with measure = \"span\" and an `at_most`."};
+}
+
 }  // namespace
 
 void verify_files(const course::Lesson& lesson, const VerificationSink& sink) {
@@ -163,6 +212,9 @@ void verify_files(const course::Lesson& lesson, const VerificationSink& sink) {
   if (const course::Starters starters = course::load_starters(lesson); !starters.older.empty())
     sink({"older starters", {}, older_starter_warnings(starters)});
   if (solution) sink({"enough fillings", variation_problems(*solution)});
+  if (solution && solution->is_strict)
+    sink({"common mistakes", mistake_problems(lesson, *solution)});
+  sink({"ceiling on span", {}, ceiling_warnings(lesson)});
 }
 
 }  // namespace warpschool::authoring

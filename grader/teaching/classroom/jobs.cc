@@ -60,8 +60,8 @@ std::map<std::string, course::Lesson> prepare_lessons(const course::Course& cour
   const toolchain::Toolchain toolchain(folder.cache_dir());
   for (const Job& job : jobs) {
     if (lessons.contains(job.lesson)) continue;
-    plugins.push_back(toolchain.plugin(
-        lessons.emplace(job.lesson, course.lesson(job.lesson)).first->second.paths.plugin()));
+    plugins.push_back(grading::start_plugin(
+        lessons.emplace(job.lesson, course.lesson(job.lesson)).first->second, toolchain));
   }
   for (toolchain::Compilation& plugin : plugins) grading::finish_plugin(plugin);
   return lessons;

@@ -14,8 +14,9 @@ namespace warpschool::lesson {
 enum class Role : uint8_t { kInput, kOutput, kInOut, kScratch };
 
 struct Layout {
-  size_t columns = 0;  // Elements from one row to the next, so that a matrix is drawn as one.
-  size_t shift = 0;    // Elements by which the buffer starts past a 256-byte boundary.
+  size_t columns = 0;    // Elements from one row to the next, so that a matrix is drawn as one.
+  size_t shift = 0;      // Elements by which the buffer starts past a 256-byte boundary.
+  bool on_host = false;  // The student's code gets host memory, and does the copying itself.
 };
 
 struct BufferRequest {
@@ -52,7 +53,8 @@ struct RuntimeCall {
   uint64_t object = 0;  // The event, or the address written to, allocated or freed.
   uint64_t other = 0;   // The end event of cudaEventElapsedTime, or the source of a copy.
   uint64_t bytes = 0;
-  double value = 0;  // The milliseconds that cudaEventElapsedTime returned.
+  double value = 0;      // The milliseconds that cudaEventElapsedTime returned.
+  uint64_t traffic = 0;  // Of a launch: the bytes of global memory that it loaded and stored.
 };
 
 class Host {
@@ -69,6 +71,7 @@ class Host {
   virtual uint64_t call(const std::string& entry, const std::vector<Value>& arguments,
                         Value::Kind returns) = 0;
   virtual void allow_refused_launches() = 0;
+  virtual void allow_kernel_faults() = 0;
 
   virtual void expect(uint64_t buffer, const std::function<Expected(size_t)>& expected) = 0;
   // While a wrong value is explained, each use of Buffer::operator[] is told to `note_read`.

@@ -17,7 +17,7 @@
 
 namespace warpschool::lesson {
 
-// Device memory. Passed to Case::call, it becomes a pointer.
+// Device memory, or with Layout::on_host, host memory. Passed to Case::call, it becomes a pointer.
 template <class T>
 class Buffer {
  public:
@@ -88,7 +88,7 @@ class Case {
   Buffer<T> in_out(const std::string& name, std::vector<T> values, Layout layout = {}) {
     return filled(name, Role::kInOut, std::move(values), layout);
   }
-  // Starts undefined, and must be written by kernels.
+  // Starts undefined. Kernels must write each element, unless a memset gives it the right value.
   template <class T>
   Buffer<T> output(const std::string& name, size_t count, Layout layout = {}) {
     return allocate<T>(name, Role::kOutput, count, layout, nullptr);
@@ -118,6 +118,8 @@ class Case {
   // For lessons on error handling: in the rest of this case, a launch that CUDA refuses is not in
   // itself a mistake. Judge what the student's code does about it.
   void allow_refused_launches() { host_.allow_refused_launches(); }
+  // Likewise for a kernel that follows a bad pointer. Only if simulated(): a GPU cannot recover.
+  void allow_kernel_faults() { host_.allow_kernel_faults(); }
 
   // Compares each element with `expected(index)`, which returns an Expected. At timing sizes only
   // a sample is asked for, so do the work for an element inside `expected`, not ahead of it.

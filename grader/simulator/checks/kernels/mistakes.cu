@@ -144,6 +144,15 @@ KERNEL(update_that_is_not_atomic) {
   zeros[in[GID] % 4] += 1;  // error: race
 }
 
+// run 3 32
+KERNEL(update_between_two_fences) {
+  volatile int* sum = zeros;
+  if (TID != 0) return;
+  __threadfence();
+  *sum = *sum + in[GID + 1];  // error: race
+  __threadfence();
+}
+
 // run 2 32
 KERNEL(index_without_the_block) {
   out[TID] = GID;  // error: race

@@ -44,6 +44,18 @@ KERNEL(every_thread_fences_and_one_signals) {
   if (ticket == gridDim.x - 1) assert(out[TID * 8] == value(TID * 8));
 }
 
+// run 4 32
+KERNEL(blocks_pass_a_turn_on_by_adding_to_it) {
+  volatile int* turn = zeros;
+  volatile int* sum = zeros + 1;
+  if (TID != 0) return;
+  while (*turn != blockIdx.x) {
+  }
+  *sum = *sum + 1;
+  __threadfence();
+  *turn = *turn + 1;
+}
+
 // run 8 64
 KERNEL(scan_chained_against_the_order_of_blocks) {
   volatile int* flags = zeros;

@@ -27,6 +27,7 @@ void deliver(Warp& warp, PendingCopy& copy, LaneMask lanes) {
               std::span(copy.taints).first(copy.width / kWordSize));
   warp.place.site = waiting_site;
   copy.lanes &= ~lanes;
+  warp.bytes_in_flight -= lane_count(lanes & copy.reading) * copy.width;
 }
 
 // `is_due(copy, lane)` chooses among the lanes' copies.
@@ -70,6 +71,7 @@ class AsyncCopy final : public Behaviour {
     }
     if (warp.copies.size() >= kMaxPendingCopies) deliver_all_copies(warp, kAllLanes);
     if (copy.lanes != 0) warp.copies.push_back(copy);
+    warp.bytes_in_flight += lane_count(copy.lanes & copy.reading) * width_;
   }
 
  private:
@@ -89,6 +91,7 @@ class AsyncCopy final : public Behaviour {
     const LaneMask partial = lanes_where(
         request.lanes, [&](unsigned lane) { return bytes_to_read(warp, lane) != width_; });
     request.lanes &= ~partial;
+    copy.reading = request.lanes;
     load_lanes(warp, {.traffic = Traffic::kAsyncCopy, .width = width_}, request, copy.data,
                std::span(copy.taints).first(width_ / kWordSize));
     for (const unsigned lane : EachBit(partial)) read_bytewise(warp, request, lane, copy);

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <vector>
+
+#include "grading/case_runner.h"
+
+namespace warpschool::grading {
+
+// A case that passed, to be run again under conditions that must not change its results.
+struct Rerun {
+  size_t index = 0;  // Among the cases.
+  Conditions conditions;
+};
+
+// Chooses the reruns that could turn out otherwise. Most code needs none.
+class RerunPlan {
+ public:
+  void add(size_t index, results::CaseRow row, const CaseRun& passed);
+  std::vector<Rerun> reruns() const;
+
+ private:
+  struct Candidate {
+    size_t index = 0;
+    results::CaseRow row = results::CaseRow::kOrdinary;
+    uint64_t work = 0;
+  };
+
+  std::vector<size_t> seen_by_host_;
+  std::vector<Candidate> communicating_;
+};
+
+// What to tell of a rerun that failed.
+std::vector<results::Finding> explain_rerun(const Rerun& rerun, const CaseRun& failed);
+
+}  // namespace warpschool::grading
