@@ -48,15 +48,32 @@ void check_count(Case& c, const Buffer<float>& x) {
   c.expect(count, [&](size_t) { return exactly(expected); });
 }
 
-void check_refused_launch(Case& c, const Buffer<float>& x) {
+void check_refused_launches(Case& c, const Buffer<float>& x) {
+  const int n = c.integer("n");
   const int block_size = c.integer("block_size");
   const auto out = c.scratch<float>("differences", x.size());
+  const std::string missed =
+      " was refused, no thread ran, and `checked_difference` returned cudaSuccess";
   c.allow_refused_launches();
+  if (!c.require(c.call<int>("checked_difference", x, out, n, block_size) != 0,
+                 "a block of " + std::to_string(block_size) + " threads" + missed,
+                 "A refused launch never joins the queue, so waiting for the queue finds nothing "
+                 "wrong.")) {
+    return;
+  }
+  c.require(c.call<int>("checked_difference", x, out, -n, kBlockSize) != 0,
+            "the grid for a negative n" + missed,
+            "A launch can be refused for many reasons. Which call knows of them all?");
+}
+
+void check_faulting_kernel(Case& c) {
+  const int n = c.integer("n");
+  const auto out = c.scratch<float>("differences", n);
+  c.allow_kernel_faults();
   c.require(
-      c.call<int>("checked_difference", x, out, c.integer("n"), block_size) != 0,
-      "a block of " + std::to_string(block_size) +
-          " threads was refused, no thread ran, and `checked_difference` returned cudaSuccess",
-      "A refused launch never joins the queue, so waiting for the queue finds nothing wrong.");
+      c.call<int>("checked_difference", Buffer<float>(0, 0, nullptr), out, n, kBlockSize) != 0,
+      "the kernel faulted on a null `x`, and `checked_difference` returned cudaSuccess",
+      "The launch was accepted, and the fault came later. Is the status of the wait returned?");
 }
 
 }  // namespace
@@ -64,7 +81,12 @@ void check_refused_launch(Case& c, const Buffer<float>& x) {
 void run_case(Case& c) {
   const auto x = c.input("x", c.random<float>(c.integer("n")));
   if (c.has("block_size")) {
-    check_refused_launch(c, x);
+    check_refused_launches(c, x);
+    return;
+  }
+  // On a GPU, every call after a fault would fail.
+  if (c.has("null_input") && c.simulated()) {
+    check_faulting_kernel(c);
     return;
   }
   check_difference(c, x);

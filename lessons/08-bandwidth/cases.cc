@@ -1,5 +1,6 @@
 #include <warpschool/lesson.h>
 
+#include <algorithm>
 #include <cstdio>
 
 using namespace warpschool::lesson;
@@ -24,6 +25,35 @@ struct Interval {
   bool misses_a_stream = false;
 };
 
+// The other data that has gone through the cache. Writing the same bytes again evicts nothing more.
+class Evictions {
+ public:
+  // False for a call that moves no data.
+  bool add(const RuntimeCall& call) {
+    const bool copies = call.name.starts_with("cudaMemcpy");
+    const bool writes = copies || call.name.starts_with("cudaMemset");
+    if (writes) ranges_.emplace_back(call.object, call.object + call.bytes);
+    if (copies) ranges_.emplace_back(call.other, call.other + call.bytes);
+    by_kernels_ += call.traffic;
+    return writes || call.name == "launch";
+  }
+
+  uint64_t bytes() {
+    std::ranges::sort(ranges_);
+    uint64_t total = by_kernels_;
+    uint64_t reached = 0;
+    for (const auto& [begin, end] : ranges_) {
+      total += std::max(end, reached) - std::max(begin, reached);
+      reached = std::max(end, reached);
+    }
+    return total;
+  }
+
+ private:
+  std::vector<std::pair<uint64_t, uint64_t>> ranges_;
+  uint64_t by_kernels_ = 0;
+};
+
 // Replays the runtime calls of `time_add`, keeping track of what the L2 would hold.
 class Replay {
  public:
@@ -42,19 +72,9 @@ class Replay {
   }
 
  private:
-  static uint64_t threads_of(const RuntimeCall& call) {
-    return uint64_t{call.grid.x} * call.block.x;
-  }
-
+  // A launch that adds the whole arrays.
   bool is_add(const RuntimeCall& call) const {
-    return call.name == "launch" && threads_of(call) >= n_ && threads_of(call) - n_ < call.block.x;
-  }
-
-  // The bytes of other data that a call sends through the cache.
-  uint64_t evicts(const RuntimeCall& call) const {
-    if (call.name == "launch") return is_add(call) ? 0 : 3 * sizeof(float) * threads_of(call);
-    if (call.name.starts_with("cudaMemcpy")) return 2 * call.bytes;
-    return call.name.starts_with("cudaMemset") ? call.bytes : 0;
+    return call.kernel == "add" && call.traffic == 3 * sizeof(float) * n_;
   }
 
   size_t recording_of(uint64_t event, size_t before) const {
@@ -68,19 +88,22 @@ class Replay {
   Interval between(size_t start, size_t stop) const {
     Interval interval;
     bool launched = false;
-    uint64_t evicted = 0;
+    Evictions evictions;
     for (size_t at = 0; at < stop; ++at) {
       const RuntimeCall& call = calls_[at];
-      if (at > start && evicts(call) > 0) ++interval.flushes;
       if (at > start && is_add(call)) {
         ++interval.adds;
         interval.has_first_add |= !launched;
-        interval.has_cached_add |= evicted < l2_bytes_;
+        interval.has_cached_add |= evictions.bytes() < l2_bytes_;
         const uint64_t timed = calls_[stop].stream;
         interval.misses_a_stream |= timed != 0 && call.stream != 0 && timed != call.stream;
       }
-      launched |= call.name == "launch";
-      evicted = is_add(call) ? 0 : evicted + evicts(call);
+      launched |= call.kernel == "add";
+      if (is_add(call)) {
+        evictions = {};
+      } else if (evictions.add(call) && at > start) {
+        ++interval.flushes;
+      }
     }
     return interval;
   }
@@ -132,7 +155,7 @@ std::vector<Trap> judge_timer(const std::vector<Interval>& intervals, double ret
     return {{"`time_add` never asks for the time between two events",
              "A clock on the host sees the queuing and the wait as well. Use the GPU's own."}};
   }
-  std::vector<Trap> traps = {{"no launch of `add` lies between the start and the stop event",
+  std::vector<Trap> traps = {{"no launch of `add` on all n elements lies between the two events",
                               "The order in the queue must be: start, kernel, stop."}};
   double least = HUGE_VAL;
   double most = 0;

@@ -36,14 +36,25 @@ struct Matrix {
   Buffer<float> x, out;
 };
 
-// Milliseconds for each trial of each configuration. Two of the winner's trials are disturbed.
-std::vector<float> script_for(Case& c, int winner) {
+// Over the lesson's searches, each pair of the winner's trials is disturbed once.
+constexpr std::array<std::pair<int, int>, 10> kDisturbedPairs{
+    {{0, 3}, {3, 4}, {1, 2}, {0, 1}, {2, 4}, {0, 4}, {2, 3}, {0, 2}, {1, 3}, {1, 4}}};
+
+int winner_of(int search) { return (2 + 3 * search) % kConfigCount; }
+
+// Milliseconds for each trial of each configuration. One loser is never disturbed, so it wins if
+// accidents count. The others have the slowest trials of all.
+std::vector<float> script_for(Case& c, int search) {
+  const int winner = winner_of(search);
+  const auto [first, second] = kDisturbedPairs.at(search);
   const double fastest = winner % 2 == 0 ? 0.2 : 3000;
   std::vector<float> script;
   for (int config = 0; config < kConfigCount; ++config) {
-    const double usual = fastest * (config == winner ? 1 : c.uniform(1.2, 2));
+    const bool is_steady = config == (winner + 1 + search % 3) % kConfigCount;
+    const double usual = fastest * (config == winner ? 1 : c.uniform(1.2, is_steady ? 1.3 : 2));
     for (int trial = 0; trial < kTrials; ++trial) {
-      const bool disturbed = config == winner && (trial == 0 || trial == winner + 1);
+      const bool disturbed =
+          !is_steady && (trial == first || (config == winner && trial == second));
       script.push_back(static_cast<float>(usual * (disturbed ? 20 : c.uniform(1, 1.05))));
     }
   }
@@ -80,16 +91,27 @@ bool trials_left_no_trace(Case& c, const Matrix& matrix) {
   return true;
 }
 
+// Three trials of each configuration are the fewest that two accidents cannot spoil.
+bool trials_really_ran(Case& c, const Matrix& matrix) {
+  constexpr size_t kFewestLaunches = 3 * kConfigCount + 1;
+  const size_t each = sizeof(float) * (matrix.x.size() + matrix.out.size());
+  return !c.simulated() ||
+         c.require(c.measure("global_load_bytes") >= static_cast<double>(kFewestLaunches * each),
+                   "the search did not run its trials on the caller's matrix",
+                   "A time means something only if it comes from a launch on the real problem.");
+}
+
 struct Step {
   int rows, columns;
-  int winner;  // Of the search for this shape.
+  int search;  // The one that is made for this shape.
   bool is_new;
 };
 
 bool run_step(Case& c, uint64_t tuner, const Step& step) {
   const Matrix matrix(c, step.rows, step.columns);
   const auto spare = c.scratch<float>("spare", step.columns);
-  std::vector<float> script = script_for(c, step.winner);
+  std::vector<float> script = script_for(c, step.search);
+  const int winner = winner_of(step.search);
   std::vector<int> readings(kConfigCount);
 
   const int chosen = c.call<int>("launch_tuned", tuner, matrix.x, matrix.out, step.rows,
@@ -102,28 +124,33 @@ bool run_step(Case& c, uint64_t tuner, const Step& step) {
                 "The key took it for an earlier one. Which arguments can change the winner?") &&
       c.require(!searched || step.is_new, "a second search was made for the shape " + shape,
                 "Only the arrays and their contents were new. Can they change the winner?") &&
+      (!searched || trials_really_ran(c, matrix)) &&
       c.require(chosen >= 0 && chosen < kConfigCount, "the tuner chose no configuration") &&
-      c.require(chosen == step.winner,
+      c.require(chosen == winner,
                 "the tuner chose configuration " + std::to_string(chosen) + ", and " +
-                    std::to_string(step.winner) + " is faster",
-                trials_of(script, chosen) + " " + trials_of(script, step.winner)) &&
+                    std::to_string(winner) + " is faster",
+                trials_of(script, chosen) + " " + trials_of(script, winner)) &&
       trials_left_no_trace(c, matrix);
   if (right) matrix.expect_one_sum(c);
   return right;
 }
 
-// Each run has a tuner of its own, so no case sees another's cache.
+// Each run has a tuner of its own, so no case sees another's cache. Among the shapes are pairs with
+// the same rows, columns, sum, difference, product and quotient.
 void run_tuner(Case& c, int rows, int columns) {
-  const std::array<Step, 7> steps{{{rows, columns, 2, true},
-                                   {rows, columns, 2, false},
-                                   {columns, rows, 0, true},
-                                   {rows + 1, columns, 3, true},
-                                   {rows, columns + 1, 1, true},
-                                   {rows, columns, 2, false},
-                                   {columns, rows, 0, false}}};
+  const int first = c.integer("first_search", 0);
+  const std::array<Step, 9> steps{{{rows + 1, columns + 1, first, true},
+                                   {rows + 1, columns + 1, first, false},
+                                   {rows, columns, first + 1, true},
+                                   {columns, rows, first + 2, true},
+                                   {rows + 1, columns, first + 3, true},
+                                   {rows, columns + 2, first + 4, true},
+                                   {2 * rows, 2 * columns, first + 5, true},
+                                   {rows, columns, first + 1, false},
+                                   {columns, rows, first + 2, false}}};
   const auto tuner = c.call<uint64_t>("create_tuner");
   for (const Step& step : steps) {
-    if (!run_step(c, tuner, step)) break;
+    if (step.search < std::ssize(kDisturbedPairs) && !run_step(c, tuner, step)) break;
   }
   c.call("destroy_tuner", tuner);
 }

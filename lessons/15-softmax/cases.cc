@@ -24,7 +24,7 @@ Summary summarise(const Buffer<float>& x, size_t first, size_t count) {
 void run_case(Case& c) {
   const size_t rows = c.integer("rows");
   const size_t cols = c.integer("cols");
-  const int centre = c.integer("centre", 0);
+  const double centre = c.has("centre") ? c.real("centre") : 0;
   const int spread = c.integer("spread", 1);
   const size_t hidden = c.integer("hidden", 0);
   std::vector<float> values = c.random<float>(rows * cols, centre - spread, centre + spread);

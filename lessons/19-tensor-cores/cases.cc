@@ -1,30 +1,13 @@
-#include <warpschool/lesson.h>
-
 #include <algorithm>
+
+#include "matmul_cases.h"
 
 using namespace warpschool::lesson;
 
-namespace {
-
-// No element is near zero, so that one lost term is far outside the tolerance.
-Buffer<Half> matrix(Case& c, const std::string& name, size_t rows, size_t cols) {
-  std::vector<Half> values(rows * cols);
-  for (Half& value : values) {
-    const double draw = c.uniform(-0.5, 0.5);
-    value = Half(draw + std::copysign(0.5, draw));
-  }
-  return c.input(name, std::move(values), {.columns = cols});
-}
-
-}  // namespace
-
 void run_case(Case& c) {
-  const size_t m = c.integer("m");
-  const size_t n = c.integer("n");
-  const size_t k = c.integer("k");
+  const Factors<Half> factors(c);
+  const auto& [m, n, k, a, b] = factors;
   const bool fused = c.integer("bias") != 0;
-  const auto a = matrix(c, "a", m, k);
-  const auto b = matrix(c, "b", k, n);
   const auto bias = c.input("bias", c.random<Half>(n, -4, 4));
   const auto product = c.output<Half>("c", m * n, {.columns = n});
 
@@ -36,12 +19,8 @@ void run_case(Case& c) {
   }
 
   c.expect(product, [&](size_t i) {
-    const size_t row = i / n;
-    const size_t col = i % n;
-    double sum = 0;
-    for (size_t depth = 0; depth < k; ++depth) sum += a[row * k + depth] * b[depth * n + col];
-    if (fused) sum = std::max(sum + bias[col], 0.0);
-    const double in_float = rounded(sum, 2 + std::sqrt(k), static_cast<double>(k)).error;
-    return within(sum, in_float + rounded<Half>(sum).error);
+    const Expected in_float = factors.product(i);
+    const double sum = fused ? std::max(in_float.value + bias[i % factors.n], 0.0) : in_float.value;
+    return within(sum, in_float.error + rounded<Half>(sum).error);
   });
 }
