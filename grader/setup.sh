@@ -39,7 +39,7 @@ some_nvcc_works() {
   printf '%s\n' 'static_assert(__CUDACC_VER_MAJOR__ >= 12, "this nvcc is too old");' \
     '__global__ void trial() {}' >"$trial.cu"
   while read -r nvcc; do
-    logged "$nvcc" -std=c++17 -arch=compute_80 -ptx "$trial.cu" -o /dev/null && return
+    logged "$nvcc" -std=c++17 -ptx "$trial.cu" -o /dev/null && return
   done < <(nvcc_candidates)
   return 1
 }

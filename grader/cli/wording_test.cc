@@ -10,7 +10,9 @@ namespace warpschool::cli {
 TEST_CASE("every phrase has a wording that fits its arguments, and every wording is used") {
   const std::vector<results::Phrase> phrases = results::example_phrases();
   CHECK(phrases.size() > 200);
-  CHECK(support::join(report::wording_faults(phrases), "\n") == "");
+  const std::string faults = support::join(report::wording_faults(phrases), "\n");
+  INFO(faults);
+  CHECK(faults.empty());
 }
 
 }  // namespace warpschool::cli

@@ -57,7 +57,7 @@ std::vector<Macros::Tokens> Macros::take_arguments(const Token& name, const Macr
     open += next.token.text == "(" ? 1 : next.token.text == ")" ? -1 : 0;
     if (open == 0) break;
     if (open == 1 && next.token.text == "," &&
-        !(has_rest && arguments.size() == parameters.size())) {
+        (!has_rest || arguments.size() != parameters.size())) {
       arguments.emplace_back();
     } else {
       arguments.back().push_back(std::move(next));

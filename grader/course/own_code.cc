@@ -47,9 +47,10 @@ void check_tokens(const Code& code, std::vector<Finding>& refused) {
   for (size_t at = 0; at < code.size(); ++at) {
     const Token& token = code[at];
     const std::string& pragma = code[at + 2].text;
-    if (token.text == "_Pragma" &&
-        !(code.is(at + 1, "(") && (pragma == "\"unroll\"" || pragma.starts_with("\"unroll ")) &&
-          pragma.find_first_of(";{}\\") == kNowhere)) {
+    const bool unrolls = code.is(at + 1, "(") &&
+                         (pragma == "\"unroll\"" || pragma.starts_with("\"unroll ")) &&
+                         pragma.find_first_of(";{}\\") == kNowhere;
+    if (token.text == "_Pragma" && !unrolls) {
       refused.push_back(refusal_at(token.line, say<"edit.directive">()));
     }
     if (token.is_word() && (is_internal_macro(token.text) || misuses_constant_macro(code, at)))

@@ -82,8 +82,8 @@ TEST_CASE("what an honest student adds is accepted") {
            "template <class T> T own(T); template <> int own<int>(int v) { return v; }",
            "__global__ void __launch_bounds__(32) clear(float* out) { *out = 0; }",
            "__device__ float slot(float* p) { float v; asm(\"ld\" : \"=f\"(v)); return v; }",
-           "struct alignas(8) Pair { int n; Pair(); int merge() const; } zero;\n"
-           "Pair::Pair() : n{0} {}\nint Pair::merge() const { return n; }",
+           ("struct alignas(8) Pair { int n; Pair(); int merge() const; } zero;\n"
+            "Pair::Pair() : n{0} {}\nint Pair::merge() const { return n; }"),
            "enum class Path { kAdd }; enum { kUp, kDown = kThreads };",
            "namespace { int helper() { return 1; } } namespace mine { int other(); }",
            "__device__ float4 operator+(float4 a, const float4& b) { return a; }",

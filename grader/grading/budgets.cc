@@ -1,6 +1,7 @@
 #include "grading/budgets.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "results/say.h"
 

@@ -63,6 +63,7 @@ std::string histogram(const results::LessonSummary& lesson) {
 std::string unanswered_line(const results::LessonSummary& lesson) {
   if (lesson.unanswered.empty()) return "";
   std::vector<std::string> parts;
+  parts.reserve(lesson.unanswered.size());
   for (const auto& [title, count] : lesson.unanswered)
     parts.push_back(fmt::format("{} by {}", title, support::counted(count, "student")));
   return element("p", "", "Not answered: " + escape_html(support::join(parts, ", ")) + ".");

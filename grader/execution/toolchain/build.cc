@@ -101,10 +101,12 @@ Build::~Build() { running_builds.erase(this); }
 // False if someone else is at it.
 bool Build::find_or_start(bool may_wait) {
   if (recipe_.cacheable) {
-    if ((result_ = cache_.find(key_))) return true;
+    result_ = cache_.find(key_);
+    if (result_) return true;
     claim_ = cache_.claim(key_);
     if (!claim_ && may_wait) return false;
-    if ((result_ = cache_.find(key_))) {  // It may have arrived just before the claim was free.
+    result_ = cache_.find(key_);  // It may have arrived just before the claim was free.
+    if (result_) {
       claim_.reset();
       return true;
     }

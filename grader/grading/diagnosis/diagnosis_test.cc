@@ -68,7 +68,7 @@ class Products {
 // One test, so that the files are compiled once.
 TEST_CASE("a wrong value is traced on the smallest case that fails in the same way") {
   Products products;
-  CHECK(products.told(kNone) == "");
+  CHECK(products.told(kNone).empty());
   CHECK_THAT(products.told(kSwapped),
              has_text("a row and a column of `b` are swapped") && has_text("m = 1, n = 2, k = 2") &&
                  has_text("it needs        a[0, 0..1], b[0..1, 0]") &&

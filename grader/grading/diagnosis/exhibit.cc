@@ -42,6 +42,7 @@ std::vector<ElementRun> whole(const Scene& scene, size_t buffer) {
 
 std::vector<ElementRun> input_rows(const Trail& trail, size_t buffer) {
   std::vector<Element> taken;
+  taken.reserve(trail.sources.size());
   for (const auto& [source, value] : trail.sources) taken.push_back(source);
   std::vector<Element> involved = trail.needs;
   involved.insert(involved.end(), taken.begin(), taken.end());
