@@ -67,6 +67,11 @@ TEST_CASE("the place of the wrong elements is named") {
              has_text("the last 4 rows were never written"));
 }
 
+TEST_CASE("one wrong element is no period") {
+  CHECK(message(256, right_where([](size_t i) { return i != 206; })) ==
+        "wrong result in `out`: of 256, one element was never written");
+}
+
 TEST_CASE("a short tail shows on the map, with the nudge that fits") {
   const results::Finding finding =
       judged(1040, right_where([](size_t i) { return i < 1024; })).value_or(results::Finding());

@@ -87,7 +87,7 @@ class Shape {
     const size_t run = bad_.front();
     size_t period = run;
     while (period < total_ && is_bad(period)) ++period;
-    if (run == 0 || period == total_) return std::nullopt;
+    if (run == 0 || period + run >= total_) return std::nullopt;
     for (size_t index = 0; index < total_; ++index) {
       if (is_bad(index) != (index % period >= run)) return std::nullopt;
     }

@@ -48,6 +48,20 @@ void check_count(Case& c, const Buffer<float>& x) {
   c.expect(count, [&](size_t) { return exactly(expected); });
 }
 
+const char* nudge_for_a_lost_refusal(const Case& c) {
+  int asked = 0;
+  for (const RuntimeCall& call : c.simulated() ? c.runtime_calls() : std::vector<RuntimeCall>()) {
+    asked += call.name == "cudaGetLastError" ? 1 : 0;
+  }
+  if (asked == 0) {
+    return "A refused launch never joins the queue, so waiting for the queue finds nothing wrong. "
+           "Which call knows of it?";
+  }
+  return "cudaGetLastError() clears the error as it returns it, so a second call gives "
+         "cudaSuccess. "
+         "Is the result of the first call the one that you return?";
+}
+
 void check_refused_launches(Case& c, const Buffer<float>& x) {
   const int n = c.integer("n");
   const int block_size = c.integer("block_size");
@@ -55,10 +69,9 @@ void check_refused_launches(Case& c, const Buffer<float>& x) {
   const std::string missed =
       " was refused, no thread ran, and `checked_difference` returned cudaSuccess";
   c.allow_refused_launches();
-  if (!c.require(c.call<int>("checked_difference", x, out, n, block_size) != 0,
-                 "a block of " + std::to_string(block_size) + " threads" + missed,
-                 "A refused launch never joins the queue, so waiting for the queue finds nothing "
-                 "wrong.")) {
+  const int status = c.call<int>("checked_difference", x, out, n, block_size);
+  if (!c.require(status != 0, "a block of " + std::to_string(block_size) + " threads" + missed,
+                 nudge_for_a_lost_refusal(c))) {
     return;
   }
   c.require(c.call<int>("checked_difference", x, out, -n, kBlockSize) != 0,

@@ -60,6 +60,12 @@ void add_filler(const Trail& trail, std::vector<Cause>& causes) {
   for (const ValueId id : contributors(trail.scene, trail.store->value)) {
     const Value& value = trail.scene.value(id);
     if (value.operation != Operation::kFiller) continue;
+    if (id == trail.store->value) {
+      causes.push_back({say<"cause.filler_stored">(),
+                        say<"evidence.filler_stored(line)">(line_name(value.line)),
+                        value.line.number});
+      return;
+    }
     // Another value must mend it. These stand for the infinities, and pass for numbers.
     const auto fails = [&](double other) { return is_right_recomputed(trail, other) == false; };
     if (std::ranges::all_of(std::array{0.0, 1.0, -1e200, 1e200}, fails)) return;

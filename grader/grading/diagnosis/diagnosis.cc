@@ -262,6 +262,8 @@ void diagnose(const SimulationRequest& request, results::CodeReport& report) {
     return test.ran && !test.passed && FindingFold::came_first_in(*found, test.params);
   });
   if (failing == report.cases.end()) return;
+  // To run it once more would take as long as the rest of the check.
+  if (request.cases.at(static_cast<size_t>(failing - report.cases.begin())).costly) return;
   for (const bool shrinks : {true, false}) {
     const auto search = [&] {
       return results::code_report_to_json(

@@ -16,6 +16,12 @@ using results::say;
 
 std::vector<Cause> causes_of(const Trail& trail) {
   std::vector<Cause> causes;
+  const Comparison& comparison = trail.scene.comparison;
+  if (trail.state == ElementState::kWrong && trail.wanted.rule == lesson::Expected::Rule::kValue &&
+      comparison.contents.writers[trail.index * comparison.buffer.element_size] !=
+          sessions::Writer::kKernel) {
+    causes.push_back({say<"cause.not_updated">()});
+  }
   if (trail.store == nullptr) return causes;
   add_place_causes(trail, causes);
   if (trail.wanted.rule != lesson::Expected::Rule::kValue) return causes;

@@ -69,6 +69,9 @@ constexpr Wording kRows[] = {
     {"formula.call", "{function}({arguments})"},
     {"formula.bracketed", "({inner})"},
 
+    {"cause.not_updated", "no thread writes the first of them",
+     "Which thread should update it, and what keeps it from doing so: the grid, its index or its "
+     "mask?"},
     {"cause.misplaced", "a result is in another's place",
      "That thread computes one element and stores to another. Work out, for that thread, the "
      "index of its store and the indices of its inputs. Which of them is not as it should be?"},
@@ -135,6 +138,10 @@ constexpr Wording kRows[] = {
      "it also takes in the value {value:.6g}, which stands in for the elements\nthat are masked "
      "off on "
      "{line}"},
+    {"cause.filler_stored", "a masked-off thread stores the wrong value",
+     "What should a thread hold when its mask keeps it from loading?"},
+    {"evidence.filler_stored",
+     "this is the value that stands in for the masked-off load on {line}"},
     {"cause.overflow", "a step overflows",
      "That is too large for a {narrow?half, which ends at 65504. Could this step be done in "
      "float?|float. Could the operands be made smaller first, without changing the result?}"},
@@ -143,8 +150,8 @@ constexpr Wording kRows[] = {
      "without changing the result?"},
     {"cause.by_zero", "a step divides by zero", "Why is that zero here, and what should it be?"},
     {"cause.not_a_number", "a step gives NaN",
-     "inf - inf, 0 * inf and 0 / 0 have no value, and a NaN spreads to all that is computed from "
-     "it. When does this step get such operands, and what should it give then?"},
+     "That step has no value, and a NaN spreads to all that is computed from it, even to a product "
+     "with 0. When does the step get such operands, and what should the result be then?"},
     {"evidence.step", "on {line}, {step?{step} gives|a step gives} {result:.6g}"},
     {"evidence.then", "{first}\nthen {second}"},
     {"cause.rounded_early", "it is rounded too early",
