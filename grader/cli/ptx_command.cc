@@ -76,7 +76,7 @@ ExitCode run(const Arguments& arguments) {
   }
 
   results::Listing listing{
-      target.source.name, target.options.gpu.value_or(warpschool::target::kDefault.capability),
+      target.source.name, target.options.gpu.value_or(target.options.arch->capability),
       toolchain.toolkit().version, tools::list_kernels(target.source, compiled)};
   keep_kernels(listing.kernels, arguments.value("kernel").value_or(""));
   if (arguments.has("sass")) {

@@ -42,6 +42,12 @@ fs::path cache_of(const Arguments& arguments) {
   throw UsageError("there is no place for compiled programs: set GRADER_CACHE_DIR");
 }
 
+const target::Target* arch_of(const Arguments& arguments) {
+  const std::string name = arguments.value("arch").value_or(std::string(target::kDefault.name));
+  if (const target::Target* arch = target::find(name)) return arch;
+  throw UsageError(fmt::format("--arch {}: the simulator has {}", name, target::names()));
+}
+
 study::RunRequest request_of(const Arguments& arguments) {
   if (arguments.words.empty()) throw UsageError("name the file to run: `run FILE.cu`");
   for (const std::string& file : arguments.words) {
@@ -63,7 +69,8 @@ study::RunRequest request_of(const Arguments& arguments) {
       .program = {{arguments.words.begin(), arguments.words.end()}, arguments.values("nvcc-flag")},
       .code = {.debug = arguments.has("debug"),
                .include_folders = {folders.begin(), folders.end()},
-               .defines = arguments.values("D")},
+               .defines = arguments.values("D"),
+               .arch = arch_of(arguments)},
       .arguments = arguments.passed_on,
       .backend = backend,
       .max_instructions = static_cast<uint64_t>(
@@ -163,6 +170,9 @@ const Registration kRun({
     .summary = "Run any CUDA program on the simulator, with every check on",
     .options = {{"backend", "auto|sim|gpu",
                  "sim (the default), gpu, or auto: the GPU if the simulator lacks a library"},
+                {"arch", "NAME",
+                 fmt::format("The architecture: there are {}, and the first is the default",
+                             target::names())},
                 {"report", "OUT.json", "Write the findings and counters as JSON"},
                 {"profile", "", "Show each kernel's counters beside its source"},
                 {"debug", "", "Compile device code without optimisation (nvcc -G)"},
@@ -175,7 +185,8 @@ const Registration kRun({
                 {"max-host-seconds", "N",
                  fmt::format("Processor time allowed to host code (default {})",
                              kDefaultHostSeconds)}},
-    .examples = {"run saxpy.cu", "run matmul.cu --profile -D TILE=16 -- 256"},
+    .examples = {"run saxpy.cu", "run matmul.cu --profile -D TILE=16 -- 256",
+                 "run tma.cu --arch sm_90a"},
     .run = run_command,
     .passes_arguments_on = true,
 });

@@ -98,6 +98,15 @@ TEST_CASE("corpus: correct programs are not accused") {
   for_each_program("features", {""}, check_correct);
 }
 
+TEST_CASE("corpus: Hopper's programs run with --arch sm_90a") {
+  for (const fs::path& file : fs::directory_iterator(programs() / "hopper"))
+    check_correct(file, run("--arch sm_90a hopper/" + file.filename().string()));
+  CHECK(run("--arch sm_90a host/hopper_errors.cu --nvcc-flag=-lcuda").out ==
+        support::read_file(programs() / "host/hopper_errors.txt"));
+  CHECK_THAT(testing::run_shell("grader run --arch sm_70 host/mistakes.cu", programs()).err,
+             has_text("the simulator has sm_80 and sm_90a"));
+}
+
 TEST_CASE("corpus: counters equal those of Nsight Compute") {
   const Run result = run("counters/access_patterns.cu --profile");
   const std::vector<std::string> rows =

@@ -172,7 +172,7 @@ Lesson load_lesson(const LessonPaths& paths) {
   const TomlNode file = load_toml(paths.definition());
   file.require_format(kFormat);
   file.allow_only({"format", "title", "summary", "hints", "rubric", "cases", "budgets", "questions",
-                   "timing", "tuning", "min_compute_capability", "instruction_limit"});
+                   "timing", "tuning", "arch", "min_compute_capability", "instruction_limit"});
   Lesson lesson{paths, file.at("title").string(), file.string_or("summary")};
   for (const std::string& hint : file.strings_at("hints"))
     lesson.hints.emplace_back(support::trim(hint));
@@ -189,6 +189,10 @@ Lesson load_lesson(const LessonPaths& paths) {
   parse_rubric(file, lesson);
   if (const TomlNode* table = file.find("timing")) lesson.timing = parse_timing(*table);
   if (const TomlNode* table = file.find("tuning")) lesson.tuning = parse_tuning(*table, lesson);
+  if (const TomlNode* arch = file.find("arch")) {
+    lesson.arch = target::find(arch->string());
+    if (lesson.arch == nullptr) arch->fail("`arch` must be one of " + target::names());
+  }
   lesson.min_compute_capability =
       static_cast<int>(file.number_or("min_compute_capability", lesson.min_compute_capability));
   const double limit = file.number_or("instruction_limit", kDefaultInstructionLimit);

@@ -6,6 +6,7 @@
 
 #include "course/question.h"
 #include "results/scorecard.h"
+#include "simulator/target/target.h"
 #include "support/files.h"
 
 namespace warpschool::course {
@@ -107,6 +108,7 @@ struct Lesson {
   std::vector<Question> questions;
   std::optional<TimingPlan> timing;
   std::optional<TuningPlan> tuning;
+  const target::Target* arch = &target::kDefault;
   int min_compute_capability = 75;
   uint64_t instruction_limit = 0;  // Warp instructions in one call.
 

@@ -112,6 +112,18 @@ at_most = 1
   CHECK_THROWS_WITH(Demo().with("[[budgets]]\nname = 'x'\ncase = []"), has_text("names no case"));
 }
 
+TEST_CASE("a lesson can name its architecture") {
+  const Demo demo;
+  const auto arch_in = [&](const std::string& line) {
+    support::write_file(demo.paths.definition(), line + std::string(kDefinition));
+    return load_lesson(demo.paths).arch;
+  };
+  CHECK(arch_in("")->runs_on(90));
+  CHECK(arch_in("arch = 'sm_90a'\n")->runs_on(90));
+  CHECK_FALSE(arch_in("arch = 'sm_90a'\n")->runs_on(100));
+  CHECK_THROWS_WITH(arch_in("arch = 'sm_70'\n"), has_text("sm_80 and sm_90a"));
+}
+
 TEST_CASE("a student's variant never changes between releases") {
   const Question question{.id = "q1", .variants = {{"n", {10, 11, 12, 13, 14, 15, 16}}}};
   CHECK(variant_of(question, "01-fill", "")[0].value == 10);

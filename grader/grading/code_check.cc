@@ -67,7 +67,7 @@ bool only_unsupported(const std::vector<Finding>& findings) {
 }
 
 toolchain::CodeOptions code_options(const course::Lesson& lesson) {
-  toolchain::CodeOptions options;
+  toolchain::CodeOptions options{.arch = lesson.arch};
   if (fs::is_directory(lesson.paths.include_dir()))
     options.include_folders = {lesson.paths.include_dir()};
   return options;

@@ -61,6 +61,10 @@ toolchain::Compilation compile_for_card(const toolchain::Toolchain& toolchain,
                                         const course::Lesson& lesson, const gpu::Card& card,
                                         const toolchain::Source& source,
                                         std::optional<int> max_registers) {
+  if (!lesson.arch->runs_on(card.capability)) {
+    throw gpu::CardUnavailable(fmt::format("the {} is sm_{}, and this lesson needs {}", card.name,
+                                           card.capability, lesson.arch->name));
+  }
   if (card.capability < lesson.min_compute_capability) {
     throw gpu::CardUnavailable(fmt::format("the {} is sm_{}, and this lesson needs sm_{}",
                                            card.name, card.capability,

@@ -42,7 +42,14 @@ constexpr auto kNames = std::to_array<std::string_view>({"warp_instructions",
                                                          "async_copy_requests",
                                                          "async_copy_bytes",
                                                          "overlapped_flops",
-                                                         "overlapped_flop_bytes"});
+                                                         "overlapped_flop_bytes",
+                                                         "bulk_copies",
+                                                         "tensor_copies",
+                                                         "bulk_load_bytes",
+                                                         "bulk_store_bytes",
+                                                         "wgmma_instructions",
+                                                         "cluster_barriers",
+                                                         "remote_shared_bytes"});
 static_assert(kNames.size() == kCounterCount);
 
 }  // namespace

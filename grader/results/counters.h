@@ -47,8 +47,15 @@ enum class Counter : uint8_t {
   kAsyncCopyBytes,
   kOverlappedFlops,      // Flops of a warp while it has a cp.async that it has not waited for.
   kOverlappedFlopBytes,  // Each of those flops, times the bytes that its warp has on their way.
+  kBulkCopies,           // cp.async.bulk and cp.reduce.async.bulk, with or without a tensor map.
+  kTensorCopies,
+  kBulkLoadBytes,  // Of global memory. Each copy also counts as one global request.
+  kBulkStoreBytes,
+  kWgmmaInstructions,  // Per warp; also counted as mma.
+  kClusterBarriers,    // Waits, per warp.
+  kRemoteSharedBytes,  // Moved to or from the shared memory of another block.
 };
-inline constexpr size_t kCounterCount = static_cast<size_t>(Counter::kOverlappedFlopBytes) + 1;
+inline constexpr size_t kCounterCount = static_cast<size_t>(Counter::kRemoteSharedBytes) + 1;
 
 struct Counters {
   std::array<uint64_t, kCounterCount> values{};

@@ -10,11 +10,12 @@
 
 namespace warpschool::testing {
 
-std::string ptx_of(const fs::path& file, bool debug) {
-  toolchain::Compiled compiled = toolchain::Toolchain(shared_cache_dir())
-                                     .ptx({file, support::read_file(file)},
-                                          {.debug = debug, .include_folders = {file.parent_path()}})
-                                     .finish();
+std::string ptx_of(const fs::path& file, bool debug, const target::Target& arch) {
+  toolchain::Compiled compiled =
+      toolchain::Toolchain(shared_cache_dir())
+          .ptx({file, support::read_file(file)},
+               {.debug = debug, .include_folders = {file.parent_path()}, .arch = &arch})
+          .finish();
   if (compiled.succeeded()) return std::move(compiled.ptx);
   const results::Finding& error = compiled.findings.at(0);
   throw support::ToolError(file.string() + ":" + std::to_string(error.line) + ": " +

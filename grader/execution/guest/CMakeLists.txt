@@ -8,7 +8,8 @@ set_target_properties(guest PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILI
 warpschool_arrows(guest session_protocol)
 
 add_library(warpschool_cudart SHARED
-  sim/client.cc sim/heap.cc sim/plain_calls.cc sim/special_calls.cc sim/stack.cc sim/watch.cc)
+  sim/client.cc sim/driver_calls.cc sim/heap.cc sim/plain_calls.cc sim/special_calls.cc
+  sim/stack.cc sim/watch.cc)
 target_link_libraries(warpschool_cudart PRIVATE guest Threads::Threads)
 set_target_properties(warpschool_cudart PROPERTIES
   CXX_VISIBILITY_PRESET hidden LIBRARY_OUTPUT_DIRECTORY "${WARPSCHOOL_LIB_DIR}")

@@ -7,7 +7,6 @@
 #include "execution/toolchain/build.h"
 #include "execution/toolchain/quick_route.h"
 #include "execution/toolchain/scanner.h"
-#include "simulator/target/target.h"
 #include "support/digest.h"
 #include "support/errors.h"
 #include "support/text.h"
@@ -40,16 +39,21 @@ Recipe nvcc_recipe(const Toolkit& toolkit, const CodeOptions& options, const std
   return recipe;
 }
 
+// What follows "sm_" and "compute_".
+std::string version_for(const CodeOptions& options) {
+  if (options.gpu && *options.gpu != options.arch->capability) return std::to_string(*options.gpu);
+  return std::string(options.arch->version());
+}
+
 // Machine code is made for the simulator too: only ptxas rejects bad inline PTX.
 Flags linked_code_flags(const CodeOptions& options) {
   Flags flags{kLineFlags};
+  const std::string version = version_for(options);
   if (options.gpu) {
-    flags.push_back(fmt::format("-gencode=arch=compute_{0},code=sm_{0}", *options.gpu));
+    flags.push_back(fmt::format("-gencode=arch=compute_{0},code=sm_{0}", version));
   } else {
-    append(flags,
-           {"-arch=" + target::kDefault.virtual_name(),
-            fmt::format("-code={},{}", target::kDefault.virtual_name(), target::kDefault.name),
-            "--no-compress", "-cudart=none"});
+    append(flags, {"-arch=compute_" + version, fmt::format("-code=compute_{0},sm_{0}", version),
+                   "--no-compress", "-cudart=none"});
   }
   return flags;
 }
@@ -159,8 +163,7 @@ Compilation Toolchain::split_library(const Source& source, const CodeOptions& op
 
 Compilation Toolchain::ptx(const Source& source, const CodeOptions& options) const {
   Recipe recipe = source_recipe(toolkit_, source, options, "kernel.ptx");
-  append(recipe.argv,
-         {fmt::format("-arch=compute_{}", options.gpu.value_or(target::kDefault.capability))});
+  append(recipe.argv, {"-arch=compute_" + version_for(options)});
   const Recipe survey = recipe;
   recipe.argv.emplace_back("-ptx");
   if (!may_be_quick(route_, options)) return start(std::move(recipe), cache_);
@@ -170,8 +173,7 @@ Compilation Toolchain::ptx(const Source& source, const CodeOptions& options) con
 
 Compilation Toolchain::cubin(const Source& source, const CodeOptions& options) const {
   Recipe recipe = source_recipe(toolkit_, source, options, "kernel.cubin");
-  append(recipe.argv,
-         {"-cubin", fmt::format("-arch=sm_{}", options.gpu.value_or(target::kDefault.capability))});
+  append(recipe.argv, {"-cubin", "-arch=sm_" + version_for(options)});
   return start(std::move(recipe), cache_);
 }
 

@@ -7,17 +7,20 @@
 
 #include "execution/toolchain/compiled.h"
 #include "execution/toolchain/toolkit.h"
+#include "simulator/target/target.h"
 
 namespace warpschool::toolchain {
 
 struct CodeOptions {
   // The card's compute capability, 90 for sm_90, to link the real runtime statically. Without one,
-  // the code is for the simulator: it embeds compute_80 PTX as plain text.
+  // the code is for the simulator: it embeds PTX for `arch` as plain text.
   std::optional<int> gpu;
   bool debug = false;  // -G
   std::vector<fs::path> include_folders;
   std::vector<std::string> defines;  // "NAME" or "NAME=VALUE"
   std::optional<int> max_registers;
+  // A card of the same capability is compiled for by this name too, which sm_90a's code needs.
+  const target::Target* arch = &target::kDefault;
 };
 
 // Untrusted text. It can include the toolkit's headers and those in `include_folders`, no others.
@@ -69,7 +72,7 @@ class Toolchain {
   // PTX alone, which is quickest and does not pass through ptxas: the -G twin of a library.
   Compilation ptx(const Source& source, const CodeOptions& options = {}) const;
 
-  // Machine code, for cuobjdump or nvdisasm. For sm_80 unless `options.gpu` is set.
+  // Machine code, for cuobjdump or nvdisasm. For `options.arch` unless `options.gpu` is set.
   Compilation cubin(const Source& source, const CodeOptions& options = {}) const;
 
   // An executable with line information.

@@ -144,13 +144,13 @@ std::string try_toolkit(const Toolkit& toolkit) {
   // Unlike an empty kernel, sinf needs libdevice.
   support::write_file(scratch.path() / "trial.cu",
                       "__global__ void trial(float* x) { *x = sinf(*x); }\n");
-  const sandbox::Ending ending =
-      sandbox::run({.argv = {toolkit.nvcc, "-ccbin", toolkit.host_compiler, "-std=c++17",
-                             "-arch=" + target::kDefault.virtual_name(), "-ptx", "trial.cu"},
-                    .policy = {.readable = toolkit.folders,
-                               .scratch = scratch.path(),
-                               .scratch_is_disposable = true,
-                               .may_create_processes = true}});
+  const sandbox::Ending ending = sandbox::run(
+      {.argv = {toolkit.nvcc, "-ccbin", toolkit.host_compiler, "-std=c++17",
+                fmt::format("-arch=compute_{}", target::kDefault.version()), "-ptx", "trial.cu"},
+       .policy = {.readable = toolkit.folders,
+                  .scratch = scratch.path(),
+                  .scratch_is_disposable = true,
+                  .may_create_processes = true}});
   if (!ending.succeeded()) throw ToolError(first_complaint(ending));
 
   // "// Cuda compilation tools, release 13.0, V13.0.88"

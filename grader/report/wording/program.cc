@@ -60,7 +60,6 @@ constexpr Wording kRows[] = {
      "the program ends without waiting for this launch, so a GPU may never show what it prints",
      "A kernel's output appears at the next cudaDeviceSynchronize."},
 
-    {"unsupported.clusters", "the simulator does not support thread block clusters"},
     {"unsupported.no_ptx",
      "the simulator needs device code as plain PTX, and this program holds none"},
     {"unsupported.ptx", "the simulator cannot read this program's PTX: {error}"},

@@ -29,6 +29,7 @@ std::string fill(std::string_view text, const results::Phrase& phrase);
 std::span<const Wording> common_wordings();
 std::span<const Wording> memory_wordings();
 std::span<const Wording> thread_wordings();
+std::span<const Wording> hopper_wordings();
 std::span<const Wording> runtime_wordings();
 std::span<const Wording> program_wordings();
 std::span<const Wording> edit_wordings();

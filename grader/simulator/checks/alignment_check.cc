@@ -13,6 +13,7 @@ Phrase nudge_for(const machine::MemoryAccess& access, const Buffer& buffer,
   if (access.place.instruction->source->opcode == "wmma") {
     return say<"misaligned.wmma">();
   }
+  if (access.style.traffic == machine::Traffic::kBulk) return say<"misaligned.bulk">();
   if (shape.overlaps(buffer.element_size)) return overlap_nudge(shape);
   if (buffer.base % width != 0) {
     return say<"misaligned.buffer(excess, width)">(buffer.base % width, width);

@@ -91,8 +91,13 @@ Phrase nudge_for(const Overrun& overrun, const machine::LaunchRequest& request) 
   const auto count = static_cast<int64_t>(overrun.buffer.count());
   const uint32_t element_size = overrun.buffer.element_size;
   const uint32_t width = overrun.style.width;
+  const uint64_t blocks = request.cluster_shape().volume();
+  if (overrun.region.rank >= blocks)
+    return say<"overrun.no_such_block(rank, blocks)">(overrun.region.rank, blocks);
   if (overrun.region.base == 0 || overrun.lowest_index < -count - kNearby)
     return say<"overrun.far_out">();
+  if (overrun.style.traffic == machine::Traffic::kBulk)
+    return say<"overrun.bulk(shared)">(overrun.region.space == Space::kShared);
   if (overrun.lowest_index < 0) return say<"overrun.below_zero">();
   if (overrun.lowest_index >= kWrapped && count < kWrapped) {
     const bool wrapped = std::abs(overrun.lowest_index - 2 * kWrapped) <= count + kNearby;

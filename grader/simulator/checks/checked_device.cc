@@ -3,6 +3,7 @@
 #include "simulator/checks/alignment_check.h"
 #include "simulator/checks/bounds_check.h"
 #include "simulator/checks/divergence_check.h"
+#include "simulator/checks/misuse_check.h"
 #include "simulator/checks/pointer_check.h"
 #include "simulator/checks/profiler.h"
 #include "simulator/checks/race_check.h"
@@ -44,6 +45,7 @@ struct CheckedDevice::Parts {
   DivergenceCheck divergence{log};
   RaceCheck races{log};
   UndefinedCheck undefined{log};
+  MisuseCheck misuses{log};
   StopCheck stops{log};
   Profiler profiler;
   HardwareFaults faults;
@@ -77,10 +79,10 @@ void CheckedDevice::set_observer(machine::Observer* observer) { parts_->observer
 LaunchResult CheckedDevice::launch(const machine::LaunchRequest& request,
                                    machine::Observer* onlooker) {
   Parts& parts = *parts_;
-  std::vector<machine::Observer*> observers = {&parts.pointers,   &parts.bounds,   &parts.alignment,
-                                               &parts.divergence, &parts.races,    &parts.undefined,
-                                               &parts.stops,      &parts.profiler, &parts.faults,
-                                               onlooker,          parts.observer};
+  std::vector<machine::Observer*> observers = {&parts.pointers,   &parts.bounds, &parts.alignment,
+                                               &parts.divergence, &parts.races,  &parts.undefined,
+                                               &parts.misuses,    &parts.stops,  &parts.profiler,
+                                               &parts.faults,     onlooker,      parts.observer};
   std::erase(observers, nullptr);
   machine::RunResult run = parts.device.launch(request, observers);
   parts.log.end_launch();

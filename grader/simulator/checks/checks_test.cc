@@ -29,7 +29,8 @@ fs::path kernel_file(const std::string& name) {
 class Rig {
  public:
   explicit Rig(const std::string& file, const std::string& flags = "-lineinfo") {
-    module_ = device.load_module(testing::ptx_of(kernel_file(file), flags == "-G"),
+    const target::Target& arch = file == "hopper.cu" ? target::kHopper : target::kDefault;
+    module_ = device.load_module(testing::ptx_of(kernel_file(file), flags == "-G", arch),
                                  {{"kernel.cu", file}});
   }
 
@@ -160,6 +161,35 @@ TEST_CASE("CUB, cooperative groups, libcu++ and wmma run as they are") {
 
 TEST_CASE("each mistake is reported at its line, without its consequences") {
   check_script("mistakes.cu", GENERATE("-lineinfo", "-G"));
+}
+
+TEST_CASE("Hopper's pipelines and clusters are accused only of their mistakes") {
+  check_script("hopper.cu", "-lineinfo");
+}
+
+TEST_CASE("Hopper's copies, products and clusters are counted") {
+  Rig rig("hopper.cu");
+  const std::vector<uint64_t> buffers{
+      rig.floats("in", 1024), rig.buffer({}, std::vector<int>(1024)), rig.floats("out", 1024)};
+  const auto counted = [&](const std::string& kernel, uint32_t blocks, uint32_t threads) {
+    return rig.launch(kernel, blocks, threads, buffers).launch.counters;
+  };
+  const results::Counters ring = counted("ring_with_one_product_in_flight", 1, 160);
+  CHECK(ring[Counter::kBulkCopies] == 8);
+  CHECK(ring[Counter::kTensorCopies] == 0);
+  CHECK(ring[Counter::kBulkLoadBytes] == 8 * 2048);
+  CHECK(ring[Counter::kGlobalLoadSectors] == 8 * 64);
+  CHECK(ring[Counter::kWgmmaInstructions] == 8 * 4);
+  CHECK(ring[Counter::kFlops] == 8 * 2 * 64 * 8 * 8);
+  CHECK(counted("store_without_a_proxy_fence", 1, 64)[Counter::kBulkStoreBytes] == 256);
+  const results::Counters cluster = counted("neighbour_has_left", 2, 32);
+  CHECK(cluster[Counter::kClusterBarriers] == 2);
+  CHECK(cluster[Counter::kRemoteSharedBytes] == 256);
+
+  rig.device.take_findings();
+  counted("more_bytes_expected_than_copied", 1, 32);
+  CHECK(report::worded(rig.only_finding()).message ==
+        "this wait never ends: the mbarrier `full` expects 128 bytes, and 96 arrived");
 }
 
 TEST_CASE("findings say where, who and what to ask") {

@@ -9,9 +9,15 @@ namespace {
 
 constexpr size_t kMostLinesListed = 4;
 
+bool is_barrier(const machine::Instruction& instruction) {
+  return instruction.category == machine::Category::kBarrier ||
+         instruction.category == machine::Category::kClusterBarrier;
+}
+
 Phrase name_of(const machine::Instruction& instruction) {
   const ptx::Instruction& source = *instruction.source;
   if (instruction.category == machine::Category::kBarrier) return say<"operation.barrier">();
+  if (is_barrier(instruction)) return say<"operation.cluster_barrier">();
   if (instruction.category == machine::Category::kShuffle) return say<"operation.shuffle">();
   if (source.opcode == "bar") return say<"operation.syncwarp">();
   return source.opcode == "redux" ? say<"operation.reduction">()
@@ -28,16 +34,18 @@ Finding DivergenceCheck::start_finding(const machine::Place& place, machine::Lan
 
 // "block 0 has 16 threads at the barrier on line 12"
 std::vector<Phrase> DivergenceCheck::whereabouts(std::span<const machine::Waiters> waiters) const {
-  std::map<std::pair<int, const machine::Instruction*>, unsigned> threads;
+  std::map<std::tuple<uint64_t, int, const machine::Instruction*>, unsigned> threads;
   for (const machine::Waiters& group : waiters) {
     const int line = launch().program.sites[group.place.site].line;
-    threads[{line, group.place.instruction}] += machine::lane_count(group.lanes);
+    threads[{group.place.block_index, line, group.place.instruction}] +=
+        machine::lane_count(group.lanes);
   }
   std::vector<Phrase> notes;
   for (const auto& [where, count] : threads) {
     if (notes.size() == kMostLinesListed) break;
+    const auto& [block, line, instruction] = where;
     notes.push_back(say<"divergence.waiting(block, threads, operation, line)">(
-        waiters.front().place.block, count, name_of(*where.second), where.first));
+        machine::coordinates_of(block, launch().request.grid), count, name_of(*instruction), line));
   }
   return notes;
 }
@@ -55,15 +63,15 @@ void DivergenceCheck::on_split_barrier(std::span<const machine::Waiters> waiters
 
 void DivergenceCheck::on_deadlock(std::span<const machine::Waiters> waiters) {
   // Those at a barrier are only held up by those who wait within a warp, and these come first.
-  const bool barriers_only =
-      waiters.front().place.instruction->category == machine::Category::kBarrier;
+  const bool barriers_only = is_barrier(*waiters.front().place.instruction);
   for (const machine::Waiters& group : waiters) {
-    if (!barriers_only && group.place.instruction->category == machine::Category::kBarrier)
-      continue;
+    if (!barriers_only && is_barrier(*group.place.instruction)) continue;
     findings_.add(group.place.site, group.place, group.lanes, [&] {
       Finding finding = start_finding(group.place, group.lanes);
       finding.message = say<"divergence.deadlock(operation, at_barrier)">(
           name_of(*group.place.instruction), barriers_only);
+      if (group.place.instruction->source->opcode == "wgmma")
+        finding.nudge = say<"divergence.warpgroup">();
       std::ranges::move(whereabouts(waiters), std::back_inserter(finding.notes));
       return finding;
     });

@@ -8,12 +8,16 @@ namespace warpschool::checks {
 // How an access was made, from the weakest way to the strongest.
 enum class Manner : uint8_t {
   kPlain,
+  kCopied,  // By a cp.async, which needs no proxy fence before wgmma reads it.
+  kAsync,   // By a bulk copy or wgmma, and so not over when its thread goes on. See async_order.h.
   kAgreed,  // A plain store of the value that another thread had just stored.
   kVolatile,
   kFlag,  // Volatile and used for signalling, or a relaxed, acquiring or releasing access.
   kAtomic,
   kCompareAndSwap,
 };
+
+static_assert((static_cast<int>(Manner::kCopied) & ~static_cast<int>(Manner::kAgreed)) == 0);
 
 // One access to one word, in eight bytes. Its block follows from its stamp.
 class Mark {
@@ -27,7 +31,7 @@ class Mark {
 
   // From the mark of a warp's first thread, which has no bytes.
   Mark for_lane(unsigned lane, uint32_t bytes) const { return with(lane | bytes << kBytesShift); }
-  // From a plain one.
+  // From a plain or a copied one.
   Mark agreed() const { return with(static_cast<uint32_t>(Manner::kAgreed) << kMannerShift); }
 
   unsigned thread() const { return fields_ % (1U << kBytesShift); }
@@ -36,6 +40,7 @@ class Mark {
     return static_cast<Manner>(fields_ % (1U << kSiteShift) >> kMannerShift);
   }
   machine::Site site() const { return fields_ >> kSiteShift; }
+  bool operator==(const Mark&) const = default;
 
   Stamp stamp;
 

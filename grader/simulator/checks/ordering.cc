@@ -12,7 +12,20 @@ using Subject = SyncGraph::Subject;
 
 constexpr Stamp kLastStamp = std::numeric_limits<Stamp>::max();
 constexpr size_t kBlockScope = static_cast<size_t>(machine::Scope::kBlock);
+constexpr size_t kClusterScope = static_cast<size_t>(machine::Scope::kCluster);
 constexpr size_t kDeviceScope = static_cast<size_t>(machine::Scope::kDevice);
+constexpr size_t kReadsScope = kDeviceScope + 1;  // Covers reads alone.
+enum Level : uint8_t { kThread, kWarp, kBlock };
+
+Subject subject_of(machine::Operation operation) { return Subject{1} << 63 | operation; }
+
+uint64_t shared_location(uint64_t cluster, uint32_t rank, uint32_t offset) {
+  return ~((cluster * (machine::kMaxRanks + 1) + rank) << 32 | offset);
+}
+
+uint64_t location_of_gate(const machine::Place& place, machine::Gate gate) {
+  return shared_location(place.cluster, gate.rank, gate.offset);
+}
 
 // A thread, its warp and its block, as released to that scope.
 std::array<Subject, 3> subjects_of(uint64_t block, unsigned thread, size_t scope) {
@@ -23,7 +36,7 @@ std::array<Subject, 3> subjects_of(uint64_t block, unsigned thread, size_t scope
 }  // namespace
 
 void Ordering::Knowledge::meet(Stamp stamp) {
-  for (const size_t scope : {kBlockScope, kDeviceScope}) {
+  for (const size_t scope : {kBlockScope, kClusterScope, kDeviceScope}) {
     if (fence_pending[scope]) fenced[scope] = stamp;
   }
   fence_pending = {};
@@ -32,29 +45,34 @@ void Ordering::Knowledge::meet(Stamp stamp) {
 bool Ordering::begin_launch() {
   const bool restarts = now_ > kLastStamp / 2;
   if (restarts) now_ = 0;
+  if (restarts) answers_ = {};
   launch_start_ = tick();
   turns_.clear();
   blocks_.clear();
   block_ = nullptr;
   graph_.clear();
+  scopes_published_ = 0;
   return restarts;
 }
 
 Stamp Ordering::tick() { return now_ == kLastStamp ? now_ : ++now_; }
 
 void Ordering::switch_to(const machine::Place& place) {
-  turns_.push_back({tick(), static_cast<uint32_t>(place.block_index)});
+  turns_.push_back(
+      {tick(), static_cast<uint32_t>(place.block_index), static_cast<uint32_t>(place.cluster)});
   if (place.residence >= blocks_.size()) blocks_.resize(place.residence + 1);
   block_ = &blocks_[place.residence];
   if (block_->last_barrier != 0 && block_->index == place.block_index) return;
   *block_ = {};
   block_->index = place.block_index;
-  block_->last_barrier = now_;
+  block_->cluster = place.cluster;
+  block_->rank = place.rank;
+  block_->start = block_->last_barrier = now_;
 }
 
-uint32_t Ordering::block_at(Stamp stamp) const {
-  if (stamp >= turn_start()) return turns_.back().block;
-  return (std::ranges::upper_bound(turns_, stamp, {}, &Turn::start) - 1)->block;
+const Ordering::Turn& Ordering::turn_at(Stamp stamp) const {
+  if (stamp >= turn_start()) return turns_.back();
+  return *(std::ranges::upper_bound(turns_, stamp, {}, &Turn::start) - 1);
 }
 
 Ordering::WarpState& Ordering::warp_state(unsigned warp) {
@@ -73,9 +91,9 @@ std::array<const SyncGraph::Links*, 3> Ordering::links_of(unsigned thread) {
   return {&own.acquired, &warp_state(thread / kWarpSize).acquired, &block_->acquired};
 }
 
-bool Ordering::precedes(Stamp stamp, unsigned earlier, unsigned thread) {
-  const uint32_t block = block_at(stamp);
-  const bool same_block = block == turns_.back().block;
+bool Ordering::precedes(Stamp stamp, unsigned earlier, unsigned thread, bool is_read) {
+  const Turn& turn = turn_at(stamp);
+  const bool same_block = turn.block == turns_.back().block;
   if (same_block && (earlier == thread || stamp < last_barrier())) return true;
   if (same_block && earlier / kWarpSize == thread / kWarpSize) {
     const WarpState& warp = warp_state(thread / kWarpSize);
@@ -85,10 +103,26 @@ bool Ordering::precedes(Stamp stamp, unsigned earlier, unsigned thread) {
   if (now_ == kLastStamp) return true;  // Time has run out, and nothing can be told any more.
   if (graph_.empty()) return false;
 
-  std::array<Subject, 6> subjects{};
-  std::ranges::copy(subjects_of(block, earlier, kDeviceScope), subjects.begin());
-  std::ranges::copy(subjects_of(block, earlier, kBlockScope), subjects.begin() + 3);
-  return graph_.covers(links_of(thread), std::span(subjects).first(same_block ? 6 : 3), stamp);
+  const std::array reaches{same_block, turn.cluster == turns_.back().cluster, true, is_read};
+  std::array<Subject, 3 * reaches.size()> subjects{};
+  auto* end = subjects.begin();
+  for (const unsigned scope : EachBit(scopes_published_)) {
+    if (reaches[scope]) end = std::ranges::copy(subjects_of(turn.block, earlier, scope), end).out;
+  }
+  return end != subjects.begin() && knows({subjects.begin(), end}, stamp, thread);
+}
+
+// Threads that have acquired nothing by themselves share their warp's answers.
+bool Ordering::knows(std::span<const Subject> subjects, Stamp stamp, unsigned thread) {
+  const auto links = links_of(thread);
+  const Subject asker =
+      subjects_of(block_->index, thread, 0)[links[kThread]->empty() ? kWarp : kThread];
+  const Answer answer{subjects.front(), asker, stamp, static_cast<uint32_t>(subjects.size())};
+  Answer& known =
+      answers_[(subjects.front() * 31 + asker * 7 + uint64_t{stamp} * 131) % answers_.size()];
+  if (known != answer && !graph_.covers(links, subjects, stamp)) return false;
+  known = answer;
+  return true;
 }
 
 // Programs often fence in every thread, meet at a barrier and let one thread raise the flag. So a
@@ -146,33 +180,91 @@ void Ordering::pass_partial_barrier(const machine::BarrierPassage& passage) {
   const SyncGraph::Node node = graph_.add_node();
   for (const unsigned warp : EachBit(passage.arrived)) {
     sync_warp(warp, machine::kAllLanes);
-    graph_.publish(node, subjects_of(turns_.back().block, warp * kWarpSize, kDeviceScope)[1], now_);
+    publish(node, warp * kWarpSize, kWarp, kDeviceScope, now_);
     graph_.publish(node, warp_state(warp).acquired);
   }
-  for (const unsigned warp : EachBit(passage.waited))
+  for (const unsigned warp : EachBit(passage.waited)) {
     graph_.acquire(node, warp_state(warp).acquired);
+    warp_state(warp).last_news = now_;
+  }
+}
+
+void Ordering::publish(SyncGraph::Node node, unsigned thread, size_t level, size_t scope,
+                       Stamp stamp) {
+  scopes_published_ |= 1U << scope;
+  graph_.publish(node, subjects_of(turns_.back().block, thread, scope)[level], stamp);
+}
+
+// Whatever scope an arrival names, it reaches whoever waits at the same gate.
+void Ordering::arrive(const machine::Place& place, machine::LaneMask lanes, machine::Gate gate,
+                      machine::Arrival arrival) {
+  const SyncGraph::Node node = graph_.node_at(location_of_gate(place, gate));
+  const size_t scope = arrival == machine::Arrival::kReleasing ? kDeviceScope : kReadsScope;
+  const unsigned first = place.warp * kWarpSize;
+  const bool whole_warp = lanes == machine::kAllLanes;
+  WarpState& warp = warp_state(place.warp);
+  tick();
+  publish(node, first, kWarp, scope, whole_warp ? now_ : warp.last_sync);
+  if (arrival == machine::Arrival::kProgress) return;
+  publish(node, first, kBlock, scope, last_barrier());
+  graph_.publish(node, warp.acquired);
+  graph_.publish(node, block_->acquired);
+  for (const unsigned lane : EachBit(lanes)) {
+    if (!whole_warp) publish(node, first + lane, kThread, scope, now_);
+    if (!warp.threads.empty()) graph_.publish(node, warp.threads[lane].acquired);
+    if (scope == kReadsScope && has_fenced()) release_to(node, first + lane);
+  }
+}
+
+void Ordering::pass(const machine::Place& place, machine::LaneMask lanes, machine::Gate gate) {
+  const uint64_t location = location_of_gate(place, gate);
+  WarpState& warp = warp_state(place.warp);
+  if (gate.offset < machine::Gate::kFirstWarpgroup || gate.offset == machine::Gate::kClusterBarrier)
+    warp.last_news = tick();
+  if (lanes == machine::kAllLanes) return graph_.acquire_phase(location, warp.acquired);
+  for (const unsigned lane : EachBit(lanes)) {
+    graph_.acquire_phase(location, thread_state(place.warp * kWarpSize + lane).acquired);
+  }
+}
+
+void Ordering::end_phase(const machine::Place& place, machine::Gate gate) {
+  graph_.end_phase(location_of_gate(place, gate));
+}
+
+void Ordering::signal(const machine::Place& place, machine::Operation operation,
+                      machine::Gate gate) {
+  graph_.publish(graph_.node_at(location_of_gate(place, gate)), subject_of(operation), tick());
+}
+
+bool Ordering::has_seen_signal(machine::Operation operation, Stamp stamp, unsigned thread) {
+  const Subject subject = subject_of(operation);
+  return now_ == kLastStamp || knows({&subject, 1}, stamp, thread);
 }
 
 bool Ordering::has_fenced(unsigned thread) const {
   const unsigned warp = thread / kWarpSize;
   return warp < block_->warps.size() && !block_->warps[warp].threads.empty() &&
-         block_->warps[warp].threads[thread % kWarpSize].fenced != std::array<Stamp, 2>{};
+         block_->warps[warp].threads[thread % kWarpSize].fenced != decltype(Knowledge::fenced){};
 }
 
 uint64_t Ordering::location_of(machine::Address address) const {
   if (machine::space_of(address) != machine::Space::kShared) return address;
-  return ~((block_->index << 32) | machine::shared_offset(address));
+  return shared_location(block_->cluster, machine::rank_of(address, block_->rank),
+                         machine::shared_offset(address));
 }
 
 void Ordering::release(machine::Address address, unsigned thread) {
+  release_to(graph_.node_at(location_of(address)), thread);
+}
+
+void Ordering::release_to(SyncGraph::Node node, unsigned thread) {
   const Knowledge* own = &thread_state(thread);
   const std::array<const Knowledge*, 3> levels{own, &warp_state(thread / kWarpSize), block_};
-  const SyncGraph::Node node = graph_.node_at(location_of(address));
   for (size_t level = 0; level < levels.size(); ++level) {
-    const auto& fenced = levels[level]->fenced;
-    for (const size_t scope : {kDeviceScope, kBlockScope}) {
-      if (fenced[scope] <= (scope == kBlockScope ? fenced[kDeviceScope] : 0)) continue;
-      graph_.publish(node, subjects_of(turns_.back().block, thread, scope)[level], fenced[scope]);
+    Stamp widely_fenced = 0;
+    for (const size_t scope : {kDeviceScope, kClusterScope, kBlockScope}) {
+      const Stamp fenced = levels[level]->fenced[scope];
+      if (fenced > widely_fenced) publish(node, thread, level, scope, widely_fenced = fenced);
     }
     graph_.publish(node, levels[level]->acquired);
   }
@@ -186,6 +278,7 @@ bool Ordering::has_acquired(machine::Address address, unsigned thread) {
 }
 
 void Ordering::acquire(machine::Address address, unsigned thread) {
+  warp_state(thread / kWarpSize).last_news = now_;
   graph_.acquire_at(location_of(address), thread_state(thread).acquired);
 }
 

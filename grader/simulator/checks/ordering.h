@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <deque>
 #include <memory>
@@ -11,7 +12,7 @@
 namespace warpschool::checks {
 
 // Which earlier accesses are ordered before those that a thread makes now: by program order,
-// barriers, __syncwarp, and fences followed by a write that it has seen, transitively.
+// barriers, gates, __syncwarp, and fences followed by a write that it has seen, transitively.
 // Threads are numbered within their block, and every call is about the block last entered.
 class Ordering {
  public:
@@ -22,19 +23,34 @@ class Ordering {
   }
 
   Stamp now() const { return now_; }
+  Stamp tick();
   Stamp launch_start() const { return launch_start_; }
   // Since then only this block has run.
   Stamp turn_start() const { return turns_.back().start; }
   // Or else the start of the block.
   Stamp last_barrier() const { return block_->last_barrier; }
-  uint32_t block_at(Stamp stamp) const;
+  Stamp block_start() const { return block_->start; }
+  uint32_t block_at(Stamp stamp) const { return turn_at(stamp).block; }
+  // When the warp's lanes last met, and when one of them last learnt anything of another warp.
+  Stamp last_sync(unsigned warp) { return warp_state(warp).last_sync; }
+  Stamp last_news(unsigned warp) { return std::max(warp_state(warp).last_news, last_barrier()); }
 
   // Whether what thread `earlier` did at `stamp`, in this launch, is ordered before `thread`.
-  bool precedes(Stamp stamp, unsigned earlier, unsigned thread);
+  // A read needs less: only to be known to be over.
+  bool precedes(Stamp stamp, unsigned earlier, unsigned thread, bool is_read = false);
 
   void fence(unsigned warp, machine::LaneMask lanes, machine::Scope scope);
   void sync_warp(unsigned warp, machine::LaneMask members);
   void pass_barrier(const machine::BarrierPassage& passage);
+
+  void arrive(const machine::Place& place, machine::LaneMask lanes, machine::Gate gate,
+              machine::Arrival arrival);
+  void pass(const machine::Place& place, machine::LaneMask lanes, machine::Gate gate);
+  // These two need no block to have been entered.
+  void end_phase(const machine::Place& place, machine::Gate gate);
+  void signal(const machine::Place& place, machine::Operation operation, machine::Gate gate);
+  // Whether the thread knows of the signal of an operation that started at `stamp`.
+  bool has_seen_signal(machine::Operation operation, Stamp stamp, unsigned thread);
 
   // For atomic and volatile accesses. A write releases nothing unless a fence came before it.
   bool has_fenced() const { return block_->has_fenced; }
@@ -47,8 +63,8 @@ class Ordering {
  private:
   // Of a thread, a warp or a block.
   struct Knowledge {
-    std::array<Stamp, 2> fenced{};        // By scope: what came before this can be released.
-    std::array<bool, 2> fence_pending{};  // A member has fenced since the members last met.
+    std::array<Stamp, 3> fenced{};        // By scope: what came before this can be released.
+    std::array<bool, 3> fence_pending{};  // A member has fenced since the members last met.
     SyncGraph::Links acquired;
 
     void meet(Stamp stamp);
@@ -56,12 +72,16 @@ class Ordering {
   struct WarpState : Knowledge {
     Stamp last_full_sync = 0;
     Stamp last_sync = 0;
+    Stamp last_news = 0;
     // [lane][other]: up to when the other's accesses are ordered before the lane's.
     std::unique_ptr<std::array<std::array<Stamp, machine::kWarpSize>, machine::kWarpSize>> pairs;
     std::vector<Knowledge> threads;  // Empty until one of them fences or acquires.
   };
   struct BlockState : Knowledge {
     uint64_t index = 0;
+    uint64_t cluster = 0;
+    uint32_t rank = 0;
+    Stamp start = 0;
     Stamp last_barrier = 0;
     bool has_fenced = false;
     std::vector<WarpState> warps;
@@ -69,15 +89,28 @@ class Ordering {
   struct Turn {
     Stamp start = 0;
     uint32_t block = 0;
+    uint32_t cluster = 0;
+  };
+  // A search of the graph that succeeded, as it always will from now on.
+  struct Answer {
+    SyncGraph::Subject subject = 0;
+    uint64_t asker = 0;
+    Stamp stamp = 0;
+    uint32_t subjects = 0;
+
+    bool operator==(const Answer&) const = default;
   };
 
   void switch_to(const machine::Place& place);
-  Stamp tick();
+  const Turn& turn_at(Stamp stamp) const;
+  bool knows(std::span<const SyncGraph::Subject> subjects, Stamp stamp, unsigned thread);
+  void publish(SyncGraph::Node node, unsigned thread, size_t level, size_t scope, Stamp stamp);
   WarpState& warp_state(unsigned warp);
   Knowledge& thread_state(unsigned thread);
   std::array<const SyncGraph::Links*, 3> links_of(unsigned thread);
   void gather_links(WarpState& warp, machine::LaneMask lanes);
   void pass_partial_barrier(const machine::BarrierPassage& passage);
+  void release_to(SyncGraph::Node node, unsigned thread);
   uint64_t location_of(machine::Address address) const;
 
   Stamp now_ = 0;
@@ -86,6 +119,8 @@ class Ordering {
   std::deque<BlockState> blocks_;  // By residence.
   BlockState* block_ = nullptr;
   SyncGraph graph_;
+  uint32_t scopes_published_ = 0;  // One bit each.
+  std::array<Answer, 1024> answers_{};
 };
 
 }  // namespace warpschool::checks

@@ -26,6 +26,10 @@ uint64_t bytes_of(const machine::MemoryAccess& access) {
   return uint64_t{machine::lane_count(access.lanes)} * access.style.width;
 }
 
+bool is_remote(const machine::Region& region, const machine::Place& place) {
+  return region.space == Space::kShared && region.rank != place.rank;
+}
+
 // Returns the sectors.
 uint32_t count_global(const machine::MemoryAccess& access, Counters& counters) {
   const bool stores = access.style.kind == AccessKind::kStore;
@@ -67,10 +71,20 @@ void count_instruction(const machine::Tally& tally, Counters& counters) {
   counters[kOverlappedFlops] += tally.overlapped_threads * instruction.flops_per_lane;
   counters[kOverlappedFlopBytes] += tally.overlapped_bytes * instruction.flops_per_lane;
   counters[kDivergentBranches] += tally.divergences;
-  if (instruction.category == machine::Category::kBranch) counters[kBranches] += tally.warps;
-  if (instruction.category == machine::Category::kBarrier) counters[kBarriers] += tally.warps;
-  if (instruction.category == machine::Category::kShuffle) counters[kShuffles] += tally.warps;
-  if (instruction.category == machine::Category::kMma) counters[kMmaInstructions] += tally.warps;
+  const auto count = [&](Counter counter, auto... categories) {
+    if ((... || (instruction.category == categories))) counters[counter] += tally.warps;
+  };
+  using machine::Category;
+  count(kBranches, Category::kBranch);
+  count(kBarriers, Category::kBarrier);
+  count(kShuffles, Category::kShuffle);
+  count(kMmaInstructions, Category::kMma, Category::kWgmma);
+  count(kWgmmaInstructions, Category::kWgmma);
+  count(kClusterBarriers, Category::kClusterBarrier);
+  const uint64_t acting_threads = tally.threads - tally.masked_threads;
+  if (instruction.category == Category::kTensorCopy) counters[kTensorCopies] += acting_threads;
+  if (instruction.category == Category::kTensorCopy || instruction.category == Category::kBulkCopy)
+    counters[kBulkCopies] += acting_threads;
 }
 
 }  // namespace
@@ -91,6 +105,7 @@ void Profiler::on_access(const machine::MemoryAccess& access) {
   if (access.style.traffic == machine::Traffic::kImplied) return;
   Counters& counters = lines_[access.place.site].counters;
   const Space space = access.region.space;
+  if (is_remote(access.region, access.place)) counters[kRemoteSharedBytes] += bytes_of(access);
   if (access.style.kind == AccessKind::kAtomic) {
     counters[space == Space::kShared ? kSharedAtomics : kGlobalAtomics] +=
         machine::lane_count(access.lanes);
@@ -102,6 +117,29 @@ void Profiler::on_access(const machine::MemoryAccess& access) {
     const bool stores = access.style.kind == AccessKind::kStore;
     counters[stores ? kLocalStoreRequests : kLocalLoadRequests] += access.first_part;
   }
+}
+
+// A copy is one request of global memory. What it and wgmma do in shared memory is no warp's
+// request.
+void Profiler::on_bulk_access(const machine::BulkAccess& access) {
+  if (access.is_barrier) return;
+  Counters& counters = lines_[access.place.site].counters;
+  uint64_t bytes = 0;
+  uint64_t sectors = 0;
+  for (const machine::Run run : access.runs) {
+    const machine::Address start = access.region.base + run.offset;
+    bytes += run.size;
+    sectors += (start + run.size - 1) / target::kSectorBytes - start / target::kSectorBytes + 1;
+  }
+  if (access.region.space == Space::kShared) {
+    if (is_remote(access.region, access.place)) counters[kRemoteSharedBytes] += bytes;
+    return;
+  }
+  const bool loads = access.kind == AccessKind::kLoad;
+  ++counters[loads ? kGlobalLoadRequests : kGlobalStoreRequests];
+  counters[loads ? kGlobalLoadSectors : kGlobalStoreSectors] += sectors;
+  counters[loads ? kGlobalLoadBytes : kGlobalStoreBytes] += bytes;
+  counters[loads ? kBulkLoadBytes : kBulkStoreBytes] += bytes;
 }
 
 void Profiler::keep(const machine::MemoryAccess& access, uint32_t cost) {
@@ -124,7 +162,8 @@ void Profiler::on_fault(const machine::MemoryAccess& access, machine::Fault faul
   if (fault == machine::Fault::kOutOfBounds &&
       (space == Space::kGlobal || space == Space::kShared) &&
       access.style.kind != AccessKind::kAtomic &&
-      access.style.traffic != machine::Traffic::kImplied) {
+      access.style.traffic != machine::Traffic::kImplied &&
+      access.style.traffic != machine::Traffic::kBulk) {
     record(access, 0);
   }
 }

@@ -15,6 +15,7 @@ class Profiler final : public machine::Observer {
   bool watches_accesses() const override { return true; }
   void on_launch_begin(const machine::LaunchContext& launch) override;
   void on_access(const machine::MemoryAccess& access) override;
+  void on_bulk_access(const machine::BulkAccess& access) override;
   void on_fault(const machine::MemoryAccess& access, machine::Fault fault) override;
   void on_launch_end(std::span<const machine::Tally> tallies) override;
 

@@ -17,20 +17,39 @@ Distance distance_of(const Race& race) {
 }
 
 Phrase message_of(const Race& race, int other_line) {
-  if (race.same_value) return say<"race.same_value(buffer)">(race.buffer);
+  if (race.sort == Race::Sort::kSameValue) return say<"race.same_value(buffer)">(race.buffer);
+  if (race.sort == Race::Sort::kUnfenced) {
+    return say<"race.unfenced(access, buffer, other, line)">(race.later, race.buffer, race.earlier,
+                                                             other_line);
+  }
   return say<"race(access, buffer, other, same_line, line)">(
-      race.later.kind, race.buffer, race.earlier.kind, race.earlier.site == race.later.site,
-      other_line);
+      race.later, race.buffer, race.earlier, race.earlier.site == race.later.site, other_line);
+}
+
+Phrase nudge_for_engines(const Race& race) {
+  using machine::Engine;
+  const Race::Side& earlier = race.earlier;
+  if (race.sort == Race::Sort::kUnfenced) return say<"race.proxy_fence">();
+  if (earlier.engine == Engine::kWgmma) return say<"race.wgmma_reads">();
+  if (earlier.engine == Engine::kThread) {
+    return earlier.kind == AccessKind::kLoad ? say<"race.refilled">() : say<"race.started_early">();
+  }
+  const bool to_shared = (earlier.kind != AccessKind::kLoad) == race.in_shared;
+  return to_shared ? say<"race.copy_in">() : say<"race.copy_out">();
 }
 
 Phrase nudge_for(const Race& race) {
+  if (race.earlier.engine != machine::Engine::kThread ||
+      race.later.engine != machine::Engine::kThread)
+    return nudge_for_engines(race);
   const Distance distance = distance_of(race);
-  if (race.same_value) {
+  if (race.sort == Race::Sort::kSameValue) {
     return say<"race.harmless">();
   }
   if (race.lost_update) {
     return say<"race.lost_update">();
   }
+  if (distance == Distance::kGrid && race.in_shared) return say<"race.across_cluster">();
   if (distance == Distance::kGrid) {
     return race.earlier.kind == AccessKind::kStore && race.later.kind == AccessKind::kStore
                ? say<"race.blocks_collide">()
@@ -48,12 +67,18 @@ Phrase nudge_for(const Race& race) {
 
 Phrase describe_side(const machine::LaunchContext& launch, const Race::Side& side) {
   return say<"race.side(access, line, block, thread)">(
-      side.kind, launch.program.sites[side.site].line,
+      side, launch.program.sites[side.site].line,
       machine::coordinates_of(side.block, launch.request.grid),
       machine::coordinates_of(side.thread, launch.request.block));
 }
 
 }  // namespace
+
+Phrase phrase_of(const Race::Side& side) {
+  if (side.engine == machine::Engine::kThread) return machine::phrase_of(side.kind);
+  if (side.engine == machine::Engine::kWgmma) return say<"access.wgmma">();
+  return side.kind == AccessKind::kLoad ? say<"access.copy_from">() : say<"access.copy_to">();
+}
 
 Finding explain(const machine::LaunchContext& launch, const Race& race) {
   const machine::Place place{
@@ -62,7 +87,7 @@ Finding explain(const machine::LaunchContext& launch, const Race& race) {
       .site = race.later.site};
   Finding finding = finding_at(launch, FindingKind::kRace, place,
                                machine::lane_bit(race.later.thread % machine::kWarpSize));
-  if (race.same_value) finding.severity = results::Severity::kWarning;
+  if (race.sort == Race::Sort::kSameValue) finding.severity = results::Severity::kWarning;
   finding.other_line = launch.program.sites[race.earlier.site].line;
   finding.message = message_of(race, finding.other_line);
   finding.count = race.threads.threads();

@@ -12,18 +12,28 @@ struct Race {
     machine::Site site = machine::kNoSite;
     uint64_t block = 0;
     unsigned thread = 0;
+    machine::Engine engine = machine::Engine::kThread;
+  };
+  enum class Sort : uint8_t {
+    kUnordered,
+    kSameValue,  // Every thread involved writes what is there already.
+    kUnfenced,   // Ordered for threads, but with no proxy fence for the bulk access that follows.
   };
 
   Side earlier;  // In the simulator's order, which is one of many.
   Side later;
-  bool same_value = false;  // Every thread involved writes what is there already.
+  Sort sort = Sort::kUnordered;
   bool is_volatile = false;
+  bool in_shared = false;
   Buffer buffer;
   int64_t index = 0;
   ThreadSet threads;  // On the later side.
   // One line both reads an element and has two threads write it.
   bool lost_update = false;
 };
+
+// What it does: "load", "bulk copy".
+Phrase phrase_of(const Race::Side& side);
 
 Finding explain(const machine::LaunchContext& launch, const Race& race);
 

@@ -11,8 +11,6 @@ using machine::EachBit;
 using machine::kWarpSize;
 using machine::Space;
 
-constexpr uint32_t kWordSize = 4;
-
 bool is_uniform(const machine::MemoryAccess& access) {
   const machine::Address first = access.addresses[machine::first_lane(access.lanes)];
   return machine::lanes_where(access.lanes,
@@ -37,14 +35,16 @@ RaceCheck::Shadow::Shadow(uint64_t bytes)
 void RaceCheck::on_launch_begin(const machine::LaunchContext& launch) {
   Check::on_launch_begin(launch);
   if (ordering_.begin_launch()) global_.clear();
+  async_.begin_launch();
   std::erase_if(global_, [&](const auto& entry) {
     const machine::Allocation* allocation = launch.memory.find(entry.second.first);
     return !allocation || allocation->freed || allocation->serial != entry.first;
   });
 }
 
-RaceCheck::Shadow& RaceCheck::shadow_of(const machine::MemoryAccess& access) {
-  if (const machine::Allocation* allocation = access.region.allocation) {
+RaceCheck::Shadow& RaceCheck::shadow_of(const machine::Place& place,
+                                        const machine::Region& region) {
+  if (const machine::Allocation* allocation = region.allocation) {
     auto found = global_.find(allocation->serial);
     if (found == global_.end()) {
       found =
@@ -52,17 +52,27 @@ RaceCheck::Shadow& RaceCheck::shadow_of(const machine::MemoryAccess& access) {
     }
     return found->second.second;
   }
-  if (access.place.residence >= shared_.size()) shared_.resize(access.place.residence + 1);
-  std::unique_ptr<Shadow>& shadow = shared_[access.place.residence];
+  const uint32_t residence = place.residence - place.rank + region.rank;
+  if (residence >= shared_.size()) shared_.resize(residence + 1);
+  std::unique_ptr<Shadow>& shadow = shared_[residence];
   if (!shadow) shadow = std::make_unique<Shadow>(launch().shared_bytes);
   return *shadow;
+}
+
+Stamp RaceCheck::horizon_of(const Shadow& shadow, Space space) const {
+  if (space != Space::kShared) return ordering_.launch_start();
+  return shadow.is_open ? ordering_.block_start() : ordering_.last_barrier();
 }
 
 // Volatile is used both for flags and, wrongly, in place of __syncwarp. A flag is what a whole warp
 // reads at one address, or what a thread writes after a fence.
 Manner RaceCheck::manner_of(const machine::MemoryAccess& access) const {
   const machine::AccessStyle& style = access.style;
-  if (style.strength == machine::Strength::kPlain) return Manner::kPlain;
+  if (style.strength == machine::Strength::kPlain) {
+    return style.traffic == machine::Traffic::kImplied && style.kind == AccessKind::kStore
+               ? Manner::kCopied
+               : Manner::kPlain;
+  }
   if (style.strength == machine::Strength::kCompareAndSwap) return Manner::kCompareAndSwap;
   if (style.kind == AccessKind::kAtomic) return Manner::kAtomic;
   if (style.strength != machine::Strength::kVolatile) return Manner::kFlag;
@@ -78,13 +88,20 @@ void RaceCheck::on_access(const machine::MemoryAccess& access) {
   if (region.space != Space::kGlobal && region.space != Space::kShared) return;
   const bool is_reserved = region.variable && region.variable->is_reserved;
   ordering_.enter(access.place);
-  const bool strong = access.style.strength >= machine::Strength::kVolatile;
+  // An mbarrier orders threads as a gate, and not as a flag.
+  const bool strong = access.style.strength >= machine::Strength::kVolatile &&
+                      access.style.traffic != machine::Traffic::kImplied;
   const AccessKind kind = access.style.kind;
   const bool shared = region.space == Space::kShared;
+  Shadow& shadow = shadow_of(access.place, region);
+  if (shared && region.rank != access.place.rank) {
+    shadow.is_open = true;
+    neighbours_.add(launch(), {access.place, access.lanes, region, access.style, ordering_.now()});
+  }
   const Visit visit{
-      access, shadow_of(access),
+      access, shadow,
       shared ? region.base - region.variable->offset : region.base / kWordSize * kWordSize,
-      shared ? ordering_.last_barrier() : ordering_.launch_start(),
+      horizon_of(shadow, region.space),
       Mark(ordering_.now(), access.place.warp * kWarpSize, manner_of(access), access.place.site)};
   if (strong && !is_reserved && kind != AccessKind::kAtomic) follow_update(visit);
   if (strong && kind != AccessKind::kStore && ordering_.anything_released())
@@ -174,7 +191,8 @@ void RaceCheck::visit_read(const Visit& visit) {
     const Mark first = first_reads[word];
     const bool superseded =
         first.stamp < horizon || (first.stamp >= turn_start &&
-                                  (first.stamp < last_barrier || first.thread() == mark.thread()));
+                                  (first.stamp < last_barrier || first.thread() == mark.thread()) &&
+                                  first.manner() != Manner::kAsync);
     (superseded ? first_reads : last_reads)[word] = mark;
     second |= !superseded;
   });
@@ -198,7 +216,7 @@ void RaceCheck::visit_write(const Visit& visit) {
     }
     const auto check_read = [&](Mark read) {
       if (read.stamp < horizon) return;
-      if (conflicts(read, mark, false)) {
+      if (conflicts(read, mark, false, true)) {
         const bool lost_update =
             overwrites && read.site() == mark.site() && write.site() == mark.site();
         note_race(visit, read, false, mark, agreed).lost_update |= lost_update;
@@ -206,7 +224,7 @@ void RaceCheck::visit_write(const Visit& visit) {
     };
     if (was_read) check_read(shadow.first_reads[word]);
     if (was_read_twice) check_read(shadow.last_reads[word]);
-    if (agreed && mark.manner() == Manner::kPlain) {
+    if (agreed && mark.manner() <= Manner::kCopied) {
       mark = mark.agreed();
     }
     shadow.writes[word] = mark;
@@ -214,20 +232,22 @@ void RaceCheck::visit_write(const Visit& visit) {
   shadow.last_write = visit.mark.stamp;
 }
 
-bool RaceCheck::conflicts(Mark earlier, Mark later, bool both_write) {
+bool RaceCheck::conflicts(Mark earlier, Mark later, bool both_write, bool earlier_reads) {
   if ((earlier.bytes() & later.bytes()) == 0) return false;
+  if (earlier.manner() == Manner::kAsync)
+    return is_unfinished(earlier, later.manner() >= Manner::kFlag, later.thread());
   if (earlier.thread() == later.thread() && earlier.stamp >= ordering_.turn_start()) return false;
   const auto weaker = std::min(earlier.manner(), later.manner());
   const auto stronger = std::max(earlier.manner(), later.manner());
   if (weaker >= Manner::kVolatile && stronger > Manner::kVolatile) return false;
   // A compare-and-swap loop starts from a plain read, and goes round again if that was stale.
   if (stronger == Manner::kCompareAndSwap && !both_write) return false;
-  return !ordering_.precedes(earlier.stamp, earlier.thread(), later.thread());
+  return !ordering_.precedes(earlier.stamp, earlier.thread(), later.thread(), earlier_reads);
 }
 
 // The write that raised a flag comes after its fence, and yet before whoever has seen the flag.
 bool RaceCheck::conflicts_with_write(const Visit& visit, Mark write, Mark later) {
-  if (!conflicts(write, later, visit.access.style.kind != AccessKind::kLoad)) return false;
+  if (!conflicts(write, later, visit.access.style.kind != AccessKind::kLoad, false)) return false;
   const machine::Address address = visit.access.addresses[later.thread() % kWarpSize];
   return write.manner() < Manner::kFlag || !ordering_.has_acquired(address, later.thread());
 }
@@ -236,7 +256,8 @@ bool RaceCheck::conflicts_with_write(const Visit& visit, Mark write, Mark later)
 bool RaceCheck::stores_same_value(const Visit& visit, unsigned lane, Mark earlier,
                                   Mark later) const {
   const machine::MemoryAccess& access = visit.access;
-  if (!access.stored || earlier.manner() >= Manner::kAtomic) return false;
+  if (!access.stored || earlier.manner() >= Manner::kAtomic || earlier.manner() == Manner::kAsync)
+    return false;
   const uint32_t width = access.style.width;
   const unsigned other = earlier.thread() % kWarpSize;
   const bool same_store = earlier.stamp == later.stamp && other < lane &&
@@ -249,33 +270,45 @@ bool RaceCheck::stores_same_value(const Visit& visit, unsigned lane, Mark earlie
   return std::memcmp(present, access.stored + size_t{lane} * width, width) == 0;
 }
 
+Race* RaceCheck::find_race(machine::Site earlier, machine::Site later, Race::Sort sort) {
+  const uint64_t key = uint64_t{std::min(earlier, later)} << 32 |
+                       uint64_t{std::max(earlier, later)} << 8 | static_cast<uint64_t>(sort);
+  if (latest_race_ >= race_keys_.size() || race_keys_[latest_race_] != key) {
+    latest_race_ = std::ranges::find(race_keys_, key) - race_keys_.begin();
+  }
+  if (latest_race_ < races_.size()) return &races_[latest_race_];
+  race_keys_.push_back(key);
+  return nullptr;
+}
+
+Race::Side RaceCheck::side_of(Mark mark, bool writes) {
+  const AccessKind write =
+      mark.manner() >= Manner::kAtomic ? AccessKind::kAtomic : AccessKind::kStore;
+  return {
+      writes ? write : AccessKind::kLoad, mark.site(), ordering_.block_at(mark.stamp),
+      mark.thread(),
+      mark.manner() == Manner::kAsync ? async_.at(mark.stamp).engine : machine::Engine::kThread};
+}
+
 Race& RaceCheck::note_race(const Visit& visit, Mark earlier, bool earlier_writes, Mark later,
                            bool same_value) {
   const machine::MemoryAccess& access = visit.access;
   const unsigned lane = later.thread() % kWarpSize;
-  const uint64_t low = std::min<uint32_t>(earlier.site(), later.site());
-  const uint64_t high = std::max<uint32_t>(earlier.site(), later.site());
-  const uint64_t key = (low << 32) | (high << 1) | uint64_t{same_value};
-  if (latest_race_ >= race_keys_.size() || race_keys_[latest_race_] != key) {
-    latest_race_ = std::ranges::find(race_keys_, key) - race_keys_.begin();
-  }
-  if (latest_race_ == races_.size()) {
-    race_keys_.push_back(key);
-    const auto manner = earlier.manner();
-    const AccessKind write = manner >= Manner::kAtomic ? AccessKind::kAtomic : AccessKind::kStore;
+  const Race::Sort sort = same_value ? Race::Sort::kSameValue : Race::Sort::kUnordered;
+  Race* race = find_race(earlier.site(), later.site(), sort);
+  if (race == nullptr) {
     const Buffer buffer = describe(launch(), access.region, access.style);
-    races_.push_back(
-        {.earlier = {earlier_writes ? write : AccessKind::kLoad, earlier.site(),
-                     ordering_.block_at(earlier.stamp), earlier.thread()},
-         .later = {access.style.kind, access.place.site, access.place.block_index, later.thread()},
-         .same_value = same_value,
-         .is_volatile = manner == Manner::kVolatile,
-         .buffer = buffer,
-         .index = buffer.index_of(access.addresses[lane])});
+    race = &races_.emplace_back(Race{
+        .earlier = side_of(earlier, earlier_writes),
+        .later = {access.style.kind, access.place.site, access.place.block_index, later.thread()},
+        .sort = sort,
+        .is_volatile = earlier.manner() == Manner::kVolatile,
+        .in_shared = access.region.space == Space::kShared,
+        .buffer = buffer,
+        .index = buffer.index_of(access.addresses[lane])});
   }
-  Race& race = races_[latest_race_];
-  race.threads.add(access.place, machine::lane_bit(lane));
-  return race;
+  race->threads.add(access.place, machine::lane_bit(lane));
+  return *race;
 }
 
 void RaceCheck::on_fence(const machine::Place& place, machine::LaneMask lanes,
@@ -296,6 +329,7 @@ void RaceCheck::on_barrier(const machine::Place& place, const machine::BarrierPa
 
 void RaceCheck::on_launch_end(std::span<const machine::Tally> /*tallies*/) {
   for (const Race& race : races_) report(Stage::kRace, explain(launch(), race));
+  report(Stage::kBadAddress, neighbours_.take());
   races_.clear();
   race_keys_.clear();
   update_ = {};

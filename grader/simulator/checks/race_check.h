@@ -5,6 +5,7 @@
 
 #include "simulator/checks/lost_update.h"
 #include "simulator/checks/mark.h"
+#include "simulator/checks/neighbour_watch.h"
 #include "simulator/checks/ordering.h"
 #include "simulator/checks/race.h"
 #include "simulator/machine/zeroed_array.h"
@@ -12,7 +13,7 @@
 namespace warpschool::checks {
 
 // race, in shared and global memory. For each word it remembers the last write and two reads, and
-// asks Ordering whether they come before a new access.
+// asks Ordering whether they come before a new access. race_check_async.cc has Hopper's part.
 class RaceCheck final : public Check {
  public:
   using Check::Check;
@@ -24,6 +25,19 @@ class RaceCheck final : public Check {
                 machine::Scope scope) override;
   void on_warp_sync(const machine::Place& place, machine::LaneMask members) override;
   void on_barrier(const machine::Place& place, const machine::BarrierPassage& passage) override;
+  void on_bulk_access(const machine::BulkAccess& access) override;
+  void on_arrival(const machine::Place& place, machine::LaneMask lanes, machine::Gate gate,
+                  machine::Arrival arrival) override;
+  void on_phase_end(const machine::Place& place, machine::Gate gate) override;
+  void on_passage(const machine::Place& place, machine::LaneMask lanes,
+                  machine::Gate gate) override;
+  void on_signalled(const machine::Place& place, machine::Operation operation,
+                    machine::Gate gate) override;
+  void on_awaited(const machine::Place& place, machine::LaneMask lanes,
+                  machine::Operation operation) override;
+  void on_proxy_fence(const machine::Place& place, machine::LaneMask lanes) override;
+  void on_block_begin(const machine::Place& place) override;
+  void on_block_end(const machine::Place& place) override;
   void on_launch_end(std::span<const machine::Tally> tallies) override;
 
  private:
@@ -38,11 +52,21 @@ class RaceCheck final : public Check {
     Stamp last_write = 0;
     Stamp last_read = 0;
     Stamp last_second_read = 0;
+    // Shared memory that a neighbour or a bulk access has used, which no __syncthreads() orders.
+    bool is_open = false;
   };
 
-  struct Visit;
+  static constexpr uint32_t kWordSize = 4;
 
-  Shadow& shadow_of(const machine::MemoryAccess& access);
+  struct Visit;
+  class BulkVisit;
+
+  Shadow& shadow_of(const machine::Place& place, const machine::Region& region);
+  Stamp horizon_of(const Shadow& shadow, machine::Space space) const;
+  bool is_unfinished(Mark earlier, bool later_is_atomic, unsigned thread);
+  Race::Side side_of(Mark mark, bool writes);
+  // Null if there is none yet. The next race that is added is then that one.
+  Race* find_race(machine::Site earlier, machine::Site later, Race::Sort sort);
   Manner manner_of(const machine::MemoryAccess& access) const;
   void synchronise(const machine::MemoryAccess& access, bool releasing);
   template <typename Action>
@@ -50,18 +74,20 @@ class RaceCheck final : public Check {
   void follow_update(const Visit& visit);
   void visit_read(const Visit& visit);
   void visit_write(const Visit& visit);
-  bool conflicts(Mark earlier, Mark later, bool both_write);
+  bool conflicts(Mark earlier, Mark later, bool both_write, bool earlier_reads);
   bool conflicts_with_write(const Visit& visit, Mark write, Mark later);
   bool stores_same_value(const Visit& visit, unsigned lane, Mark earlier, Mark later) const;
   Race& note_race(const Visit& visit, Mark earlier, bool earlier_writes, Mark later,
                   bool same_value);
 
   Ordering ordering_;
+  AsyncOrder async_{ordering_};
+  NeighbourWatch neighbours_{ordering_, async_};
   PendingUpdate update_;
   std::unordered_map<uint64_t, std::pair<machine::Address, Shadow>> global_;  // By serial.
   std::vector<std::unique_ptr<Shadow>> shared_;                               // By residence.
   std::vector<Race> races_;
-  std::vector<uint64_t> race_keys_;  // The pair of sites and the severity of each race.
+  std::vector<uint64_t> race_keys_;  // The pair of sites and the sort of each race.
   size_t latest_race_ = 0;
 };
 

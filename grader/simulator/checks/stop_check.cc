@@ -31,10 +31,27 @@ std::pair<FindingKind, Phrase> explain(const machine::Stop& stop,
   }
 }
 
+void explain_barrier(const machine::Program& program, const machine::StuckBarrier& stuck,
+                     Finding& finding) {
+  const Phrase name = say<"mbarrier(variable, offset, is_part)">(
+      stuck.variable->name, stuck.offset, stuck.variable->size != sizeof(uint64_t));
+  finding.buffer = stuck.variable->name;
+  if (stuck.arrivals == stuck.expected_arrivals) {
+    finding.message =
+        say<"mbarrier.bytes(barrier, expected, arrived)">(name, stuck.expected_bytes, stuck.bytes);
+    finding.other_line = program.sites[stuck.announced_at].line;
+    finding.notes.insert(finding.notes.begin(),
+                         say<"mbarrier.announced(line)">(finding.other_line));
+  } else {
+    finding.message = say<"mbarrier.arrivals(barrier, expected, arrived)">(
+        name, stuck.expected_arrivals, stuck.arrivals);
+  }
+}
+
 }  // namespace
 
 void StopCheck::on_stop(const machine::Stop& stop) {
-  if (stop.cause == Cause::kDeadlock) return;  // Reported as the divergence that it is.
+  if (stop.cause == Cause::kDeadlock || stop.cause == Cause::kMisuse) return;  // Reported already.
   const auto [kind, message] = explain(stop, launch().request);
   Finding finding = finding_at(launch(), kind, stop.place, stop.lanes);
   finding.message = message;
@@ -46,6 +63,7 @@ void StopCheck::on_stop(const machine::Stop& stop) {
   } else {
     finding.notes = {first_by(finding)};
   }
+  if (stop.barrier) explain_barrier(launch().program, *stop.barrier, finding);
   report(Stage::kStop, std::move(finding));
 }
 

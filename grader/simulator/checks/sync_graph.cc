@@ -18,9 +18,14 @@ void SyncGraph::clear() {
 
 bool SyncGraph::is_full() const { return sequence_ >= kMostPublished; }
 
+uint64_t SyncGraph::next(Stamp stamp) {
+  latest_.push_back(latest_.empty() ? stamp : std::max(latest_.back(), stamp));
+  return ++sequence_;
+}
+
 SyncGraph::Node SyncGraph::add_node() {
   if (is_full()) return 0;
-  ++sequence_;
+  next();
   nodes_.emplace_back();
   return nodes_.size() - 1;
 }
@@ -35,7 +40,7 @@ SyncGraph::Node SyncGraph::node_at(uint64_t location) {
 void SyncGraph::publish(Node node, Subject subject, Stamp stamp) {
   if (is_full()) return;
   std::vector<Fact>& facts = nodes_[node].facts[subject];
-  if (facts.empty() || facts.back().stamp < stamp) facts.push_back({++sequence_, stamp});
+  if (facts.empty() || facts.back().stamp < stamp) facts.push_back({next(stamp), stamp});
 }
 
 void SyncGraph::publish(Node node, const Links& links) {
@@ -46,13 +51,23 @@ void SyncGraph::publish(Node node, const Links& links) {
     const auto implies = [&](const Inherited& known) {
       return known.link.node == link.node && known.link.as_of >= link.as_of;
     };
-    if (std::ranges::none_of(recent, implies)) inherited.push_back({++sequence_, link});
+    if (std::ranges::none_of(recent, implies)) inherited.push_back({next(), link});
   }
 }
 
 void SyncGraph::acquire_at(uint64_t location, Links& links) {
   const auto found = locations_.find(location);
   if (found != locations_.end()) acquire(found->second, links);
+}
+
+void SyncGraph::end_phase(uint64_t location) {
+  const auto found = locations_.find(location);
+  if (found != locations_.end()) nodes_[found->second].phase_end = sequence_;
+}
+
+void SyncGraph::acquire_phase(uint64_t location, Links& links) {
+  const auto found = locations_.find(location);
+  if (found != locations_.end()) add({found->second, nodes_[found->second].phase_end}, links);
 }
 
 bool SyncGraph::was_acquired(uint64_t location, const Links& links) const {
@@ -90,24 +105,32 @@ bool SyncGraph::covers(std::span<const Links* const> starts, std::span<const Sub
                        Stamp stamp) {
   if (is_full() || search_effort_ > kMostSearchEffort) return true;
   ++searches_;
-  frontier_.clear();
-  for (const Links* links : starts) frontier_.insert(frontier_.end(), links->begin(), links->end());
-
-  for (size_t next = 0; next < frontier_.size(); ++next) {
-    const Link link = frontier_[next];
+  // What had been published by then is too old to cover the stamp.
+  const auto too_old =
+      static_cast<uint64_t>(std::ranges::upper_bound(latest_, stamp) - latest_.begin());
+  const auto leads_to_fact = [&](Link link) {
     search_effort_ += subjects.size();
+    if (link.as_of <= too_old) return false;
+    frontier_.push_back(link);
+    return std::ranges::any_of(subjects, [&](Subject subject) {
+      return states(nodes_[link.node], link.as_of, subject, stamp);
+    });
+  };
+  frontier_.clear();
+  for (const Links* links : starts) {
+    if (std::ranges::any_of(*links, leads_to_fact)) return true;
+  }
+  for (size_t at = 0; at < frontier_.size(); ++at) {
+    const Link link = frontier_[at];
     Contents& contents = nodes_[link.node];
-    const uint64_t seen = contents.last_search == searches_ ? contents.searched_as_of : 0;
+    const uint64_t seen = contents.last_search == searches_ ? contents.searched_as_of : too_old;
     if (link.as_of <= seen) continue;
     contents.last_search = searches_;
     contents.searched_as_of = link.as_of;
-    for (const Subject subject : subjects) {
-      if (states(contents, link.as_of, subject, stamp)) return true;
-    }
     auto entry =
         std::ranges::upper_bound(contents.inherited, link.as_of, {}, &Inherited::published);
     for (; entry != contents.inherited.begin() && (entry - 1)->published > seen; --entry) {
-      frontier_.push_back((entry - 1)->link);
+      if (leads_to_fact((entry - 1)->link)) return true;
     }
   }
   return false;

@@ -10,8 +10,9 @@ namespace warpschool::checks {
 // A moment of the simulation. An access is ordered by whatever has a later stamp.
 using Stamp = uint32_t;
 
-// What threads have released through flags, locks and partial barriers. Each such object is a node
-// that only gains facts, so acquiring it takes no copy: only a link to it, as it was at that time.
+// What threads have released through flags, locks and all but whole-block barriers. Each such
+// object is a node that only gains facts, so acquiring it takes no copy: only a link to it, as it
+// was at that time.
 class SyncGraph {
  public:
   using Node = uint32_t;
@@ -36,6 +37,9 @@ class SyncGraph {
   // Does nothing where nothing has been released.
   void acquire_at(uint64_t location, Links& links);
   void acquire(Node node, Links& links) { add({node, sequence_}, links); }
+  // A phased barrier gives only what was published before its latest phase ended.
+  void end_phase(uint64_t location);
+  void acquire_phase(uint64_t location, Links& links);
   bool was_acquired(uint64_t location, const Links& links) const;
   // Moves the links of `from` into `into`.
   void merge(Links& from, Links& into);
@@ -56,17 +60,20 @@ class SyncGraph {
   struct Contents {
     std::unordered_map<Subject, std::vector<Fact>> facts;
     std::vector<Inherited> inherited;
+    uint64_t phase_end = 0;
     uint64_t last_search = 0;
     uint64_t searched_as_of = 0;
   };
 
   void add(Link link, Links& links);
   bool is_full() const;
+  uint64_t next(Stamp stamp = 0);
   static bool states(const Contents& contents, uint64_t as_of, Subject subject, Stamp stamp);
 
   std::vector<Contents> nodes_;
   std::unordered_map<uint64_t, Node> locations_;
-  uint64_t sequence_ = 0;  // Counts what has been published.
+  uint64_t sequence_ = 0;      // Counts what has been published.
+  std::vector<Stamp> latest_;  // For each of those, the latest stamp of any fact so far.
   uint64_t searches_ = 0;
   uint64_t search_effort_ = 0;
   Links frontier_;

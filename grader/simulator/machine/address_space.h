@@ -33,6 +33,22 @@ constexpr uint32_t plot_of(Address address) {
 // A shared variable lies as far into its plot as into the block's memory, which keeps its banks.
 constexpr uint32_t shared_offset(Address address) { return address % kPlotSize - kPlotMargin; }
 
+// The top bits of a shared address name another block of the cluster: its rank, plus one.
+inline constexpr unsigned kRankShift = 27;
+inline constexpr uint32_t kMaxRanks = (kWindowSize >> kRankShift) - 1;
+inline constexpr uint32_t kMaxPlotsInClusters = (1 << kRankShift) / kPlotSize - 1;
+
+constexpr Address without_rank(Address address) {
+  return address & ~(Address{kMaxRanks} << kRankShift);
+}
+constexpr Address with_rank(Address address, uint32_t rank) {
+  return without_rank(address) | Address{rank + 1} << kRankShift;
+}
+constexpr uint32_t rank_of(Address address, uint32_t own_rank) {
+  const uint32_t bits = static_cast<uint32_t>(address) >> kRankShift;
+  return bits == 0 ? own_rank : bits - 1;
+}
+
 // 0 for the spaces whose addresses are generic already.
 constexpr Address window_of(Space space) {
   switch (space) {

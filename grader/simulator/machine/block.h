@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <map>
 #include <memory>
 #include <vector>
 
@@ -17,13 +18,17 @@ struct BarrierState {
   uint32_t threads = 0;  // How many it waits for; 0 for the whole block.
 };
 
+struct Cluster;
+
 // The state of one unfinished block. It is used again for a later block of the launch.
 struct Block {
-  Block(Grid& grid, uint32_t number);
+  Block(Grid& grid, Cluster& home, uint32_t number);
 
-  void restart(const Grid& grid, uint64_t block_index);
+  void restart(uint64_t block_index, Dim3 block_id);
 
+  Cluster& cluster;
   const uint32_t residence;
+  const uint32_t rank;
   uint64_t index = 0;
   Dim3 id;
   std::vector<std::unique_ptr<Warp>> warps;
@@ -36,7 +41,20 @@ struct Block {
 
   std::vector<std::byte> shared_bytes;
   std::vector<ByteState> shared_states;
-  std::vector<Region> shared_regions;  // By plot.
+  std::vector<Region> shared_regions;             // By plot.
+  std::map<uint32_t, Transactions> transactions;  // By the offset of their mbarrier.
+};
+
+// Blocks that are resident together. In a launch without clusters, each is a single block.
+struct Cluster {
+  Cluster(Grid& grid, uint32_t first_residence);
+
+  void restart(const Grid& grid, uint64_t cluster_index);
+
+  const Dim3 shape;
+  uint64_t index = 0;
+  std::vector<std::unique_ptr<Block>> blocks;  // By rank.
+  bool barrier_in_use = false;
 };
 
 }  // namespace warpschool::machine

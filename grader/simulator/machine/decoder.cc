@@ -68,11 +68,11 @@ ptx::Type Decoder::type() const {
 }
 
 std::optional<Space> Decoder::take_space() {
-  if (take_one_of({"shared", "shared::cta"})) return Space::kShared;
-  if (take_one_of({"param", "param::entry", "param::func"})) return Space::kParam;
-  if (take("global")) return Space::kGlobal;
-  if (take("local")) return Space::kLocal;
-  return take("const") ? std::optional(Space::kConstant) : std::nullopt;
+  const std::initializer_list<std::string_view> names{"global", "local",        "const",
+                                                      "shared", "shared::cta",  "shared::cluster",
+                                                      "param",  "param::entry", "param::func"};
+  const auto taken = take_one_of(names);
+  return taken ? ptx::parse_space(std::data(names)[*taken]) : std::nullopt;
 }
 
 void Decoder::take_cache_hints() {

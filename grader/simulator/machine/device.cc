@@ -17,6 +17,7 @@ Ending ending_of(Stop::Cause cause) {
     case Stop::Cause::kTrap:
     case Stop::Cause::kStackOverflow:
     case Stop::Cause::kBadCall:
+    case Stop::Cause::kMisuse:
       return Ending::kTrap;
     case Stop::Cause::kUnsupported:
       return Ending::kUnsupported;
@@ -25,10 +26,17 @@ Ending ending_of(Stop::Cause cause) {
   }
 }
 
+bool is_made_of_clusters(const LaunchRequest& request) {
+  const Dim3 cluster = request.cluster_shape();
+  const Dim3 grid = request.grid;
+  return cluster.volume() != 0 && cluster.volume() < kMaxRanks && grid.x % cluster.x == 0 &&
+         grid.y % cluster.y == 0 && grid.z % cluster.z == 0;
+}
+
 void check_shape(const LaunchRequest& request) {
   const uint64_t threads = request.block.volume();
   if (!request.kernel || threads == 0 || threads > uint64_t{kMaxWarps} * kWarpSize ||
-      request.dynamic_shared_bytes > kMaxVariableSize / 2) {
+      request.dynamic_shared_bytes > kMaxVariableSize / 2 || !is_made_of_clusters(request)) {
     throw std::invalid_argument("the simulator was given a launch that no GPU accepts");
   }
 }

@@ -72,6 +72,7 @@ class Grid {
 
   uint64_t span = 0;  // The most instructions that a warp of a finished block has executed.
   uint64_t requests = 0;
+  Operation copies = 0;
   std::string output;
   OriginCodes origins;
   Address sync_workspace = 0;  // What grid.sync() counts in.

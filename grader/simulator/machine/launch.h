@@ -46,6 +46,8 @@ struct KernelInfo {
   uint32_t local_bytes = 0;                            // Of the kernel's own frame.
   uint32_t max_threads = target::kMaxThreadsPerBlock;  // Lowered by __launch_bounds__.
   std::optional<Dim3> required_block;
+  std::optional<Dim3> required_cluster;
+  bool needs_cluster = false;
 };
 
 // In steps: a warp instruction is one step, and those that are slow to simulate are several.
@@ -62,7 +64,11 @@ struct LaunchRequest {
   bool cooperative = false;      // All blocks are resident at once, and grid.sync() works.
   bool record_accesses = false;  // Fills results::Launch::accesses.
   results::BlockOrder block_order = results::BlockOrder::kForward;
+  std::optional<Dim3> cluster;  // In blocks. Without one, it is the kernel's own.
 
+  Dim3 cluster_shape() const {
+    return cluster.value_or(kernel->required_cluster.value_or(Dim3{1, 1, 1}));
+  }
   uint32_t shared_bytes() const { return kernel->static_shared_bytes + dynamic_shared_bytes; }
 };
 

@@ -54,6 +54,8 @@ KernelInfo describe_kernel(ModuleId module, const ptx::Function& function, const
   }
   const auto shape = [](const auto& sizes) { return Dim3{sizes[0], sizes[1], sizes[2]}; };
   if (function.required_threads) info.required_block = shape(*function.required_threads);
+  if (function.required_cluster) info.required_cluster = shape(*function.required_cluster);
+  info.needs_cluster = function.needs_cluster;
   if (const auto bound = function.max_threads ? function.max_threads : function.required_threads) {
     info.max_threads = std::min<uint64_t>(info.max_threads, shape(*bound).volume());
   }

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "simulator/machine/address_space.h"
+#include "simulator/machine/async_events.h"
 #include "simulator/machine/program.h"
 
 // What the simulator tells those who watch it: one event per warp instruction.
@@ -16,11 +17,14 @@ struct Place {
   uint32_t warp = 0;
   Site site = kNoSite;
   const Instruction* instruction = nullptr;
+  uint64_t cluster = 0;
+  uint32_t rank = 0;  // In the cluster, whose blocks have consecutive residences.
 };
 
 // An allocation, a shared variable, a local array or the kernel's parameters.
 struct Region {
   Space space = Space::kGlobal;
+  uint8_t rank = 0;  // Of the block whose shared memory it is.
   Address base = 0;
   uint64_t size = 0;
   const Allocation* allocation = nullptr;
@@ -42,12 +46,13 @@ enum class Strength : uint8_t {
   kAtomic,
   kCompareAndSwap,
 };
-enum class Scope : uint8_t { kBlock, kDevice };
+enum class Scope : uint8_t { kBlock, kCluster, kDevice };
 
 enum class Traffic : uint8_t {
   kOrdinary,
-  kMatrixRows,  // ldmatrix: each lane names a row of 16 bytes.
+  kMatrixRows,  // ldmatrix, stmatrix: each lane names a row of 16 bytes.
   kAsyncCopy,   // The read that a cp.async makes.
+  kBulk,        // Only in a fault: a range of a bulk copy or of an operand of wgmma.
   kImplied,     // No request of its own: a cp.async's write, an mbarrier, a call's argument.
 };
 
@@ -73,6 +78,19 @@ struct MemoryAccess {
   uint64_t request = 0;               // The same in all the parts of one request.
 };
 
+// What a bulk copy or a wgmma reads or writes in one region, at some time before it is complete.
+struct BulkAccess {
+  const Place& place;
+  unsigned lane = 0;  // That started it.
+  Engine engine = Engine::kCopy;
+  AccessKind kind = AccessKind::kLoad;
+  const Region& region;
+  std::span<const Run> runs;
+  Operation operation = 0;
+  ptx::Type type = ptx::Type::b8;
+  bool is_barrier = false;  // The copy only counts its bytes there.
+};
+
 // Why an access was suppressed.
 enum class Fault : uint8_t {
   kOutOfBounds,
@@ -86,7 +104,8 @@ enum class Fault : uint8_t {
 
 // Where an undefined value came from.
 struct Origin {
-  enum class Source : uint8_t { kRegister, kLoad, kShuffle };
+  // kWgmma: a result that has not been waited for. No observer sees it, and `site` is a tag.
+  enum class Source : uint8_t { kRegister, kLoad, kShuffle, kWgmma };
 
   Site site = kNoSite;
   Source source = Source::kRegister;
@@ -123,6 +142,7 @@ struct Stop {
     kEndlessWait,  // A loop that polls memory.
     kTooLong,      // Blocks were still finishing when the limit came.
     kDeadlock,     // After on_deadlock.
+    kMisuse,       // After on_misuse.
   };
   Cause cause = Cause::kTrap;
   Place place;
@@ -130,6 +150,7 @@ struct Stop {
   std::string text;
   uint64_t blocks_finished = 0;
   uint64_t blocks_started = 0;
+  std::optional<StuckBarrier> barrier;  // That a kEndlessWait is at.
 };
 
 // How often one instruction ran at one site.
@@ -177,6 +198,7 @@ class Observer {
 
   // Before the access takes effect.
   virtual void on_access(const MemoryAccess& /*access*/) {}
+  virtual void on_bulk_access(const BulkAccess& /*access*/) {}
   // The region is the one that the lanes were most likely aiming at, if there is any.
   virtual void on_fault(const MemoryAccess& /*access*/, Fault /*fault*/) {}
 
@@ -207,6 +229,19 @@ class Observer {
   virtual void on_fence(const Place& /*place*/, LaneMask /*lanes*/, Scope /*scope*/) {}
   virtual void on_warp_sync(const Place& /*place*/, LaneMask /*members*/) {}
   virtual void on_barrier(const Place& /*place*/, const BarrierPassage& /*passage*/) {}
+  virtual void on_arrival(const Place& /*place*/, LaneMask /*lanes*/, Gate /*gate*/,
+                          Arrival /*arrival*/) {}
+  virtual void on_phase_end(const Place& /*place*/, Gate /*gate*/) {}
+  // The lanes have seen the end of the gate's latest phase.
+  virtual void on_passage(const Place& /*place*/, LaneMask /*lanes*/, Gate /*gate*/) {}
+  // An operation is complete: for those who pass the gate, or for the lanes that have waited.
+  virtual void on_signalled(const Place& /*place*/, Operation /*operation*/, Gate /*gate*/) {}
+  virtual void on_awaited(const Place& /*place*/, LaneMask /*lanes*/, Operation /*operation*/) {}
+  virtual void on_proxy_fence(const Place& /*place*/, LaneMask /*lanes*/) {}
+  // Only for a block that has others in its cluster.
+  virtual void on_block_begin(const Place& /*place*/) {}
+  virtual void on_block_end(const Place& /*place*/) {}
+  virtual void on_misuse(const Place& /*place*/, LaneMask /*lanes*/, const Misuse& /*misuse*/) {}
 
   // A block-wide barrier was completed by threads at different instructions.
   virtual void on_split_barrier(std::span<const Waiters> /*waiters*/) {}

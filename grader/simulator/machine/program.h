@@ -48,7 +48,17 @@ class Behaviour {
   virtual void execute(Warp& warp, LaneMask lanes) const = 0;
 };
 
-enum class Category : uint8_t { kOther, kBranch, kBarrier, kShuffle, kMma };
+enum class Category : uint8_t {
+  kOther,
+  kBranch,
+  kBarrier,
+  kShuffle,
+  kMma,
+  kClusterBarrier,
+  kWgmma,
+  kBulkCopy,
+  kTensorCopy
+};
 
 struct Instruction {
   std::unique_ptr<const Behaviour> behaviour;

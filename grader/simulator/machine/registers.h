@@ -55,6 +55,7 @@ class Registers {
     target.lanes = (target.lanes & ~lanes) | (taint.lanes & lanes);
     if ((taint.lanes & lanes) != 0) target.origin = taint.origin;
   }
+  std::span<Taint> all_taints() { return std::span(taints_).subspan(Slot::kFirstTaint); }
 
   SavedRegister save(Slot slot, unsigned lane) const;
   void restore(Slot slot, unsigned lane, SavedRegister saved);

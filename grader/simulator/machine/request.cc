@@ -18,10 +18,20 @@ Region region_of(const Allocation& allocation) {
           .states = allocation.states.data()};
 }
 
+Region region_of_neighbour(const Block& block, Address address) {
+  const uint32_t plot = plot_of(without_rank(address));
+  const uint32_t rank = rank_of(address, block.rank);
+  if (plot >= block.shared_regions.size()) return {.space = Space::kShared};
+  if (rank >= block.cluster.blocks.size()) return {Space::kShared, static_cast<uint8_t>(rank)};
+  Region region = block.cluster.blocks[rank]->shared_regions[plot];
+  region.base = with_rank(region.base, rank);
+  return region;
+}
+
 Region shared_region(const Block& block, Address address) {
   const uint32_t plot = plot_of(address);
   return plot < block.shared_regions.size() ? block.shared_regions[plot]
-                                            : Region{.space = Space::kShared};
+                                            : region_of_neighbour(block, address);
 }
 
 Region global_region(Warp& warp, Address address, unsigned lane) {
@@ -128,6 +138,33 @@ Region locate(Warp& warp, Address address, unsigned lane) {
     default:
       return global_region(warp, address, lane);
   }
+}
+
+std::optional<Region> locate_range(Warp& warp, unsigned lane, AccessStyle style, Address address,
+                                   uint64_t size, uint32_t alignment) {
+  const Region region = locate(warp, address, lane);
+  style.traffic = Traffic::kBulk;
+  style.width = 1;
+  std::optional<Fault> fault = fault_of(region, style, address);
+  const uint64_t room = fault ? 0 : region.base + region.size - address;
+  if (!fault && address % alignment != 0) {
+    fault = Fault::kMisaligned;
+    style.width = alignment;
+  } else if (size > room) {
+    fault = fault.value_or(Fault::kOutOfBounds);
+    style.width = std::min<uint64_t>(size - room, UINT32_MAX);
+    address += room;
+  }
+  if (!fault) return region;
+  Lanes64 addresses{};
+  addresses[lane] = address;
+  warp.grid.notify(&Observer::on_fault,
+                   MemoryAccess{warp.place, style, region, addresses, lane_bit(lane)}, *fault);
+  return std::nullopt;
+}
+
+Address address_for(Warp& warp, const AddressOperand& operand, unsigned lane) {
+  return request_for(warp, operand, lane_bit(lane)).addresses[lane];
 }
 
 Parts::Parts(Warp& warp, const AccessStyle& style, const Request& request, const std::byte* stored)

@@ -19,6 +19,13 @@ Request request_for(Warp& warp, const AddressOperand& operand, LaneMask lanes);
 // The region that holds the address, or the one that it has most likely strayed from.
 Region locate(Warp& warp, Address address, unsigned lane);
 
+// The region that holds all of a range. Otherwise nothing, and the observers hear of the fault.
+std::optional<Region> locate_range(Warp& warp, unsigned lane, AccessStyle style, Address address,
+                                   uint64_t size, uint32_t alignment);
+
+// The address of one lane, which must be defined.
+Address address_for(Warp& warp, const AddressOperand& operand, unsigned lane);
+
 // Splits a request by region, and tells the observers of each part and of each faulty lane.
 class Parts {
  public:

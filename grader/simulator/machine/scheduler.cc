@@ -5,7 +5,10 @@
 #include <utility>
 #include "simulator/machine/following.h"
 #include "simulator/machine/instructions/barriers.h"
+#include "simulator/machine/instructions/bulk_copy.h"
+#include "simulator/machine/instructions/clusters.h"
 #include "simulator/machine/instructions/collective.h"
+#include "simulator/machine/instructions/memory_barrier.h"
 
 namespace warpschool::machine {
 namespace {
@@ -71,82 +74,122 @@ bool can_run(const Warp& warp) {
 
 class Scheduler {
  public:
-  explicit Scheduler(Grid& grid) : grid_(grid), next_review_(grid.request.instruction_limit) {}
+  explicit Scheduler(Grid& grid)
+      : grid_(grid),
+        cluster_size_(grid.request.cluster_shape().volume()),
+        next_review_(grid.request.instruction_limit) {}
 
   void run() {
     while (finished_ < grid_.request.grid.volume()) {
-      std::erase_if(resident_, [&](Block* block) { return take_turn(*block); });
+      std::erase_if(resident_, [&](Cluster* cluster) { return take_turn(*cluster); });
       while (started_ < grid_.request.grid.volume() && has_room()) {
-        Block& block = start_block();
-        if (!take_turn(block)) resident_.push_back(&block);
+        Cluster& cluster = start_cluster();
+        if (!take_turn(cluster)) resident_.push_back(&cluster);
       }
     }
   }
 
   Stop completed(Stop stop) {
-    for (const auto& block : blocks_) grid_.steps += block->steps;
+    for (const auto& cluster : clusters_) {
+      for (const auto& block : cluster->blocks) grid_.steps += block->steps;
+    }
     stop.blocks_started = started_;
     stop.blocks_finished = finished_;
     return stop;
   }
 
  private:
+  enum class Round : uint8_t { kStuck, kSpun, kProgressed };
+
   bool has_room() const {
     if (grid_.request.cooperative || resident_.empty()) return true;
-    return resident_.size() < kMaxResidentBlocks &&
-           (resident_.size() + 1) * resident_.front()->warps.size() <= kMaxResidentWarps;
+    const size_t blocks = (resident_.size() + 1) * cluster_size_;
+    return blocks <= kMaxResidentBlocks &&
+           blocks * resident_.front()->blocks.front()->warps.size() <= kMaxResidentWarps;
   }
 
-  Block& start_block() {
+  Cluster& start_cluster() {
     if (vacant_.empty()) {
-      blocks_.push_back(std::make_unique<Block>(grid_, blocks_.size()));
-      vacant_.push_back(blocks_.back().get());
+      clusters_.push_back(std::make_unique<Cluster>(grid_, clusters_.size() * cluster_size_));
+      vacant_.push_back(clusters_.back().get());
     }
-    Block& block = *vacant_.back();
+    Cluster& cluster = *vacant_.back();
     vacant_.pop_back();
     const results::BlockOrder order = grid_.request.block_order;
-    const uint64_t remaining = grid_.request.grid.volume() - ++started_;
-    block.restart(grid_, order == results::BlockOrder::kReversed ? remaining : started_ - 1);
-    block.short_turns = order == results::BlockOrder::kInTurns ? kShortTurns : 0;
-    block.steps += block.warps.size() * (4 + grid_.program.taint_count / 64) +
-                   grid_.context.shared_bytes / 1024;
-    return block;
+    const uint64_t before = std::exchange(started_, started_ + cluster_size_);
+    const uint64_t remaining = grid_.request.grid.volume() - started_;
+    cluster.restart(grid_,
+                    (order == results::BlockOrder::kReversed ? remaining : before) / cluster_size_);
+    for (const auto& block : cluster.blocks) {
+      block->short_turns = order == results::BlockOrder::kInTurns ? kShortTurns : 0;
+      block->steps += block->warps.size() * (4 + grid_.program.taint_count / 64) +
+                      grid_.context.shared_bytes / 1024;
+    }
+    return cluster;
   }
 
-  // A block runs to its end, unless it seems to be waiting for another. True if it has finished.
+  // A cluster runs to its end, unless it seems to be waiting for another. True if it has finished.
+  bool take_turn(Cluster& cluster) {
+    for (unsigned polls = 0;;) {
+      bool ran = false;
+      bool live = false;
+      bool polled = false;
+      for (const auto& block : cluster.blocks) {
+        if (block->live_warps == 0) continue;
+        ran |= take_turn(*block);
+        if (block->live_warps == 0) finish(*block);
+        live |= block->live_warps != 0;
+        polled |= block->polled_global;
+      }
+      if (!live) break;
+      if (!ran) stop_at_deadlock(cluster);
+      if (polled && (cluster_size_ == 1 || ++polls == kIdleRoundsInATurn)) return false;
+    }
+    vacant_.push_back(&cluster);
+    return true;
+  }
+
+  // Until the block ends, or waits for another. False if none of its warps could run.
   bool take_turn(Block& block) {
     block.polled_global = false;
-    unsigned idle_rounds = 0;
-    while (block.live_warps != 0) {
-      idle_rounds = run_round(block) ? 0 : idle_rounds + 1;
-      const bool waits = idle_rounds >= kIdleRoundsInATurn || block.steps > kBlockTurn;
+    bool ran = false;
+    for (unsigned idle_rounds = 0; block.live_warps != 0;) {
+      const Round round = run_round(block);
+      if (round == Round::kStuck) break;
+      ran = true;
+      idle_rounds = round == Round::kProgressed ? 0 : idle_rounds + 1;
+      const bool is_long = block.steps > kBlockTurn;
+      if (cluster_size_ > 1 && (idle_rounds > 0 || is_long)) break;
+      const bool waits = idle_rounds >= kIdleRoundsInATurn || is_long;
       if ((waits || block.short_turns > 0) && block.polled_global) break;
     }
     if (block.short_turns > 0) --block.short_turns;
     grid_.steps += std::exchange(block.steps, 0);
-    if (block.live_warps != 0) return false;
-    for (const auto& warp : block.warps) grid_.span = std::max(grid_.span, warp->executed);
-    ++finished_;
-    last_finish_ = grid_.steps;
-    vacant_.push_back(&block);
-    return true;
+    return ran;
   }
 
-  // Gives each warp a turn. False if all that ran did nothing but spin.
-  bool run_round(Block& block) {
-    bool ran = false;
-    bool progressed = false;
+  void finish(const Block& block) {
+    for (const auto& warp : block.warps) grid_.span = std::max(grid_.span, warp->executed);
+    report_unfinished_copies(block);
+    if (cluster_size_ > 1) grid_.notify(&Observer::on_block_end, block.warps.front()->place);
+    ++finished_;
+    last_finish_ = grid_.steps;
+  }
+
+  // Gives each warp a turn.
+  Round run_round(Block& block) {
+    Round round = Round::kStuck;
     for (const unsigned index : EachBit(block.live_warps)) {
       Warp& warp = *block.warps[index];
       if (!can_run(warp)) continue;
-      ran = true;
       run_warp(warp);
-      progressed |= warp.lanes_in(Path::State::kYielded) == 0;
+      const bool spins = warp.lanes_in(Path::State::kYielded) != 0;
+      round = std::max(round, spins ? Round::kSpun : Round::kProgressed);
       if (warp.live == 0) block.live_warps &= ~lane_bit(index);
       update_barriers(warp);
+      if (cluster_size_ > 1 || block.cluster.barrier_in_use) update_cluster_barrier(warp);
     }
-    if (!ran) stop_at_deadlock(block);
-    return progressed;
+    return round;
   }
 
   void run_warp(Warp& warp) {
@@ -169,10 +212,13 @@ class Scheduler {
     }
   }
 
-  [[noreturn]] void stop_at_deadlock(const Block& block) const {
+  [[noreturn]] void stop_at_deadlock(const Cluster& cluster) const {
+    using enum Path::State;
     std::vector<Waiters> waiters;
-    for (const Path::State state : {Path::State::kGathering, Path::State::kAtBarrier}) {
-      for (const auto& warp : block.warps) warp->list_waiters(state, waiters);
+    for (const Path::State state : {kGathering, kAtWarpgroup, kAtBarrier, kAtClusterBarrier}) {
+      for (const auto& block : cluster.blocks) {
+        for (const auto& warp : block->warps) warp->list_waiters(state, waiters);
+      }
     }
     grid_.notify(&Observer::on_deadlock, std::span<const Waiters>(waiters));
     throw Stopped{{Stop::Cause::kDeadlock, waiters.front().place, waiters.front().lanes}};
@@ -201,15 +247,17 @@ class Scheduler {
     }
     if (last_finish_ <= lately) {
       stop.cause = warp.polled_this_turn ? Stop::Cause::kEndlessWait : Stop::Cause::kEndlessLoop;
+      blame_memory_barrier(warp.block.cluster, lately, stop);
     }
     throw Stopped{stop};
   }
 
   Grid& grid_;
+  uint64_t cluster_size_;
   uint64_t next_review_;
-  std::vector<std::unique_ptr<Block>> blocks_;
-  std::vector<Block*> resident_;
-  std::vector<Block*> vacant_;
+  std::vector<std::unique_ptr<Cluster>> clusters_;
+  std::vector<Cluster*> resident_;
+  std::vector<Cluster*> vacant_;
   uint64_t started_ = 0;
   uint64_t finished_ = 0;
   uint64_t last_finish_ = 0;

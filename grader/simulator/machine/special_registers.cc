@@ -34,6 +34,29 @@ template <Axis kAxis>
 uint64_t grid_size(const Warp& warp, unsigned /*lane*/) {
   return warp.grid.request.grid.*kAxis;
 }
+template <Axis kAxis>
+uint64_t cluster_id(const Warp& warp, unsigned /*lane*/) {
+  return warp.block.id.*kAxis / warp.block.cluster.shape.*kAxis;
+}
+template <Axis kAxis>
+uint64_t cluster_count(const Warp& warp, unsigned /*lane*/) {
+  return warp.grid.request.grid.*kAxis / warp.block.cluster.shape.*kAxis;
+}
+template <Axis kAxis>
+uint64_t id_in_cluster(const Warp& warp, unsigned /*lane*/) {
+  return warp.block.id.*kAxis % warp.block.cluster.shape.*kAxis;
+}
+template <Axis kAxis>
+uint64_t cluster_size(const Warp& warp, unsigned /*lane*/) {
+  return warp.block.cluster.shape.*kAxis;
+}
+uint64_t cluster_rank(const Warp& warp, unsigned /*lane*/) { return warp.block.rank; }
+uint64_t cluster_volume(const Warp& warp, unsigned /*lane*/) {
+  return warp.block.cluster.shape.volume();
+}
+uint64_t has_clusters(const Warp& warp, unsigned /*lane*/) {
+  return warp.grid.request.cluster || warp.grid.request.kernel->required_cluster ? 1 : 0;
+}
 template <uint64_t kValue>
 uint64_t fixed(const Warp& /*warp*/, unsigned /*lane*/) {
   return kValue;
@@ -77,6 +100,21 @@ constexpr auto kSpecialRegisters = std::to_array<SpecialRegister>({
     {"%nctaid.x", kLaunch, grid_size<&Dim3::x>},
     {"%nctaid.y", kLaunch, grid_size<&Dim3::y>},
     {"%nctaid.z", kLaunch, grid_size<&Dim3::z>},
+    {"%clusterid.x", kBlock, cluster_id<&Dim3::x>},
+    {"%clusterid.y", kBlock, cluster_id<&Dim3::y>},
+    {"%clusterid.z", kBlock, cluster_id<&Dim3::z>},
+    {"%nclusterid.x", kLaunch, cluster_count<&Dim3::x>},
+    {"%nclusterid.y", kLaunch, cluster_count<&Dim3::y>},
+    {"%nclusterid.z", kLaunch, cluster_count<&Dim3::z>},
+    {"%cluster_ctaid.x", kBlock, id_in_cluster<&Dim3::x>},
+    {"%cluster_ctaid.y", kBlock, id_in_cluster<&Dim3::y>},
+    {"%cluster_ctaid.z", kBlock, id_in_cluster<&Dim3::z>},
+    {"%cluster_nctaid.x", kLaunch, cluster_size<&Dim3::x>},
+    {"%cluster_nctaid.y", kLaunch, cluster_size<&Dim3::y>},
+    {"%cluster_nctaid.z", kLaunch, cluster_size<&Dim3::z>},
+    {"%cluster_ctarank", kLaunch, cluster_rank},
+    {"%cluster_nctarank", kLaunch, cluster_volume},
+    {"%is_explicit_cluster", kLaunch, has_clusters},
     {"%laneid", kLaunch, lane_id},
     {"%warpid", kLaunch, warp_id},
     {"%nwarpid", kLaunch, fixed<64>},

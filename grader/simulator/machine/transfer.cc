@@ -5,6 +5,7 @@
 #include <type_traits>
 
 #include "simulator/machine/grid.h"
+#include "simulator/machine/instructions/wgmma.h"
 
 namespace warpschool::machine {
 namespace {
@@ -89,6 +90,11 @@ MemoryAccess narrowed(const MemoryAccess& part, LaneMask lanes) {
 
 void store_taint(Warp& warp, const MemoryAccess& part, Taint taint, uint32_t offset,
                  uint32_t size) {
+  if (taint.origin.source == Origin::Source::kWgmma) {
+    // Unoptimised code keeps accumulators in local memory, where they cannot be followed.
+    return part.region.space == Space::kLocal ? stop_following(warp, taint)
+                                              : read_in_flight(warp, taint);
+  }
   ByteState state = ByteState::kKernelUndefined;
   if (part.region.space != Space::kGlobal) {
     state = warp.grid.origins.encode(taint.origin);

@@ -5,6 +5,7 @@
 
 #include "simulator/machine/grid.h"
 #include "simulator/machine/instructions/calls.h"
+#include "simulator/machine/instructions/wgmma.h"
 #include "simulator/machine/special_registers.h"
 
 namespace warpschool::machine {
@@ -18,12 +19,14 @@ Warp::Warp(Grid& owner, Block& home, uint32_t index, LaneMask threads)
     : grid(owner), block(home), registers(owner.program), present(threads) {
   place.residence = home.residence;
   place.warp = index;
+  place.rank = home.rank;
   set_special_registers(*this, Lifetime::kLaunch);
 }
 
 void Warp::restart() {
   place.block = block.id;
   place.block_index = block.index;
+  place.cluster = block.cluster.index;
   place.instruction = &grid.program.instructions.front();
   place.site = place.instruction->site;
   registers.forget();
@@ -33,6 +36,7 @@ void Warp::restart() {
   paths.assign(1, {0, present});
   polled = changed_memory = false;
   copies.clear();
+  async_.reset();
   bytes_in_flight = 0;
   executed = 0;
   call_sites.fill(place.site);
@@ -87,6 +91,13 @@ void Warp::suspend(LaneMask lanes, Path::State state) {
   add_path({pc, lanes, state});
 }
 
+void Warp::hold(LaneMask lanes, Path::State state) {
+  if ((running & lanes) != 0) return suspend(lanes, state);
+  for (Path& path : paths) {
+    if ((path.lanes & lanes) != 0) path.state = state;
+  }
+}
+
 void Warp::exit(LaneMask lanes) {
   running &= ~lanes;
   live &= ~lanes;
@@ -137,12 +148,18 @@ void Warp::note_poll(Space space) {
 }
 
 void Warp::use(Taint taint, Use how) {
+  if (taint.origin.source == Origin::Source::kWgmma) return read_in_flight(*this, taint);
   if (taint.origin.site == kNoSite) taint.origin.site = place.site;
   grid.notify(&Observer::on_undefined_use, place, taint.lanes, taint.origin, how);
 }
 
 void Warp::stop(Stop::Cause cause, LaneMask lanes, std::string text) const {
   throw Stopped{{cause, place, lanes, std::move(text)}};
+}
+
+void Warp::stop(const Misuse& misuse, unsigned lane) const {
+  grid.notify(&Observer::on_misuse, place, lane_bit(lane), misuse);
+  stop(Stop::Cause::kMisuse, lane_bit(lane));
 }
 
 }  // namespace warpschool::machine

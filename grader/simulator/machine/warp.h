@@ -3,6 +3,7 @@
 #include <array>
 #include <vector>
 
+#include "simulator/machine/async_state.h"
 #include "simulator/machine/local_memory.h"
 #include "simulator/machine/registers.h"
 
@@ -22,6 +23,8 @@ struct Path {
     kYielded,    // Spinning, so the others go first.
     kGathering,  // At a warp-wide instruction, for the rest of its mask.
     kAtBarrier,
+    kAtClusterBarrier,
+    kAtWarpgroup,  // For the other warps to commit the wgmma that these wait for.
   };
   uint32_t pc = 0;  // Where they go on. Those that wait, wait at the instruction before.
   LaneMask lanes = 0;
@@ -68,6 +71,8 @@ class Warp {
   void jump(LaneMask lanes, uint32_t target);
   void suspend(LaneMask lanes, Path::State state);
   void exit(LaneMask lanes);
+  // As `suspend`, for all the lanes of a collective that is being completed.
+  void hold(LaneMask lanes, Path::State state);
   // Makes these lanes ready, where they are in that state.
   void wake(LaneMask lanes, Path::State state);
 
@@ -84,6 +89,7 @@ class Warp {
   }
   void use(Taint taint, Use how);
   [[noreturn]] void stop(Stop::Cause cause, LaneMask lanes, std::string text = {}) const;
+  [[noreturn]] void stop(const Misuse& misuse, unsigned lane) const;
 
   Grid& grid;
   Block& block;
@@ -110,9 +116,14 @@ class Warp {
   uint32_t bytes_in_flight = 0;  // That those have read.
   Lanes32 commits{};
   uint64_t executed = 0;  // Instructions, since the start of its block.
+  // Made when first needed, so that a warp that has no use for it starts quickly.
+  AsyncState& async() { return async_ ? *async_ : *(async_ = std::make_unique<AsyncState>()); }
+  const AsyncState* async_if_any() const { return async_.get(); }
 
  private:
   void add_path(Path path);
+
+  std::unique_ptr<AsyncState> async_;
 };
 
 }  // namespace warpschool::machine

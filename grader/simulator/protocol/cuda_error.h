@@ -28,6 +28,7 @@ enum class CudaError : int32_t {
   kMisalignedAddress = 716,
   kLaunchFailure = 719,
   kCooperativeLaunchTooLarge = 720,
+  kInvalidClusterSize = 912,
 };
 
 // What cudaGetErrorName and cudaGetErrorString return.

@@ -35,5 +35,6 @@
   X(cudaFuncGetAttributes) X(cudaFuncSetAttribute) X(cudaFuncSetCacheConfig) \
   X(cudaFuncSetSharedMemConfig) X(cudaOccupancyMaxActiveBlocksPerMultiprocessor) \
   X(cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags) \
-  X(cudaOccupancyAvailableDynamicSMemPerBlock) X(cudaLaunchKernelExC)
+  X(cudaOccupancyAvailableDynamicSMemPerBlock) X(cudaLaunchKernelExC) \
+  X(cudaOccupancyMaxActiveClusters) X(cudaOccupancyMaxPotentialClusterSize)
 // clang-format on

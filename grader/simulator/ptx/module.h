@@ -133,6 +133,8 @@ struct Function {
   std::vector<Variable> results;
   std::optional<std::array<std::uint32_t, 3>> max_threads;       // .maxntid
   std::optional<std::array<std::uint32_t, 3>> required_threads;  // .reqntid
+  std::optional<std::array<std::uint32_t, 3>> required_cluster;  // .reqnctapercluster
+  bool needs_cluster = false;                                    // .explicitcluster
 
   // Nested { } scopes are flattened: each declaration has an entry of its own, so names may repeat.
   std::vector<Register> registers;  // only those that an instruction uses

@@ -161,7 +161,7 @@ class ModuleParser {
     return parameters;
   }
 
-  // All but the two that limit a launch are hints for ptxas.
+  // All but those that limit a launch are hints for ptxas.
   void parse_function_directives(Function& function) {
     while (lexer_.at(Token::Kind::kDotted)) {
       const std::string_view directive = lexer_.take().text;
@@ -171,6 +171,10 @@ class ModuleParser {
         function.max_threads = parse_dimensions();
       } else if (directive == ".reqntid") {
         function.required_threads = parse_dimensions();
+      } else if (directive == ".reqnctapercluster") {
+        function.required_cluster = parse_dimensions();
+      } else if (directive == ".explicitcluster") {
+        function.needs_cluster = true;
       } else if (lexer_.at(Token::Kind::kNumber)) {
         parse_dimensions();
       }

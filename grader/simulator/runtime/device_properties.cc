@@ -87,6 +87,9 @@ std::vector<Field> fields_of(const target::Target& gpu) {
       {99, 1},                     // hostRegisterSupported
       {kNoAttribute, 0, kInt, 3},  // sparseCudaArraySupported to timelineSemaphoreInteropSupported
       {115, 1},                    // memoryPoolsSupported
+      {kNoAttribute, 0, kInt, 6},  // gpuDirectRDMASupported to ipcEventSupported
+      {120, gpu.cluster_blocks != 0 ? 1 : 0},           // clusterLaunch
+      {127, gpu.cluster_blocks != 0 ? 1 : 0, kInt, 0},  // Tensor maps, which have no field.
   };
 }
 

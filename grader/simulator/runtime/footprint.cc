@@ -30,17 +30,30 @@ uint64_t Footprint::Bitmap::find(uint64_t from, bool value) const {
   return end;
 }
 
-void Footprint::on_access(const machine::MemoryAccess& access) {
-  const machine::Allocation* allocation = access.region.allocation;
+Footprint::Bitmap* Footprint::bitmap_of(const machine::Allocation* allocation,
+                                        machine::AccessKind kind) {
   if (allocation == nullptr || allocation->kind == machine::AllocationKind::kDeviceHeap ||
       (allocation->kind == machine::AllocationKind::kDevice && !everywhere_)) {
-    return;
+    return nullptr;
   }
-  Bitmap& bitmap = bitmaps_[{allocation->base, access.style.kind}];
+  Bitmap& bitmap = bitmaps_[{allocation->base, kind}];
   if (!bitmap.words)
     bitmap.words = machine::ZeroedArray<uint64_t>(allocation->size / kWordBits + 1);
+  return &bitmap;
+}
+
+void Footprint::on_bulk_access(const machine::BulkAccess& access) {
+  if (Bitmap* bitmap = bitmap_of(access.region.allocation, access.kind)) {
+    for (const machine::Run run : access.runs) bitmap->set(run.offset, run.size);
+  }
+}
+
+void Footprint::on_access(const machine::MemoryAccess& access) {
+  const machine::Allocation* allocation = access.region.allocation;
+  Bitmap* bitmap = bitmap_of(allocation, access.style.kind);
+  if (bitmap == nullptr) return;
   const auto mark = [&](Address address, uint64_t size) {
-    if (allocation->contains(address, size)) bitmap.set(address - allocation->base, size);
+    if (allocation->contains(address, size)) bitmap->set(address - allocation->base, size);
   };
   if (access.contiguous) {
     mark(access.addresses[0], uint64_t{access.style.width} * machine::kWarpSize);

@@ -19,6 +19,7 @@ class Footprint final : public machine::Observer {
 
   bool watches_accesses() const override { return true; }
   void on_access(const machine::MemoryAccess& access) override;
+  void on_bulk_access(const machine::BulkAccess& access) override;
 
   // Visits the longest runs of touched bytes in each allocation that is still live, by address.
   void for_each_run(const machine::DeviceMemory& memory, const Visit& visit) const;
@@ -34,6 +35,9 @@ class Footprint final : public machine::Observer {
     uint64_t start = UINT64_MAX;
     uint64_t end = 0;
   };
+
+  // Null for memory that is left out.
+  Bitmap* bitmap_of(const machine::Allocation* allocation, machine::AccessKind kind);
 
   bool everywhere_;
   std::map<std::pair<Address, machine::AccessKind>, Bitmap> bitmaps_;

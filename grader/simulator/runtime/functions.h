@@ -11,6 +11,7 @@ namespace warpschool::runtime {
 enum class Needs : uint8_t {
   kDevice,  // Fails once a kernel is known to have faulted.
   kNothing,
+  kDriver,       // As kNothing, and its error is the driver's: cudaGetLastError does not see it.
   kBookkeeping,  // As kNothing, and is left out of the trace: the program did not write this call.
 };
 
@@ -71,6 +72,7 @@ std::vector<Function> kernel_functions();
 std::vector<Function> launch_functions();
 std::vector<Function> memory_functions();
 std::vector<Function> stream_functions();
+std::vector<Function> tensor_map_functions();
 
 // Null if the runtime has no such function.
 const Function* find_function(std::string_view name);

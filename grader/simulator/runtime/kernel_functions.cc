@@ -11,6 +11,9 @@ namespace {
 
 constexpr int32_t kMaxDynamicSharedMemorySize = 8;
 constexpr int32_t kPreferredSharedMemoryCarveout = 9;
+constexpr int32_t kRequiredClusterWidth = 11;  // Then its height and its depth.
+constexpr int32_t kNonPortableClusterSizeAllowed = 14;
+constexpr int32_t kClusterSchedulingPolicyPreference = 15;
 
 // cudaFuncAttributes
 struct FunctionAttributes {
@@ -19,7 +22,10 @@ struct FunctionAttributes {
   int32_t ptx_version, binary_version, cache_mode;
   uint32_t max_dynamic_shared;
   int32_t carveout;
-  std::array<int32_t, 23> unused;
+  int32_t needs_cluster;
+  results::Dim3 cluster;
+  int32_t scheduling_policy, allows_large_clusters;
+  std::array<int32_t, 17> unused;
 };
 
 void register_module(Context& context, Address wrapper) { context.modules.add_module(wrapper); }
@@ -55,13 +61,29 @@ void get_attributes(Context& context, Out<FunctionAttributes> result, Address fu
                        .ptx_version = context.modules.target().capability,
                        .binary_version = context.modules.target().capability,
                        .max_dynamic_shared = kernel.max_dynamic_shared,
-                       .carveout = kernel.carveout});
+                       .carveout = kernel.carveout,
+                       .needs_cluster = kernel.info->needs_cluster,
+                       .cluster = kernel.info->required_cluster.value_or(kernel.cluster),
+                       .allows_large_clusters = kernel.allows_large_clusters});
+}
+
+bool set_cluster_attribute(Kernel& kernel, int32_t attribute, int32_t value) {
+  if (kernel.target->cluster_blocks == 0 || value < 0) return false;
+  const std::array sizes{&kernel.cluster.x, &kernel.cluster.y, &kernel.cluster.z};
+  const auto axis = static_cast<uint32_t>(attribute) - kRequiredClusterWidth;
+  if (axis < sizes.size() && !kernel.info->required_cluster) {
+    *sizes[axis] = value;
+    return true;
+  }
+  if (attribute == kNonPortableClusterSizeAllowed) kernel.allows_large_clusters = value != 0;
+  return attribute == kNonPortableClusterSizeAllowed ||
+         attribute == kClusterSchedulingPolicyPreference;
 }
 
 void set_attribute(Context& context, Address function, int32_t attribute, int32_t value) {
   Kernel& kernel = context.modules.kernel(function);
-  const int64_t room =
-      int64_t{kernel.limits->most_shared_per_block()} - kernel.info->static_shared_bytes;
+  const int64_t room = int64_t{kernel.target->multiprocessor.most_shared_per_block()} -
+                       kernel.info->static_shared_bytes;
   if (attribute == kMaxDynamicSharedMemorySize) {
     if (value < 0 || value > room) {
       throw Refusal(CudaError::kInvalidValue, say<"kernel.shared_limit(kernel, most, bytes)">(
@@ -70,7 +92,7 @@ void set_attribute(Context& context, Address function, int32_t attribute, int32_
     kernel.max_dynamic_shared = value;
   } else if (attribute == kPreferredSharedMemoryCarveout && value >= -1 && value <= 100) {
     kernel.carveout = value;
-  } else {
+  } else if (!set_cluster_attribute(kernel, attribute, value)) {
     throw Refusal(CudaError::kInvalidValue,
                   say<"kernel.attribute(attribute, value)">(attribute, value));
   }
@@ -88,8 +110,8 @@ void get_resident_blocks(Context& context, Out<uint32_t> result, Address functio
 void get_available_shared(Context& context, Out<uint64_t> result, Address function,
                           uint32_t blocks) {
   const Kernel& kernel = context.modules.kernel(function);
-  const int64_t room =
-      int64_t{target::shared_bytes_for(blocks, *kernel.limits)} - kernel.info->static_shared_bytes;
+  const int64_t room = int64_t{target::shared_bytes_for(blocks, kernel.target->multiprocessor)} -
+                       kernel.info->static_shared_bytes;
   context.put(result, std::clamp<int64_t>(room, 0, kernel.max_dynamic_shared));
 }
 

@@ -31,7 +31,7 @@ struct Attribute {
   static constexpr uint32_t kMost = 64;
 
   int32_t id, padding;
-  std::array<int32_t, 16> value;
+  std::array<uint32_t, 16> value;
 };
 
 CudaError fault_of(Context& context, machine::Ending ending) {
@@ -77,7 +77,8 @@ void launch(Context& context, Address function, const LaunchShape& shape, Addres
                         .instruction_limit = context.settings.launch_steps,
                         .cooperative = shape.cooperative,
                         .record_accesses = context.settings.record_accesses,
-                        .block_order = context.block_order},
+                        .block_order = context.block_order,
+                        .cluster = cluster_of(kernel, shape)},
                        stream);
   context.journal.add(std::move(result.launch));
   hold_output(context, result.output);
@@ -94,19 +95,41 @@ void launch_flat(Context& context, Address function, uint32_t grid_x, uint32_t g
          arguments, stream);
 }
 
+LaunchShape shape_of(Context& context, const Configuration& given) {
+  LaunchShape shape{given.grid, given.block, given.dynamic_shared_bytes};
+  for (uint32_t i = 0; i < std::min(given.attribute_count, Attribute::kMost); ++i) {
+    const auto [id, padding, value] =
+        context.get<Attribute>(given.attributes + i * sizeof(Attribute));
+    if (id == Attribute::kCooperative) shape.cooperative = value[0] != 0;
+    if (id == Attribute::kClusterDimension) shape.cluster = {value[0], value[1], value[2]};
+  }
+  return shape;
+}
+
 void launch_configured(Context& context, Address configuration, Address function,
                        Address arguments) {
   const auto given = context.get<Configuration>(configuration);
-  LaunchShape shape{given.grid, given.block, given.dynamic_shared_bytes};
-  for (uint32_t i = 0; i < std::min(given.attribute_count, Attribute::kMost); ++i) {
-    const auto attribute = context.get<Attribute>(given.attributes + i * sizeof(Attribute));
-    if (attribute.id == Attribute::kCooperative) shape.cooperative = attribute.value[0] != 0;
-    if (attribute.id == Attribute::kClusterDimension &&
-        std::max({attribute.value[0], attribute.value[1], attribute.value[2]}) > 1) {
-      throw Halt(FindingKind::kUnsupported, say<"unsupported.clusters">());
-    }
-  }
-  launch(context, function, shape, arguments, given.stream);
+  launch(context, function, shape_of(context, given), arguments, given.stream);
+}
+
+// A cluster's blocks are on as many multiprocessors.
+void get_resident_clusters(Context& context, Out<uint32_t> result, Address function,
+                           Address configuration) {
+  const Kernel& kernel = context.modules.kernel(function);
+  const LaunchShape shape = shape_of(context, context.get<Configuration>(configuration));
+  const uint64_t blocks = cluster_of(kernel, shape).value_or(results::Dim3{}).volume();
+  if (blocks == 0) throw Refusal(CudaError::kInvalidClusterSize, say<"launch.no_cluster">());
+  const uint32_t resident =
+      kernel.resident_blocks(shape.block.volume(), shape.dynamic_shared_bytes);
+  context.put(result, blocks > most_cluster_blocks(kernel)
+                          ? 0
+                          : target::kMultiprocessors / blocks * resident);
+}
+
+void get_largest_cluster(Context& context, Out<uint32_t> result, Address function) {
+  const Kernel& kernel = context.modules.kernel(function);
+  const auto required = kernel.info->required_cluster;
+  context.put(result, required ? required->volume() : most_cluster_blocks(kernel));
 }
 
 // A kernel was called through a plain function pointer.
@@ -123,6 +146,8 @@ std::vector<Function> launch_functions() {
       function<launch_flat<false>>("cudaLaunchKernel"),
       function<launch_flat<true>>("cudaLaunchCooperativeKernel"),
       function<launch_configured>("cudaLaunchKernelExC"),
+      function<get_resident_clusters>("cudaOccupancyMaxActiveClusters"),
+      function<get_largest_cluster>("cudaOccupancyMaxPotentialClusterSize"),
       function<launch_unconfigured>("__cudaPopCallConfiguration"),
   };
 }

@@ -30,14 +30,49 @@ void check_sizes(Dim3 grid, Dim3 block, CudaError error) {
 
 void check_shared(const Kernel& kernel, uint64_t bytes) {
   if (bytes <= kernel.max_dynamic_shared) return;
-  const int64_t room =
-      int64_t{kernel.limits->most_shared_per_block()} - kernel.info->static_shared_bytes;
+  const int64_t room = int64_t{kernel.target->multiprocessor.most_shared_per_block()} -
+                       kernel.info->static_shared_bytes;
   const bool could_fit = std::cmp_less_equal(bytes, room);
   throw Refusal(CudaError::kInvalidValue, say<"launch.shared(bytes, most, could_fit)">(
                                               bytes, kernel.max_dynamic_shared, could_fit));
 }
 
+void check_cluster(const Kernel& kernel, const LaunchShape& shape) {
+  const std::optional<Dim3> given = cluster_of(kernel, shape);
+  if (!given && kernel.info->needs_cluster)
+    throw Refusal(CudaError::kInvalidClusterSize, say<"launch.no_cluster">());
+  if (!given) return;
+  const Dim3 cluster = *given;
+  if (kernel.target->cluster_blocks == 0 && cluster.volume() > 1) {
+    throw Halt(results::FindingKind::kUnsupported,
+               say<"unsupported.needs_hopper(is_launch)">(true));
+  }
+  if (const auto required = kernel.info->required_cluster; required && cluster != *required) {
+    throw Refusal(CudaError::kInvalidClusterSize,
+                  say<"launch.required_cluster(cluster, required)">(cluster, *required));
+  }
+  const uint32_t most = most_cluster_blocks(kernel);
+  if (is_empty(cluster) || exceeds(cluster, {most, most, most}) || cluster.volume() > most) {
+    throw Refusal(CudaError::kInvalidClusterSize,
+                  say<"launch.large_cluster(cluster, most)">(cluster, most));
+  }
+  if (shape.grid.x % cluster.x != 0 || shape.grid.y % cluster.y != 0 ||
+      shape.grid.z % cluster.z != 0) {
+    throw Refusal(CudaError::kInvalidClusterSize,
+                  say<"launch.partial_cluster(grid, cluster)">(shape.grid, cluster));
+  }
+}
+
 }  // namespace
+
+std::optional<Dim3> cluster_of(const Kernel& kernel, const LaunchShape& shape) {
+  if (shape.cluster && *shape.cluster != Dim3{}) return shape.cluster;
+  return is_empty(kernel.cluster) ? kernel.info->required_cluster : kernel.cluster;
+}
+
+uint32_t most_cluster_blocks(const Kernel& kernel) {
+  return std::max(kernel.target->cluster_blocks * (kernel.allows_large_clusters ? 2 : 1), 1U);
+}
 
 void check_shape(const Kernel& kernel, const LaunchShape& shape, int toolkit_version) {
   check_sizes(
@@ -58,6 +93,7 @@ void check_shape(const Kernel& kernel, const LaunchShape& shape, int toolkit_ver
                       kernel.registers, target::max_threads(kernel.registers), threads));
   }
   check_shared(kernel, shape.dynamic_shared_bytes);
+  check_cluster(kernel, shape);
   if (!shape.cooperative) return;
   const uint64_t resident = uint64_t{kernel.resident_blocks(threads, shape.dynamic_shared_bytes)} *
                             target::kMultiprocessors;

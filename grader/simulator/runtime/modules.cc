@@ -50,12 +50,15 @@ std::optional<std::string_view> find_ptx(std::string_view entries) {
 uint32_t Kernel::resident_blocks(uint32_t threads, uint64_t dynamic_shared) const {
   if (dynamic_shared > max_dynamic_shared) return 0;
   const auto shared = static_cast<uint32_t>(dynamic_shared + info->static_shared_bytes);
-  return target::occupancy_of({threads, registers, shared}, *limits).blocks;
+  return target::occupancy_of({threads, registers, shared}, target->multiprocessor).blocks;
 }
 
 void Modules::add_module(Address wrapper) {
   Module& module = modules_[wrapper] = {settings_.replacement_ptx};
-  if (module.ptx) return charge(module.ptx->size());
+  if (module.ptx) {
+    adopt_target(*module.ptx);
+    return charge(module.ptx->size());
+  }
   const Address image = guest_.read<Wrapper>(wrapper).image;
   const auto header = guest_.read<ImageHeader>(image);
   if (header.magic != kImageMagic) return;
@@ -63,6 +66,14 @@ void Modules::add_module(Address wrapper) {
   std::string entries(header.size, '\0');
   guest_.read(image + header.header_size, std::as_writable_bytes(std::span(entries)));
   module.ptx = find_ptx(entries);
+  if (module.ptx) adopt_target(*module.ptx);
+}
+
+void Modules::adopt_target(std::string_view ptx) {
+  const size_t start = ptx.find("\n.target sm_");
+  if (start == std::string_view::npos) return;
+  const std::string_view rest = ptx.substr(ptx.find("sm_", start));
+  if (const auto* named = target::find(rest.substr(0, rest.find_first_of(", \n")))) target_ = named;
 }
 
 void Modules::add_kernel(Address module, Address function, std::string symbol) {
@@ -93,7 +104,7 @@ Kernel& Modules::kernel(Address function) {
   const auto registers = settings_.registers.find(symbol.name);
   return symbol.kernel = {
              .info = info,
-             .limits = &target_->multiprocessor,
+             .target = target_,
              .registers =
                  registers == settings_.registers.end() ? kAssumedRegisters : registers->second,
              .max_dynamic_shared = target::kSharedPerBlock -

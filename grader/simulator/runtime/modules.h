@@ -17,10 +17,12 @@ struct Kernel {
   uint32_t resident_blocks(uint32_t threads, uint64_t dynamic_shared) const;
 
   const machine::KernelInfo* info = nullptr;
-  const target::Multiprocessor* limits = nullptr;
+  const target::Target* target = nullptr;
   uint32_t registers = 0;
   uint32_t max_dynamic_shared = 0;
   int32_t carveout = -1;
+  bool allows_large_clusters = false;
+  results::Dim3 cluster;  // As cudaFuncSetAttribute has set it.
 };
 
 // The device code that a program registers as it starts. PTX is parsed when it is first needed.
@@ -40,6 +42,7 @@ class Modules {
   Kernel& kernel(Address function);
   const machine::Allocation& variable(Address shadow);
 
+  // The one that the program was compiled for.
   const target::Target& target() const { return *target_; }
   bool is_variable(Address shadow) const { return variables_.contains(shadow); }
 
@@ -58,6 +61,7 @@ class Modules {
 
   machine::ModuleId load(Address module);
   void charge(uint64_t bytes);
+  void adopt_target(std::string_view ptx);
 
   Guest& guest_;
   checks::CheckedDevice& device_;

@@ -37,9 +37,10 @@ bool frees_after_reset(const Context& context) {
   return context.was_reset && context.call.name.starts_with("cudaFree");
 }
 
-void record(Context& context, const Refusal& refusal) {
+void record(Context& context, const Refusal& refusal, bool of_driver) {
   // The real runtime does not count an answer of "not yet" as the last error.
-  if (refusal.error != CudaError::kNotReady) context.last_errors[context.thread] = refusal.error;
+  if (refusal.error != CudaError::kNotReady && !of_driver)
+    context.last_errors[context.thread] = refusal.error;
   if (refusal.why.empty()) return;
   const results::RuntimeCall& call = context.call;
   const bool is_launch = call.name == "launch";
@@ -48,8 +49,8 @@ void record(Context& context, const Refusal& refusal) {
                   .message = is_launch ? say<"launch.failed(kernel, why)">(call.kernel, refusal.why)
                                        : say<"call.failed(call, why)">(call.name, refusal.why),
                   .kernel = call.kernel,
-                  .notes = {say<"call.error(is_launch, error)">(is_launch,
-                                                                name_of(refusal.error))}},
+                  .notes = {say<"call.error(is_launch, error)">(
+                      is_launch, of_driver ? "CUDA_ERROR_INVALID_VALUE" : name_of(refusal.error))}},
       .site = context.site,
       .error = refusal.error,
       .excused = is_question(call.name, refusal.error) || frees_after_reset(context)});
@@ -61,7 +62,7 @@ CudaError run(Context& context, const Function& function, const protocol::Words&
       throw Refusal(context.fault, {});
     return function.run(context, words);
   } catch (const Refusal& refusal) {
-    record(context, refusal);
+    record(context, refusal, function.needs == Needs::kDriver);
     return refusal.error;
   }
 }

@@ -24,6 +24,7 @@ const std::vector<std::string> kNames = {"__cudaRegisterFatBinary",
                                          "cudaMalloc3D",
                                          "cudaMemset3D",
                                          "cudaLaunchHostFunc",
+                                         "cuTensorMapReplaceAddress",
                                          WARPSCHOOL_PLAIN_CUDA_FUNCTIONS(WARPSCHOOL_NAME)};
 
 constexpr const char* kPtx = R"(
@@ -202,7 +203,7 @@ TEST_CASE("the host knows work to be finished only through what it has waited fo
 TEST_CASE("a kernel with .reqntid runs in blocks of exactly that shape") {
   checks::CheckedDevice device;
   const auto module = device.load_module(".version 8.0 .entry k() .reqntid 64, 2 { ret; }");
-  const Kernel kernel{device.find_kernel(module, "k"), &target::kDefault.multiprocessor};
+  const Kernel kernel{device.find_kernel(module, "k"), &target::kDefault};
   CHECK_NOTHROW(check_shape(kernel, {{1, 1, 1}, {64, 2, 1}}, 13000));
   CHECK_THROWS_AS(check_shape(kernel, {{1, 1, 1}, {64, 1, 1}}, 13000), Refusal);
   CHECK_THROWS_AS(check_shape(kernel, {{1, 1, 1}, {128, 1, 1}}, 13000), Refusal);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <string>
 #include <string_view>
 
@@ -32,10 +33,21 @@ struct Target {
   std::string_view name;  // As nvcc and PTX spell it.
   int capability = 0;
   Multiprocessor multiprocessor;
+  // The most, unless the program asks for twice as many. 0: no clusters.
+  uint32_t cluster_blocks = 0;
 
-  std::string virtual_name() const { return "compute" + std::string(name.substr(name.find('_'))); }
+  std::string_view version() const { return name.substr(name.find('_') + 1); }
+  // Whether a card can run its code. The "a" of sm_90a means: on that architecture alone.
+  bool runs_on(int card) const { return card == capability || !name.ends_with('a'); }
 };
 
 inline constexpr Target kDefault{"sm_80", 80, {2048, 32, 164 << 10, 1024}};
+inline constexpr Target kHopper{"sm_90a", 90, {2048, 32, 228 << 10, 1024}, 8};
+inline constexpr std::array kTargets{&kDefault, &kHopper};
+
+// Null if no target has that name.
+const Target* find(std::string_view name);
+// "sm_80 and sm_90a"
+std::string names();
 
 }  // namespace warpschool::target

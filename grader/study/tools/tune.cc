@@ -57,7 +57,7 @@ class Search {
       report_step("checking", config);
       check(builds.at(cap_of(config)).file, tuning_.trials.emplace_back(Trial{.config = config}));
     }
-    add_resources(builds, target::kDefault.multiprocessor);
+    add_resources(builds, workbench_.lesson.arch->multiprocessor);
   }
 
   void time_all(const gpu::Card& card, const course::TimingPlan& timing, const Params& params) {
@@ -266,7 +266,7 @@ Tuning tune(const Workbench& workbench, const TuneOptions& options) {
   const Params params = timing_params(lesson, plan, options.timing_changes);
   Tuning tuning{.lesson = lesson.id(),
                 .file = workbench.subject.source.name,
-                .capability = target::kDefault.capability,
+                .capability = lesson.arch->capability,
                 .size = results::to_string(params)};
 
   workbench.progress(0, 1, "compiling");

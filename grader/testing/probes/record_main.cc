@@ -10,8 +10,8 @@
 #include "support/errors.h"
 #include "support/files.h"
 #include "testing/probes/forms.h"
-#include "testing/probes/random_kernel.h"
 #include "testing/probes/recording.h"
+#include "testing/probes/suite.h"
 
 namespace warpschool::probes {
 namespace {
@@ -49,7 +49,9 @@ class Gpu {
     Words data = probe.data;
     const std::size_t bytes = data.size() * sizeof(data[0]);
     void* function = nullptr;
-    std::array<void*, 1> arguments{&buffer_};
+    alignas(machine::TensorMap::kAlignment) std::array<std::byte, sizeof(machine::TensorMap)> map{};
+    if (probe.map) encode(*probe.map, map.data());
+    std::array<void*, 2> arguments{&buffer_, map.data()};
     call("cuModuleGetFunction", &function, module, kernel.c_str());
     call("cuMemcpyHtoD_v2", buffer_, data.data(), bytes);
     call("cuLaunchKernel", function, probe.blocks, 1U, 1U, probe.threads, 1U, 1U, 0U, nullptr,
@@ -60,6 +62,19 @@ class Gpu {
 
  private:
   static constexpr std::size_t kBufferSize = std::size_t{16} << 20;
+
+  void encode(const machine::TensorMap& map, void* result) const {
+    std::array<std::uint64_t, machine::TensorMap::kMaxDimensions> sizes{};
+    std::array<std::uint32_t, sizes.size()> box{};
+    std::array<std::uint32_t, sizes.size()> steps{};
+    std::ranges::transform(map.last_indices, sizes.begin(),
+                           [](std::uint64_t last) { return last + 1; });
+    std::ranges::copy(map.box, box.begin());
+    std::ranges::copy(map.steps, steps.begin());
+    call("cuTensorMapEncodeTiled", result, int{map.type}, map.last_dimension + 1,
+         buffer_ + map.address, sizes.data(), map.strides.data(), box.data(), steps.data(), 0,
+         int{map.swizzle}, 0, int{map.fills_with_nan});
+  }
 
   template <class... Arguments>
   void call(const char* name, Arguments... arguments) const {
@@ -75,8 +90,8 @@ class Gpu {
 
 class Recorder {
  public:
-  Recorder(const char* recordings_path, const char* words_path)
-      : recordings_(recordings_path), words_(words_path, std::ios::binary) {
+  Recorder(const target::Target& target, const char* recordings_path, const char* words_path)
+      : target_(target), recordings_(recordings_path), words_(words_path, std::ios::binary) {
     recordings_ << recording_header(gpu_.description());
   }
 
@@ -86,7 +101,7 @@ class Recorder {
   void record(std::span<const Probe> batch) {
     void* module = nullptr;
     try {
-      module = gpu_.compile(module_text(batch));
+      module = gpu_.compile(module_text(batch, target_));
     } catch (const ToolError& error) {
       if (batch.size() == 1) {
         fmt::print(stderr, "{}: {}\n", batch[0].name, error.what());
@@ -111,20 +126,21 @@ class Recorder {
         .flush();
   }
 
+  const target::Target& target_;
   Gpu gpu_;
   std::ofstream recordings_;
   std::ofstream words_;
   unsigned failures_ = 0;
 };
 
-bool record_all(const char* forms_path, const char* recordings_path, const char* words_path) {
+bool record_all(const target::Target& target, const char* forms_path, const char* recordings_path,
+                const char* words_path) {
   constexpr std::size_t batch_size = 64;
   std::vector<Probe> probes;
   for (const Form& form : parse_forms(support::read_file(forms_path)))
     probes.push_back(make_probe(form));
-  for (unsigned seed = 0; seed < kRandomKernelCount; ++seed)
-    probes.push_back(make_random_kernel(seed));
-  Recorder recorder(recordings_path, words_path);
+  std::ranges::move(generated_probes(target), std::back_inserter(probes));
+  Recorder recorder(target, recordings_path, words_path);
   for (std::size_t first = 0; first < probes.size(); first += batch_size) {
     recorder.record(std::span(probes).subspan(first, std::min(batch_size, probes.size() - first)));
   }
@@ -135,14 +151,17 @@ bool record_all(const char* forms_path, const char* recordings_path, const char*
 }  // namespace warpschool::probes
 
 int main(int argc, char** argv) {
-  if (argc != 3 && argc != 4) {
-    fmt::print(stderr, "usage: record_probes FORMS RECORDINGS [FILE FOR EVERY OUTPUT WORD]\n");
+  const auto* target = argc == 4 || argc == 5 ? warpschool::target::find(argv[1]) : nullptr;
+  if (target == nullptr) {
+    fmt::print(stderr,
+               "usage: record_probes TARGET FORMS RECORDINGS [FILE FOR EVERY OUTPUT WORD]\n");
     return 2;
   }
   try {
-    if (warpschool::probes::record_all(argv[1], argv[2], argc == 4 ? argv[3] : "/dev/null"))
+    if (warpschool::probes::record_all(*target, argv[2], argv[3],
+                                       argc == 5 ? argv[4] : "/dev/null"))
       return 0;
-    fmt::print(stderr, "record_probes: {} is incomplete\n", argv[2]);
+    fmt::print(stderr, "record_probes: {} is incomplete\n", argv[3]);
   } catch (const std::exception& error) {
     fmt::print(stderr, "record_probes: {}\n", error.what());
   }

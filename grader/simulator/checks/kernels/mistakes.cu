@@ -263,7 +263,7 @@ KERNEL(flag_that_nobody_raises) {
 // run 1 1
 KERNEL(instruction_of_another_architecture) {
   if (zeros[0] != 0) asm volatile("tcgen05.fence::before_thread_sync;");
-  asm volatile("griddepcontrol.wait;");  // error: unsupported
+  asm volatile("tcgen05.fence::after_thread_sync;");  // error: unsupported
 }
 
 // run 2 64

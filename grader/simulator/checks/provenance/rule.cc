@@ -61,6 +61,7 @@ Kind kind_of(const ptx::Instruction& instruction, const Rule& rule) {
                                                           {"call", kBookkeeping},
                                                           {"ret", kBookkeeping},
                                                           {"exit", kBookkeeping},
+                                                          {"mapa", kUnfollowed},
                                                           {"wgmma", kUnfollowed}};
   const std::string& opcode = instruction.opcode;
   if (opcode == "wmma")

@@ -40,11 +40,16 @@ Decoded decode_address_conversion(Decoder& decoder) {
 Decoded decode_space_test(Decoder& decoder) {
   const Slot result = decoder.destination(decoder.operand(0));
   const Slot address = decoder.source(decoder.operand(1), Storage::kLanes64);
+  const bool only_own = !decoder.instruction().has("shared::cluster");
   const Space space = space_named_by(decoder);
   const auto test = [=](Warp& warp, LaneMask lanes) {
     Lanes64 values = warp.registers.get(address);
     for (const unsigned lane : EachBit(lanes)) {
-      values[lane] = true_space_of(warp.grid.device.memory, values[lane]) == space ? 1 : 0;
+      const bool elsewhere = only_own && space == Space::kShared &&
+                             warp.block.cluster.blocks.size() > 1 &&
+                             rank_of(values[lane], warp.block.rank) != warp.block.rank;
+      values[lane] =
+          true_space_of(warp.grid.device.memory, values[lane]) == space && !elsewhere ? 1 : 0;
     }
     warp.registers.set(result, lanes, values);
     warp.registers.set_taint(result, lanes, warp.registers.taint(address));

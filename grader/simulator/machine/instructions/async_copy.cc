@@ -135,6 +135,7 @@ void deliver_all_copies(Warp& warp, LaneMask lanes) {
 
 Decoded decode_async_copy(Decoder& decoder) {
   if (!decoder.take("async")) throw Undecodable{};
+  if (decoder.take("bulk")) return decode_bulk_copy(decoder);
   if (decoder.take("mbarrier")) return decode_memory_barrier(decoder);
   if (decoder.take("commit_group")) return {behaviour_from(commit), 2};
   if (decoder.take("wait_group")) return wait_for_groups(decoder.operand(0).value);

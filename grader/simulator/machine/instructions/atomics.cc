@@ -88,9 +88,21 @@ class Atomic final : public Behaviour {
   Slot second_;
 };
 
+// Only shared memory is held to these. A tensor map is read afresh by each copy.
+Decoded decode_proxy_fence(Decoder& decoder) {
+  if (decoder.take("tensormap::generic")) return decode_hint(decoder);
+  if (!decoder.take_one_of({"async", "async::generic"})) throw Undecodable{};
+  if (decoder.take_space() == Space::kGlobal) return decode_hint(decoder);
+  const auto fence = [](Warp& warp, LaneMask lanes) {
+    warp.grid.notify(&Observer::on_proxy_fence, warp.place, lanes);
+  };
+  return {behaviour_from(fence), 16};
+}
+
 }  // namespace
 
 Decoded decode_atomic(Decoder& decoder) {
+  if (decoder.take("async")) return decode_remote_store(decoder);
   const auto operation = isa::decode_atomic(decoder.instruction());
   if (!operation) throw Undecodable{};
   return {std::make_unique<Atomic>(decoder, *operation), 32};
@@ -98,7 +110,10 @@ Decoded decode_atomic(Decoder& decoder) {
 
 Decoded decode_fence(Decoder& decoder) {
   decoder.take_one_of({"sc", "acq_rel", "acquire", "release"});
+  decoder.take_one_of(
+      {"mbarrier_init", "sync_restrict::shared::cta", "sync_restrict::shared::cluster"});
   const Scope scope = take_scope(decoder);
+  if (decoder.take("proxy")) return decode_proxy_fence(decoder);
   const auto fence = [=](Warp& warp, LaneMask lanes) {
     warp.grid.notify(&Observer::on_fence, warp.place, lanes, scope);
   };

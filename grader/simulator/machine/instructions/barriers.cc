@@ -143,6 +143,7 @@ void update_barriers(Warp& warp) {
 
 Decoded decode_barrier(Decoder& decoder) {
   if (decoder.take("warp")) return decode_warp_barrier(decoder);
+  if (decoder.take("cluster")) return decode_cluster_barrier(decoder);
   auto barrier = std::make_unique<Barrier>();
   barrier->kind = kind_of(decoder);
   barrier->aligned = decoder.take("aligned") || decoder.instruction().opcode == "bar";

@@ -71,4 +71,10 @@ Decoded decode_sleep(Decoder& decoder) {
   })};
 }
 
+// A launch starts only when the one before it has ended.
+Decoded decode_launch_dependency(Decoder& decoder) {
+  decoder.take_one_of({"launch_dependents", "wait"});
+  return decode_hint(decoder);
+}
+
 }  // namespace warpschool::machine

@@ -5,7 +5,7 @@
 // The decoders of each family of instructions, by the file that holds them.
 namespace warpschool::machine {
 
-// arithmetic.cc: all that sim/isa knows.
+// arithmetic.cc: all that isa/ knows.
 Decoded decode_arithmetic(Decoder& decoder);
 
 // addresses.cc
@@ -25,7 +25,24 @@ Decoded decode_fence(Decoder& decoder);
 // async_copy.cc
 Decoded decode_async_copy(Decoder& decoder);
 
+// bulk_copy.cc
+Decoded decode_bulk_copy(Decoder& decoder);
+Decoded decode_remote_store(Decoder& decoder);
+
+// tensor_map_update.cc
+Decoded decode_tensor_map_update(Decoder& decoder);
+
+// clusters.cc
+Decoded decode_cluster_barrier(Decoder& decoder);
+Decoded decode_address_in_block(Decoder& decoder);
+Decoded decode_rank_of_address(Decoder& decoder);
+
+// wgmma.cc
+Decoded decode_wgmma(Decoder& decoder);
+Decoded decode_register_limit(Decoder& decoder);
+
 // matrix_memory.cc
+Decoded decode_matrix_store(Decoder& decoder);
 Decoded decode_matrix_load(Decoder& decoder);
 Decoded decode_wmma(Decoder& decoder);
 
@@ -35,6 +52,7 @@ Decoded decode_indexed_branch(Decoder& decoder);
 Decoded decode_exit(Decoder& decoder);
 Decoded decode_trap(Decoder& decoder);
 Decoded decode_sleep(Decoder& decoder);
+Decoded decode_launch_dependency(Decoder& decoder);
 
 // calls.cc
 Decoded decode_call(Decoder& decoder);
@@ -50,6 +68,7 @@ Decoded decode_memory_barrier(Decoder& decoder);
 // warp_exchange.cc
 Decoded decode_active_mask(Decoder& decoder);
 Decoded decode_warp_barrier(Decoder& decoder);
+Decoded decode_election(Decoder& decoder);
 Decoded decode_shuffle(Decoder& decoder);
 Decoded decode_vote(Decoder& decoder);
 Decoded decode_match(Decoder& decoder);

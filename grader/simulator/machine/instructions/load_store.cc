@@ -75,6 +75,7 @@ Decoded decode_load(Decoder& decoder) {
 }
 
 Decoded decode_store(Decoder& decoder) {
+  if (decoder.take("async")) return decode_remote_store(decoder);
   const Semantics semantics = take_semantics(decoder);
   const std::vector<Slot> values = decoder.sources(decoder.operand(1), decoder.type());
   const AccessStyle style =
@@ -108,7 +109,7 @@ Decoded decode_cache_policy(Decoder& decoder) {
 
 Decoded decode_hint(Decoder& decoder) {
   decoder.take_space();
-  decoder.take_one_of({"L1", "L2", "mask"});
+  decoder.take_one_of({"L1", "L2", "mask", "tensormap"});
   decoder.take_cache_hints();
   return {behaviour_from([](Warp& /*warp*/, LaneMask /*lanes*/) {})};
 }

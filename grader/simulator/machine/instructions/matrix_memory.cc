@@ -49,6 +49,45 @@ struct MatrixLoad {
   }
 };
 
+struct MatrixStore {
+  std::vector<Slot> values;
+  AddressOperand address;
+  bool transposed = false;
+
+  void operator()(Warp& warp, LaneMask lanes) const {
+    LaneBytes data{};
+    std::array<Taint, kRowBytes / sizeof(uint16_t)> taints;
+    for (uint32_t matrix = 0; matrix < values.size(); ++matrix) {
+      const Taint taint = warp.registers.taint(values[matrix]);
+      const Lanes64 words = warp.registers.get(values[matrix]);
+      for (unsigned at = 0; at < 2 * kWarpSize; ++at) {
+        const isa::Cell cell = isa::ldmatrix_cell(at / 2, at % 2, transposed);
+        const unsigned row = matrix * kRowsInAMatrix + cell.row;
+        const auto element = static_cast<uint16_t>(words[at / 2] >> (at % 2 * 16));
+        std::memcpy(&data[row * kRowBytes + cell.column * sizeof element], &element,
+                    sizeof element);
+        Taint& column = taints[cell.column];
+        if (has_lane(taint.lanes, at / 2)) column = {column.lanes | lane_bit(row), taint.origin};
+      }
+    }
+    const AccessStyle style{AccessKind::kStore, Strength::kPlain, Traffic::kMatrixRows,
+                            ptx::Type::b16, kRowBytes};
+    const LaneMask rows = lanes & lanes_below(kRowsInAMatrix * values.size());
+    // A row is charged to the lane that names it, although four others hold it.
+    warp.grid.notify(&Observer::on_warp_sync, warp.place, kAllLanes);
+    store_lanes(warp, style, request_for(warp, address, rows), data, taints);
+    warp.grid.notify(&Observer::on_warp_sync, warp.place, kAllLanes);
+  }
+};
+
+void take_matrix_shape(Decoder& decoder, size_t registers) {
+  decoder.take_one_of({"x1", "x2", "x4"});
+  if (!decoder.take("sync") || !decoder.take("aligned") || !decoder.take("m8n8") ||
+      registers * kRowsInAMatrix > kWarpSize) {
+    throw Undecodable{};
+  }
+}
+
 // Moves a wmma fragment in pieces, each one request: runs of elements that are adjacent in memory.
 class Fragment {
  public:
@@ -201,11 +240,16 @@ class Fragment {
 Decoded decode_matrix_load(Decoder& decoder) {
   MatrixLoad load{decoder.destinations(decoder.operand(0)),
                   decoder.address(decoder.operand(1), decoder.take_space()), decoder.take("trans")};
-  decoder.take_one_of({"x1", "x2", "x4"});
-  if (!decoder.take("sync") || !decoder.take("aligned") || !decoder.take("m8n8") ||
-      load.results.size() * kRowsInAMatrix > kWarpSize)
-    throw Undecodable{};
+  take_matrix_shape(decoder, load.results.size());
   return {whole_warp_behaviour(std::move(load)), 64};
+}
+
+Decoded decode_matrix_store(Decoder& decoder) {
+  MatrixStore store{decoder.sources(decoder.operand(1), ptx::Type::b32),
+                    decoder.address(decoder.operand(0), decoder.take_space()),
+                    decoder.take("trans")};
+  take_matrix_shape(decoder, store.values.size());
+  return {whole_warp_behaviour(std::move(store)), 64};
 }
 
 Decoded decode_wmma(Decoder& decoder) {

@@ -1,15 +1,19 @@
+#include "simulator/machine/instructions/memory_barrier.h"
+
 #include <algorithm>
 #include <bit>
 #include <cstring>
 
+#include <utility>
 #include "simulator/machine/grid.h"
 #include "simulator/machine/instructions/action.h"
 #include "simulator/machine/instructions/async_copy.h"
 #include "simulator/machine/instructions/families.h"
 #include "simulator/machine/transfer.h"
 
-// mbarrier: a barrier in eight bytes of shared memory. To observers, an arrival is a fence and an
-// atomic, and a test is an atomic load.
+// mbarrier: a barrier in eight bytes of shared memory, whose phase ends when all its arrivals and
+// all the bytes that were announced have come. A copy's bytes come as late as they can: only when
+// the phase lacks nothing else, and a thread needs it to end.
 namespace warpschool::machine {
 namespace {
 
@@ -20,108 +24,205 @@ struct State {
   uint64_t phase : 22;
 };
 
-void arrive(State& state, uint64_t count) {
-  state.pending -= count;
-  if (state.pending != 0) return;
-  state.pending = state.expected;
-  ++state.phase;
+State state_at(const Region& region, Address address) {
+  State state{};
+  std::memcpy(&state, region.bytes + (address - region.base), sizeof state);
+  return state;
 }
+
+// One barrier, while lanes of a warp work on it.
+class Barrier {
+ public:
+  Barrier(Warp& warp, const Region& region, Address address)
+      : state(state_at(region, address)),
+        gate{region.rank, shared_offset(address)},
+        warp_(warp),
+        all_(warp.block.cluster.blocks[region.rank]->transactions) {}
+
+  void init(uint64_t count) {
+    state = {};
+    state.pending = state.expected = count;
+    all_.erase(gate.offset);
+  }
+
+  void arrive(uint64_t count) {
+    receive_copies();
+    state.pending -= count;
+    end_phase_if_complete();
+  }
+
+  void announce(uint64_t bytes) {
+    receive_copies();
+    transactions().expected += bytes;
+    transactions().announced_at = warp_.place.site;
+    end_phase_if_complete();
+  }
+
+  void receive(uint64_t bytes) {
+    transactions().arrived += bytes;
+    end_phase_if_complete();
+  }
+
+  // A copy that brings more than is missing ends the phase while it is still under way.
+  void receive_copies() {
+    while (state.pending == 0 && all_.contains(gate.offset) && !transactions().under_way.empty()) {
+      Transactions& counts = transactions();
+      Transactions::Copy& copy = counts.under_way.front();
+      const uint64_t bytes = std::min(copy.bytes, counts.expected - counts.arrived);
+      copy.bytes -= bytes;
+      if (copy.bytes == 0) {
+        warp_.grid.notify(&Observer::on_signalled, warp_.place, copy.operation, gate);
+        counts.under_way.pop_front();
+      } else if (bytes == 0) {
+        return;  // It was never initialised.
+      }
+      receive(bytes);
+    }
+  }
+
+  Transactions& transactions() { return all_[gate.offset]; }
+
+  State state;
+  const Gate gate;
+
+ private:
+  void end_phase_if_complete() {
+    if (state.pending != 0) return;
+    if (const auto found = all_.find(gate.offset); found != all_.end()) {
+      if (found->second.arrived != found->second.expected) return;
+      found->second.arrived = found->second.expected = 0;
+    }
+    state.pending = state.expected;
+    ++state.phase;
+    warp_.grid.notify(&Observer::on_phase_end, warp_.place, gate);
+  }
+
+  Warp& warp_;
+  std::map<uint32_t, Transactions>& all_;
+};
 
 struct Operands {
   AddressOperand address;
   AccessKind kind = AccessKind::kAtomic;
   std::optional<Slot> result;
   std::optional<Slot> value;  // One if absent.
+  std::optional<Arrival> arrival;
   bool awaits_copies = false;
 };
 
-// `update(state, value)` changes a lane's barrier and returns the lane's result.
+void conclude_test(Warp& warp, const MemoryAccess& part, LaneMask lanes, Gate gate,
+                   const Lanes64& results) {
+  const LaneMask passed = lanes_where(lanes, [&](unsigned lane) { return results[lane] != 0; });
+  if (passed != 0) warp.grid.notify(&Observer::on_passage, warp.place, passed, gate);
+  if (passed == lanes) return warp.async().failed_wait.reset();
+  warp.note_poll(Space::kShared);
+  constexpr uint64_t kStepsToWaitAgain = 500;  // A warp's whole turn is slow to simulate.
+  if (warp.async().failed_wait) warp.block.steps += kStepsToWaitAgain;
+  warp.async().failed_wait = {warp.place, lanes & ~passed, part.region,
+                              part.addresses[first_lane(lanes)], warp.grid.now(warp.block)};
+}
+
+// `update(barrier, value)` changes a lane's barrier and returns the lane's result.
+template <typename Update>
+void update_part(Warp& warp, const MemoryAccess& part, const Operands& operands, Update update,
+                 Lanes64& results) {
+  for (LaneMask rest = part.lanes; rest != 0;) {
+    const Address address = part.addresses[first_lane(rest)];
+    const LaneMask lanes =
+        lanes_where(rest, [&](unsigned lane) { return part.addresses[lane] == address; });
+    rest &= ~lanes;
+    Barrier barrier(warp, part.region, address);
+    if (operands.arrival) {
+      barrier.receive_copies();
+      warp.grid.notify(&Observer::on_arrival, warp.place, lanes, barrier.gate, *operands.arrival);
+    }
+    for (const unsigned lane : EachBit(lanes)) {
+      results[lane] =
+          update(barrier, operands.value ? warp.registers.get(*operands.value, lane) : 1);
+    }
+    const uint64_t offset = address - part.region.base;
+    std::memcpy(part.region.bytes + offset, &barrier.state, sizeof(State));
+    std::fill_n(part.region.states + offset, sizeof(State), ByteState::kKernel);
+    if (operands.kind == AccessKind::kLoad) conclude_test(warp, part, lanes, barrier.gate, results);
+  }
+}
+
 template <typename Update>
 Decoded operation(const Operands& operands, Update update) {
-  const Strength strength =
-      operands.kind == AccessKind::kStore ? Strength::kPlain : Strength::kAtomic;
-  const AccessStyle style{operands.kind, strength, Traffic::kImplied, ptx::Type::b64,
-                          sizeof(State)};
+  const bool initialises = operands.kind == AccessKind::kStore;
+  const AccessStyle style{operands.kind, initialises ? Strength::kPlain : Strength::kAtomic,
+                          Traffic::kImplied, ptx::Type::b64, sizeof(State)};
   const auto execute = [=](Warp& warp, LaneMask lanes) {
     if (operands.awaits_copies) deliver_all_copies(warp, lanes);
-    if (style.kind == AccessKind::kAtomic) {
-      warp.grid.notify(&Observer::on_fence, warp.place, lanes, Scope::kBlock);
-    }
-    if (style.kind == AccessKind::kLoad) warp.note_poll(Space::kShared);
+    if (operands.value) warp.use(*operands.value, lanes, Use::kAtomic);
     Lanes64 results{};
     const Request request = request_for(warp, operands.address, lanes);
     Parts parts(warp, style, request);
     while (const MemoryAccess* part = parts.next()) {
-      const Taint taint = style.kind == AccessKind::kStore
-                              ? Taint{}
-                              : taint_of_element(warp, *part, 0, style.width);
+      if (part->region.space != Space::kShared) warp.stop(Stop::Cause::kTrap, part->lanes);
+      const Taint taint = initialises ? Taint{} : taint_of_element(warp, *part, 0, style.width);
       if (taint.lanes != 0) warp.use(taint, Use::kAtomic);
-      for (const unsigned lane : EachBit(part->lanes)) {
-        const uint64_t offset = part->region.offset_of(part->addresses[lane], lane);
-        State state{};
-        std::memcpy(&state, part->region.bytes + offset, sizeof state);
-        results[lane] =
-            update(state, operands.value ? warp.registers.get(*operands.value, lane) : 1);
-        if (style.kind == AccessKind::kLoad) continue;
-        std::memcpy(part->region.bytes + offset, &state, sizeof state);
-        std::fill_n(part->region.states + offset, sizeof state, ByteState::kKernel);
-      }
+      update_part(warp, *part, operands, update, results);
     }
     if (operands.result) warp.registers.set(*operands.result, lanes, results);
   };
   return {behaviour_from(execute), 48};
 }
 
-AddressOperand address_at(Decoder& decoder, size_t index) {
-  return decoder.address(decoder.operand(index), decoder.take_space());
-}
-
-// d, [address] {, value}
-Operands operands_with_result(Decoder& decoder, AccessKind kind) {
-  Operands operands{address_at(decoder, 1), kind, decoder.destination(decoder.operand(0))};
-  if (decoder.operand_count() > 2)
-    operands.value = decoder.source(decoder.operand(2), ptx::Type::b64);
+// {d,} [address] {, value}
+Operands operands_of(Decoder& decoder, AccessKind kind) {
+  const size_t first = decoder.operand(0).kind == ptx::Operand::Kind::kAddress ? 0 : 1;
+  Operands operands{decoder.address(decoder.operand(first), decoder.take_space()), kind};
+  if (first == 1) operands.result = decoder.destination(decoder.operand(0));
+  if (decoder.operand_count() > first + 1) {
+    operands.value = decoder.source(decoder.operand(first + 1), ptx::Type::b64);
+  }
   return operands;
 }
 
-Decoded decode_init(Decoder& decoder) {
-  const Operands operands{address_at(decoder, 0), AccessKind::kStore, std::nullopt,
-                          decoder.source(decoder.operand(1), ptx::Type::u32)};
-  return operation(operands, [](State& state, uint64_t count) {
-    state.pending = state.expected = count;
-    state.phase = 0;
+Decoded decode_count(Decoder& decoder, AccessKind kind, void (Barrier::*change)(uint64_t)) {
+  return operation(operands_of(decoder, kind), [=](Barrier& barrier, uint64_t value) {
+    (barrier.*change)(value);
     return 0;
   });
 }
 
-Decoded decode_arrival(Decoder& decoder, bool drops) {
+Decoded decode_arrival(Decoder& decoder, bool drops, Arrival arrival) {
   decoder.take("noComplete");
-  return operation(operands_with_result(decoder, AccessKind::kAtomic),
-                   [=](State& state, uint64_t count) {
-                     const auto token = std::bit_cast<uint64_t>(state);
-                     if (drops) state.expected -= count;
-                     arrive(state, count);
-                     return token;
-                   });
+  const bool announces = decoder.take("expect_tx");
+  Operands operands = operands_of(decoder, AccessKind::kAtomic);
+  operands.arrival = arrival;
+  return operation(operands, [=](Barrier& barrier, uint64_t value) {
+    if (announces) barrier.announce(std::exchange(value, 1));
+    const auto token = std::bit_cast<uint64_t>(barrier.state);
+    if (drops) barrier.state.expected -= value;
+    barrier.arrive(value);
+    return token;
+  });
 }
 
 // The copies are delivered at once: other threads are still ordered after them only by the barrier.
 Decoded decode_arrival_of_copies(Decoder& decoder) {
   const bool counts = decoder.take("noinc");
-  return operation({.address = address_at(decoder, 0), .awaits_copies = true},
-                   [=](State& state, uint64_t count) {
-                     if (counts) arrive(state, count);
-                     return 0;
-                   });
+  Operands operands = operands_of(decoder, AccessKind::kAtomic);
+  operands.arrival = Arrival::kReleasing;
+  operands.awaits_copies = true;
+  return operation(operands, [=](Barrier& barrier, uint64_t count) {
+    if (counts) barrier.arrive(count);
+    return 0;
+  });
 }
 
 Decoded decode_test(Decoder& decoder) {
   const bool by_parity = decoder.take("parity");
-  return operation(operands_with_result(decoder, AccessKind::kLoad),
-                   [=](const State& state, uint64_t token) {
-                     return by_parity ? state.phase % 2 != token % 2
-                                      : state.phase != std::bit_cast<State>(token).phase;
-                   });
+  return operation(operands_of(decoder, AccessKind::kLoad), [=](Barrier& barrier, uint64_t token) {
+    const auto has_ended = [&] {
+      const uint64_t phase = barrier.state.phase;
+      return by_parity ? phase % 2 != token % 2 : phase != std::bit_cast<State>(token).phase;
+    };
+    if (!has_ended()) barrier.receive_copies();
+    return has_ended();
+  });
 }
 
 Decoded decode_pending_count(Decoder& decoder) {
@@ -134,17 +235,78 @@ Decoded decode_pending_count(Decoder& decoder) {
   })};
 }
 
+StuckBarrier describe(const Cluster& cluster, const FailedWait& wait) {
+  const State state = state_at(wait.region, wait.address);
+  State arrivals = state;  // Wraps round as the count does, should too many have come.
+  arrivals.pending = state.expected - state.pending;
+  StuckBarrier stuck{wait.region.variable, static_cast<uint32_t>(wait.address - wait.region.base),
+                     static_cast<uint32_t>(arrivals.pending),
+                     static_cast<uint32_t>(state.expected)};
+  const auto& all = cluster.blocks[wait.region.rank]->transactions;
+  if (const auto found = all.find(shared_offset(wait.address)); found != all.end()) {
+    stuck.bytes = found->second.arrived;
+    for (const Transactions::Copy& copy : found->second.under_way) stuck.bytes += copy.bytes;
+    stuck.expected_bytes = found->second.expected;
+    stuck.announced_at = found->second.announced_at;
+  }
+  return stuck;
+}
+
+// In a pipeline that has stopped, all wait. The cause is most likely where something has come.
+int suspicion_of(const StuckBarrier& stuck) {
+  if (stuck.arrivals >= stuck.expected_arrivals) return 2;
+  return stuck.arrivals != 0 || stuck.bytes != 0 ? 1 : 0;
+}
+
 }  // namespace
 
+void count_at_barrier(Warp& warp, unsigned lane, Address barrier, Operation operation,
+                      uint64_t bytes) {
+  const AccessStyle style{.kind = AccessKind::kAtomic, .type = ptx::Type::b64};
+  const auto region = locate_range(warp, lane, style, barrier, sizeof(State), sizeof(State));
+  if (!region) return;
+  const Run run{barrier - region->base, sizeof(State)};
+  warp.grid.notify(&Observer::on_bulk_access, BulkAccess{warp.place,
+                                                         lane,
+                                                         Engine::kCopy,
+                                                         style.kind,
+                                                         *region,
+                                                         {&run, 1},
+                                                         operation,
+                                                         style.type,
+                                                         true});
+  if (region->space != Space::kShared) warp.stop(Stop::Cause::kTrap, lane_bit(lane));
+  Barrier(warp, *region, barrier)
+      .transactions()
+      .under_way.push_back({operation, bytes, warp.place, lane});
+}
+
+void blame_memory_barrier(const Cluster& cluster, uint64_t lately, Stop& stop) {
+  for (const auto& block : cluster.blocks) {
+    for (const auto& warp : block->warps) {
+      const AsyncState* state = warp->async_if_any();
+      if (!state || !state->failed_wait || state->failed_wait->step <= lately) continue;
+      const StuckBarrier stuck = describe(cluster, *state->failed_wait);
+      if (stop.barrier && suspicion_of(stuck) <= suspicion_of(*stop.barrier)) continue;
+      stop = {Stop::Cause::kEndlessWait, state->failed_wait->place, state->failed_wait->lanes};
+      stop.barrier = stuck;
+    }
+  }
+}
+
 Decoded decode_memory_barrier(Decoder& decoder) {
-  decoder.take_one_of({"release", "acquire", "relaxed"});
-  decoder.take("cta");
+  const bool relaxed = decoder.take_one_of({"relaxed", "release", "acquire"}) == 0U;
+  decoder.take_one_of({"cta", "cluster"});
   if (decoder.instruction().opcode == "cp" && decoder.take("arrive"))
     return decode_arrival_of_copies(decoder);
-  if (decoder.take("init")) return decode_init(decoder);
+  if (decoder.take("init")) return decode_count(decoder, AccessKind::kStore, &Barrier::init);
   if (decoder.take("inval")) return decode_hint(decoder);
   if (const auto way = decoder.take_one_of({"arrive", "arrive_drop"})) {
-    return decode_arrival(decoder, way == 1U);
+    return decode_arrival(decoder, way == 1U, relaxed ? Arrival::kRelaxed : Arrival::kReleasing);
+  }
+  if (const auto way = decoder.take_one_of({"expect_tx", "complete_tx"})) {
+    return decode_count(decoder, AccessKind::kAtomic,
+                        way == 0U ? &Barrier::announce : &Barrier::receive);
   }
   if (decoder.take_one_of({"test_wait", "try_wait"})) return decode_test(decoder);
   if (decoder.take("pending_count")) return decode_pending_count(decoder);

@@ -9,6 +9,7 @@
 namespace warpschool::machine {
 
 inline Scope take_scope(Decoder& decoder) {
+  if (decoder.take("cluster")) return Scope::kCluster;
   return decoder.take_one_of({"cta", "gpu", "gl", "sys"}) == 0U ? Scope::kBlock : Scope::kDevice;
 }
 

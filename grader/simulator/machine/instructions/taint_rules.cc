@@ -1,6 +1,7 @@
 #include "simulator/machine/instructions/taint_rules.h"
 
 #include <algorithm>
+#include "simulator/machine/instructions/wgmma.h"
 
 namespace warpschool::machine {
 namespace {
@@ -93,6 +94,21 @@ Taint result_of(const Warp& warp, TaintRule rule, std::span<const Slot> sources,
   }
 }
 
+// The compiler copies accumulators about as it likes, so only a computation reads them.
+bool computes_with_unfinished(Warp& warp, TaintRule rule, std::span<const Slot> sources,
+                              LaneMask lanes) {
+  if (rule == TaintRule::kCopyEach || rule == TaintRule::kMoveBits || rule == TaintRule::kPack ||
+      rule == TaintRule::kSelect) {
+    return false;
+  }
+  return std::ranges::any_of(sources, [&](Slot source) {
+    const Taint taint = warp.registers.taint(source, lanes);
+    const bool unfinished = taint.lanes != 0 && taint.origin.source == Origin::Source::kWgmma;
+    if (unfinished) read_in_flight(warp, taint);
+    return unfinished;
+  });
+}
+
 }  // namespace
 
 TaintRule taint_rule_of(const ptx::Instruction& instruction, isa::Dataflow dataflow) {
@@ -115,7 +131,9 @@ TaintRule taint_rule_of(const ptx::Instruction& instruction, isa::Dataflow dataf
 void propagate_taint(Warp& warp, TaintRule rule, std::span<const Slot> destinations,
                      std::span<const Slot> sources, LaneMask lanes) {
   Registers& registers = warp.registers;
-  if (rule == TaintRule::kMatrix) {
+  if (computes_with_unfinished(warp, rule, sources, lanes)) {
+    for (const Slot destination : destinations) registers.define(destination, lanes);
+  } else if (rule == TaintRule::kMatrix) {
     propagate_through_matrices(warp, destinations, sources);
   } else if (rule == TaintRule::kCopyEach) {
     for (size_t i = 0; i < destinations.size(); ++i) {

@@ -197,7 +197,25 @@ class WarpBarrier final : public Collective {
   }
 };
 
+// d|p, mask: the lowest lane wins.
+class Election final : public Exchange {
+ public:
+  explicit Election(Decoder& decoder) : Exchange(decoder, ptx::Type::b32) {}
+
+ private:
+  Outcome outcome(Warp& warp, LaneMask lanes, const Offers& offers) const override {
+    Outcome result;
+    for (const unsigned lane : EachBit(lanes)) {
+      result.values[lane] = first_lane(mask_of(warp, lane) & offers.lanes);
+      result.flags[lane] = result.values[lane] == lane ? 1 : 0;
+    }
+    return result;
+  }
+};
+
 }  // namespace
+
+Decoded decode_election(Decoder& decoder) { return {std::make_unique<Election>(decoder), 8}; }
 
 Decoded decode_active_mask(Decoder& decoder) {
   const Slot result = decoder.destination(decoder.operand(0));

@@ -57,13 +57,24 @@ u64 add_double_in_global(u64 old, u64 b, u64 c) {
   return std::isnan(from_word<double>(old)) ? old : add_double_in_shared(old, b, c);
 }
 
-// Serves a single f16 too, whose upper half is ignored.
-u64 add_halves(u64 old, u64 b, u64 /*c*/) {
-  const auto sum_at = [&](unsigned shift) {
-    return encode(kHalfFormat, decode(kHalfFormat, old >> shift) + decode(kHalfFormat, b >> shift))
+double sum(double a, double b) { return a + b; }
+
+// Serves a single value too, whose upper half is ignored.
+template <Type kType, double (*Combine)(double, double)>
+u64 on_halves(u64 old, u64 b, u64 /*c*/) {
+  constexpr Format format = format_of(kType);
+  const auto at = [&](unsigned shift) {
+    return encode(format, Combine(decode(format, old >> shift), decode(format, b >> shift)))
            << shift;
   };
-  return sum_at(0) | sum_at(16);
+  return at(0) | at(16);
+}
+
+template <Type kType>
+AtomicFunction half_function(const ptx::Instruction& instruction) {
+  if (instruction.has("min")) return on_halves<kType, minimum_number<double>>;
+  if (instruction.has("max")) return on_halves<kType, maximum_number<double>>;
+  return instruction.has("add") ? on_halves<kType, sum> : nullptr;
 }
 
 AtomicFunction integer_function(const ptx::Instruction& instruction, Type type) {
@@ -87,14 +98,13 @@ std::optional<AtomicOperation> decode_atomic(const ptx::Instruction& instruction
   const std::vector<Type> types = instruction.types();
   if (types.size() != 1) return std::nullopt;
   const Type type = types[0];
-  if (const AtomicFunction function = integer_function(instruction, type)) {
-    return AtomicOperation{type, function, function};
-  }
+  AtomicFunction function = integer_function(instruction, type);
+  if (type == Type::f16 || type == Type::f16x2) function = half_function<Type::f16>(instruction);
+  if (type == Type::bf16 || type == Type::bf16x2) function = half_function<Type::bf16>(instruction);
+  if (function != nullptr) return AtomicOperation{type, function, function};
   if (!instruction.has("add")) return std::nullopt;
   if (type == Type::f32) return AtomicOperation{type, add_single<true>, add_single<false>};
   if (type == Type::f64) return AtomicOperation{type, add_double_in_global, add_double_in_shared};
-  if (type == Type::f16 || type == Type::f16x2)
-    return AtomicOperation{type, add_halves, add_halves};
   return std::nullopt;
 }
 

@@ -65,8 +65,10 @@ u64 integer_to_float(ConvertMode mode, u64 bits) {
 // Conversions that only move bits, and those from or to f64, keep a NaN's sign and payload.
 u64 convert_nan(ConvertMode mode, double nan) {
   const Format format = format_of(mode.to);
-  const bool computes = mode.to_integral || mode.flushes ||
-                        (mode.from != mode.to && mode.from != Type::bf16 && mode.to != Type::tf32);
+  const bool moves_bits = mode.from == mode.to ||
+                          (mode.from == Type::bf16 && mode.to == Type::f32) ||
+                          mode.rounding == Rounding::kNearestAway;
+  const bool computes = mode.to_integral || mode.flushes || !moves_bits;
   if (computes && mode.from != Type::f64 && mode.to != Type::f64) return format.nan();
   if (mode.flushes && mode.from == Type::f32) nan = decode(kSingleFormat, kSingleFormat.nan());
   const u64 fraction =

@@ -14,7 +14,7 @@ bool fits(const ptx::Operand& operand, Storage storage, bool is_destination) {
   }
   if (is_destination) return operand.kind == Kind::kSink;
   if (operand.kind == Kind::kSpecial || operand.kind == Kind::kSymbol)
-    return storage != Storage::kMask;
+    return (storage == Storage::kMask) == (operand.name == "%is_explicit_cluster");
   return operand.is_immediate();
 }
 

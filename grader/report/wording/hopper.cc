@@ -1,0 +1,133 @@
+// Mistakes with clusters, mbarriers, bulk copies, tensor maps and wgmma.
+#include "report/wording/table.h"
+
+namespace warpschool::report {
+namespace {
+
+constexpr Wording kRows[] = {
+    {"access.copy_from", "bulk copy"},
+    {"access.copy_from/to", "bulk copy from"},
+    {"access.copy_to", "bulk copy"},
+    {"access.copy_to/to", "bulk copy to"},
+    {"access.wgmma", "wgmma"},
+    {"access.wgmma/to", "wgmma's read of"},
+    {"race.unfenced",
+     "{access/to} {buffer} may not see the {other} on line {line}: no proxy fence lies between "
+     "them"},
+    {"race.proxy_fence",
+     "TMA and wgmma reach shared memory through the async proxy, and a barrier alone does not "
+     "order them after ordinary stores. Does each thread that writes run fence.proxy.async after "
+     "its stores, and before the barrier?"},
+    {"race.copy_in",
+     "A copy is complete only when the phase of its mbarrier has ended. Has this thread waited for "
+     "that barrier and that phase, and does the barrier expect all the bytes of the copy?"},
+    {"race.copy_out",
+     "A copy to global memory reads its source until cp.async.bulk.wait_group.read, and writes "
+     "until cp.async.bulk.wait_group. Has the thread that started it committed it and waited, and "
+     "have the others waited for that thread?"},
+    {"race.wgmma_reads",
+     "A wgmma reads its operands until wgmma.wait_group has waited for its group. Is the stage "
+     "released only after that wait, and is it refilled only after every consumer has released "
+     "it?"},
+    {"race.refilled",
+     "The tile is refilled while it may still be read. What makes the thread that starts the copy "
+     "wait until every reader has finished?"},
+    {"race.started_early",
+     "What makes this thread wait until every writer has finished? That needs a barrier, and for "
+     "shared memory a fence.proxy.async before it."},
+    {"race.across_cluster",
+     "__syncthreads() holds only within one block. Where would cluster.sync() make every block "
+     "finish the one before any starts the other?"},
+    {"wgmma.read_early",
+     "an accumulator is read while the wgmma on line {line} may still be writing it",
+     "The result is there only after wgmma.commit_group, and a wgmma.wait_group that does not "
+     "leave its group pending."},
+    {"wgmma.overwritten",
+     "an accumulator of the wgmma on line {line} was overwritten before this wait",
+     "Only another wgmma may use accumulators before wgmma.wait_group has waited for their group."},
+    {"divergence.warpgroup",
+     "All 128 threads of a warpgroup, four warps from a multiple of four, must run each wgmma "
+     "instruction. Does a guard or the size of the block leave some out?"},
+
+    {"operation.cluster_barrier", "cluster barrier"},
+    {"neighbour",
+     "{access/to} {buffer} in the block of rank {rank}, which may {late?have exited|not have "
+     "started}",
+     "{late?A block's shared memory ends with the block. Should every block wait in cluster.sync() "
+     "before it exits?|Should a cluster.sync() come before the first access to another block?}"},
+    {"overrun.no_such_block",
+     "The address is in the block of rank {rank}, and the cluster has {blocks*block}. Was the "
+     "kernel launched with the cluster size that it needs?"},
+
+    {"mbarrier", "{is_part?at byte {offset} of }`{variable}`"},
+    {"mbarrier.bytes",
+     "this wait never ends: the mbarrier {barrier} expects {expected*byte}, and {arrived} arrived",
+     "expect_tx must give exactly the bytes that the copies of the phase bring. A tensor copy "
+     "always brings its whole box, also where that is outside the tensor."},
+    {"mbarrier.announced", "the bytes were announced on line {line}"},
+    {"mbarrier.arrivals",
+     "this wait never ends: the mbarrier {barrier} expects {expected*arrival} in this phase, and "
+     "has had {arrived}",
+     "Each thread that arrives counts once. Is that the count in mbarrier.init, and does the wait "
+     "name the right phase? Its parity changes each time that the barrier is used."},
+
+    {"overrun.bulk",
+     "{shared?Is the array large enough for the whole box or operand, and does a descriptor give "
+     "the right strides?|Sizes of bulk copies and strides of tensor maps count bytes. Do they "
+     "describe this buffer?}"},
+    {"misaligned.bulk",
+     "A bulk copy needs addresses that are multiples of 16. A tensor copy needs a multiple of 128 "
+     "in shared memory, and its map a multiple of 64. Is an alignas missing?"},
+    {"bulk.size", "bulk copy of {bytes} bytes, which is not a multiple of 16",
+     "Who copies the last, incomplete 16 bytes?"},
+    {"bulk.mask",
+     "the multicast mask {mask:#x} names a block that a cluster of {blocks*block} does not have",
+     "Bit i of the mask stands for the block of rank i."},
+    {"bulk.outlives_block", "the block may exit while this bulk copy still uses its shared memory",
+     "Which thread waits for the copy before it exits?"},
+    {"box.misaligned",
+     "the box of this tensor copy starts at byte {byte} of a row, which is not a multiple of 16",
+     "The first coordinate is the one along a row. Times the size of an element, it must be a "
+     "multiple of 16."},
+    {"box.negative", "tensor store at the coordinate {coordinate}",
+     "Only a load may start before the tensor."},
+    {"map.wrong_space", "the tensor map is in local or shared memory, where TMA cannot read it",
+     "Declare the kernel's parameter as `const __grid_constant__ CUtensorMap`, and pass it on by "
+     "pointer or by reference."},
+    {"map.none", "this tensor copy is given something that is not a tensor map",
+     "Did cuTensorMapEncodeTiled succeed, and is this the address of the map that it made?"},
+    {"map.dimensions", "tensor copy with {given*coordinate}, for a map of {wanted*dimension}"},
+
+    {"map.range", "{name}{indexed?[{index}]} is {value}, and must be from {least} to {most}"},
+    {"map.misplaced", "the CUtensorMap itself is not at a multiple of 64 bytes"},
+    {"map.address", "the tensor starts {excess*byte} past a multiple of 16"},
+    {"map.stride", "globalStrides[{index}] is {bytes}, which is not a multiple of 16",
+     "Strides count bytes, and the first is that of the second dimension. A row may need padding."},
+    {"map.row", "a row of the box has {bytes*byte}, which is not a multiple of 16",
+     "boxDim[0] is the dimension along a row."},
+    {"map.size", "the box has {bytes*byte}, and shared memory has {most}"},
+    {"map.swizzle", "a row of the box has {bytes*byte}, and this swizzle allows {span}",
+     "Copy a wider tile as several boxes."},
+    {"map.fill", "only floating-point elements can be filled with NaN"},
+
+    {"launch.no_cluster", "the size of a cluster is needed, and none is given"},
+    {"launch.required_cluster",
+     "a cluster has {cluster/size} blocks, and the kernel was compiled for exactly "
+     "{required/size}"},
+    {"launch.large_cluster",
+     "a cluster cannot have {cluster/size} blocks: it needs from 1 to {most}"},
+    {"launch.partial_cluster",
+     "a grid of {grid/size} blocks is not made of whole clusters of {cluster/size}",
+     "The grid counts blocks, not clusters. Round it up to a multiple of the cluster's size."},
+    {"unsupported.needs_hopper",
+     "{is_launch?thread block clusters|tensor maps} need compute capability 9.0",
+     "Run the program with --arch sm_90a."},
+    {"unsupported.driver_function", "the simulator does not support the driver's function `{name}`",
+     "This is no mistake of yours. With a GPU, use --backend gpu."},
+};
+
+}  // namespace
+
+std::span<const Wording> hopper_wordings() { return kRows; }
+
+}  // namespace warpschool::report
