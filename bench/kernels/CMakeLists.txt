@@ -1,5 +1,5 @@
 # A project of its own, for a machine with a GPU: see docs/performance.md. As a part of the
-# grader's build it adds one test, and neither enables CUDA nor compiles anything.
+# grader's build it adds two tests, and neither enables CUDA nor compiles anything.
 cmake_minimum_required(VERSION 3.22)
 
 file(GLOB kernels CONFIGURE_DEPENDS *.cu)
@@ -11,7 +11,12 @@ if(TARGET grader)
     COMMAND grader run harness/self_check.cu harness/problems.cu harness/matrix_problems.cu
       ${kernels} -I "${headers}"
     WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
-  set_tests_properties("kernels: the tuned kernels are right and clean in the simulator" PROPERTIES
+  add_test(NAME "kernels: the Hopper kernels are right and clean in the simulator"
+    COMMAND grader run --arch sm_90a harness/self_check_hopper.cu harness/matrix_problems.cu
+      ${hopper_kernels} -I "${headers}"
+    WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
+  set_tests_properties("kernels: the tuned kernels are right and clean in the simulator"
+    "kernels: the Hopper kernels are right and clean in the simulator" PROPERTIES
     ENVIRONMENT "GRADER_CACHE_DIR=${PROJECT_BINARY_DIR}/test-cache"
     FAIL_REGULAR_EXPRESSION "warning" LABELS kernels TIMEOUT 900 COST 40)
   return()
