@@ -48,8 +48,9 @@ Scorecard check_with_debug_code(const std::string& code) {
   const ScratchCourse course({"02-vector-add"});
   course.edit("solutions/02-vector-add/kernel.cu", "}\n\n// Runs",
               "#ifdef __CUDACC_DEBUG__\n" + code + "\n#endif\n}\n\n// Runs");
-  course.edit("lessons/02-vector-add/lesson.toml", "format = 1",
-              "format = 1\ninstruction_limit = 1e6");
+  course.edit("lessons/02-vector-add/lesson.toml",
+              "\ntitle =", "\ninstruction_limit = 1e6\ntitle =");
+  course.edit("lessons/02-vector-add/lesson.toml", "n = 1050001", "n = 10001");
   return check(course, "02 --solution");
 }
 

@@ -28,6 +28,7 @@ class Desk {
  public:
   Student pick(const std::map<std::string, std::string>& files) const {
     std::vector<Upload> uploads;
+    uploads.reserve(files.size());
     for (const auto& [path, text] : files) {
       uploads.push_back(
           {path, path.ends_with(".cu") ? FileKind::kKernel : FileKind::kAnswers, store_.put(text)});

@@ -1,5 +1,7 @@
 #include "simulator/checks/provenance/tracker.h"
 
+#include <algorithm>
+
 namespace warpschool::provenance {
 namespace {
 
