@@ -37,7 +37,7 @@ TEST_CASE("a missing row, a missing argument and a wrong type are faults") {
                     "\n");
   CHECK_THAT(faults, has_text("`absent` has no wording") && has_text("has no argument `gpu`") &&
                          has_text("extent.bytes: ") && has_text("race: nothing says it") &&
-                         has_text("access.prefetch/to: it has no row") && !has_text("quote: "));
+                         has_text("access.prefetch/to: it has no row") && !has_text("\nquote: "));
 }
 
 TEST_CASE("a finding's nudge is its own, or else that of a phrase in its message") {

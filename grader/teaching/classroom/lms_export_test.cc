@@ -140,7 +140,7 @@ TEST_CASE("groups 1.1 and 11 are two groups") {
   CHECK(paper.record.students[1].group == "Team 1.1");
 }
 
-TEST_CASE("--overwrite replaces an export's comment, unless the instructor has added to it") {
+TEST_CASE("overwriting replaces an export's comment, unless the instructor has added to it") {
   PaperClass paper;
   paper.add("A", "101", 8);
   const auto sheet = [](const std::string& mark, const std::string& comment) {
