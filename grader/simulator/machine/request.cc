@@ -1,6 +1,7 @@
 #include "simulator/machine/request.h"
 
 #include "simulator/machine/grid.h"
+#include "simulator/machine/loaded_module.h"
 
 namespace warpschool::machine {
 namespace {
@@ -18,10 +19,17 @@ Region region_of(const Allocation& allocation) {
           .states = allocation.states.data()};
 }
 
+// Without clusters, the bits that would name a neighbour are part of an index that is far too
+// large.
+bool has_clusters(const Block& block) {
+  const target::Target* gpu = target::find(block.warps.front()->grid.program.module->code().target);
+  return gpu != nullptr && gpu->cluster_blocks > 0;
+}
+
 Region region_of_neighbour(const Block& block, Address address) {
   const uint32_t plot = plot_of(without_rank(address));
   const uint32_t rank = rank_of(address, block.rank);
-  if (plot >= block.shared_regions.size()) return {.space = Space::kShared};
+  if (plot >= block.shared_regions.size() || !has_clusters(block)) return {.space = Space::kShared};
   if (rank >= block.cluster.blocks.size()) return {Space::kShared, static_cast<uint8_t>(rank)};
   Region region = block.cluster.blocks[rank]->shared_regions[plot];
   region.base = with_rank(region.base, rank);

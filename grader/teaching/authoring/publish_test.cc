@@ -134,7 +134,7 @@ TEST_CASE("publish ships what a course needs and what is named, and lists what i
         "lessons/01-fill/roster.txt", "lessons/03-draft/README.md", "lessons/01-fill/my slides.pdf",
         "lessons/01-fill/table.bin", "bench/kernels/add.cu", "bench/kernels/other.cu",
         "bench/kernels/parts.cuh", "syllabus.pdf", "lessons/include/tuned_used.cuh",
-        "lessons/include/tuned_spare.cuh"})
+        "lessons/include/tuned_spare.cuh", "lessons/include/hopper_spare.cuh"})
     course.write(file, "text");
   course.write("bench/kernels/fill.cu", "#include \"parts.cuh\"\n#include \"tuned_used.cuh\"\n");
   course.write("lessons/01-fill/README.md",
@@ -153,7 +153,7 @@ TEST_CASE("publish ships what a course needs and what is named, and lists what i
                             has_text("kernels/fill.cu") && has_text("parts.cuh") &&
                             has_text("tuned_used"));
   for (const char* part : {"grades", "exams", "marks", "notes", "roster", "draft", "add.cu",
-                           "other.cu", "syllabus", "tuned_spare"})
+                           "other.cu", "syllabus", "tuned_spare", "hopper_spare"})
     CHECK_THAT(shipped(), !has_text(part));
 
   CHECK(in(course.root(), "grader publish --include silabus.pdf").exit_code == 2);

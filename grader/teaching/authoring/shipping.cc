@@ -91,8 +91,9 @@ TunedKernels::TunedKernels(const course::Course& course, const Edition& edition)
 // Those of bench/kernels that no lesson names solve the same problems in other ways, and the
 // headers hold their parts.
 bool TunedKernels::holds_back(const std::string& path) const {
-  const bool is_tuned =
-      path.starts_with("bench/kernels/") || path.starts_with("lessons/include/tuned");
+  const bool is_tuned = path.starts_with("bench/kernels/") ||
+                        path.starts_with("lessons/include/tuned") ||
+                        path.starts_with("lessons/include/hopper_");
   return !released.contains(path) && (withheld.contains(path) || (!whole_course && is_tuned));
 }
 

@@ -23,6 +23,14 @@ KERNEL(into_the_next_shared_array) {
   out[TID] = first[TID % 32] + second[63 - TID];
 }
 
+// run 1 32
+KERNEL(shared_index_as_large_as_a_neighbours_address) {
+  __shared__ int tile[32];
+  tile[TID] = TID;
+  __syncthreads();
+  out[TID] = tile[TID + ((zeros[0] + 1) << 25)];  // error: out-of-bounds
+}
+
 // run 1 64 shared=64
 KERNEL(dynamic_shared_sized_in_elements) {
   extern __shared__ int dynamic[];

@@ -276,9 +276,10 @@ void count_at_barrier(Warp& warp, unsigned lane, Address barrier, Operation oper
                                                          style.type,
                                                          true});
   if (region->space != Space::kShared) warp.stop(Stop::Cause::kTrap, lane_bit(lane));
-  Barrier(warp, *region, barrier)
-      .transactions()
-      .under_way.push_back({operation, bytes, warp.place, lane});
+  auto& under_way = Barrier(warp, *region, barrier).transactions().under_way;
+  under_way.push_back({operation, bytes, warp.place, lane});
+  // So that the limit on steps also bounds the memory of copies that nobody waits for.
+  warp.block.steps += under_way.size();
 }
 
 void blame_memory_barrier(const Cluster& cluster, uint64_t lately, Stop& stop) {
