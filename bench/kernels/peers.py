@@ -57,7 +57,7 @@ def rows_of(library: Library, problem: Problem) -> Iterator[Row]:
     peers = {name: speed for name, speed in speeds.items() if name not in problem.targets}
     for kernel, targets in problem.targets.items():
         name = problem.name if kernel == OURS else f"{problem.name}, {kernel}"
-        yield Row(name, problem.unit, speeds[kernel], peers, targets)
+        yield Row(name, problem.unit, speeds[kernel], peers, list(targets))
 
 
 def matmul_rows(library: Library, matmul: matrix_problems.Matmul) -> Iterator[Row]:

@@ -6,11 +6,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 import torch
-from torch.nn import functional
-from torch.nn.attention import SDPBackend, sdpa_kernel
-
 from harness import triton_matrix_peers as twins
 from harness.measuring import OURS, Library, Problem, Target, random
+from torch.nn import functional
+from torch.nn.attention import SDPBackend, sdpa_kernel
 
 SIDES = (1024, 2048, 4000, 4096, 8192)
 CUBLAS = ["cuBLAS", "PyTorch"]  # PyTorch calls cuBLAS too, with its own workspace.

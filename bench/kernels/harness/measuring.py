@@ -4,12 +4,12 @@ import ctypes
 import math
 import statistics
 import sys
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
 import torch
-
 from harness.triton_peers import Launch
 
 TUNING_ROUNDS = 15
@@ -64,7 +64,7 @@ class Problem:
     expected: torch.Tensor  # In double precision.
     tolerance: tuple[float, float]  # Relative and absolute.
     contenders: dict[str, list[Launch]]  # Each runs in the fastest of its configurations.
-    targets: dict[str, list[Target]]  # For each tuned kernel among them: one row of the table.
+    targets: Mapping[str, Sequence[Target]]  # For each tuned kernel among them: one row of the table.
     unit: str = "GB/s"
     expected_of: dict[str, torch.Tensor] = field(default_factory=dict)  # Where the work differs.
 

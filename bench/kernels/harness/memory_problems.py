@@ -4,11 +4,10 @@ import math
 from collections.abc import Iterator
 
 import torch
-from torch.nn import functional
-
 from harness import triton_peers as twins
 from harness.measuring import OURS, Library, Problem, random
 from harness.triton_peers import Launch
+from torch.nn import functional
 
 ELEMENTS = 2**27
 

@@ -9,9 +9,8 @@ from functools import partial
 import torch
 import triton
 import triton.language as tl
-from triton.tools.tensor_descriptor import TensorDescriptor
-
 from harness.triton_peers import Launch
+from triton.tools.tensor_descriptor import TensorDescriptor
 
 # Rows, columns and depth of a tile, then warps and stages.
 FLOAT_TILES = [

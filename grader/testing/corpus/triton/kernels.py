@@ -3,6 +3,7 @@
 The files here are from Triton 3.6 on an H200, less their comments and debug sections.
 """
 import sys
+from pathlib import Path
 
 import torch
 import triton
@@ -44,14 +45,11 @@ def attention(q, k, v, out, length, TILE: tl.constexpr, KEYS: tl.constexpr, HEAD
 
 
 def save(name: str, launch) -> None:
-    try:
-        kernel = launch()
-        torch.cuda.synchronize()
-        open(f"{sys.argv[1]}/{name}.ptx", "w").write(kernel.asm["ptx"])
-        m = kernel.metadata
-        print(name, m.shared, m.num_warps, m.num_ctas, m.global_scratch_size, flush=True)
-    except Exception as error:
-        print(name, "failed", str(error)[:300], flush=True)
+    kernel = launch()
+    torch.cuda.synchronize()
+    Path(sys.argv[1], f"{name}.ptx").write_text(kernel.asm["ptx"])
+    m = kernel.metadata
+    print(name, m.shared, m.num_warps, m.num_ctas, m.global_scratch_size, flush=True)
 
 
 triton.set_allocator(lambda size, alignment, stream: torch.empty(size, dtype=torch.int8, device="cuda"))
