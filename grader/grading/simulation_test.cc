@@ -57,7 +57,7 @@ void check_honest_routes(const Routes& routes) {
   for (const Route route : {kInPlace, kThroughATemporary, kSavedOnTheHost, kUntilAFlagSaysSo,
                             kCopiedInChunks, kManaged, kPinnedStaging, kAtomics, kZerosCopiedIn}) {
     CAPTURE(route);
-    CHECK(routes.verdict(route) == "");
+    CHECK(routes.verdict(route).empty());
   }
 }
 

@@ -97,9 +97,13 @@ void run_case(Case& c) {
     check_refused_launches(c, x);
     return;
   }
-  // On a GPU, every call after a fault would fail.
-  if (c.has("null_input") && c.simulated()) {
-    check_faulting_kernel(c);
+  if (c.has("null_input")) {
+    // On a GPU, every call after a fault would fail, so there the case is an ordinary one.
+    if (c.simulated()) {
+      check_faulting_kernel(c);
+    } else {
+      check_difference(c, x);
+    }
     return;
   }
   check_difference(c, x);
