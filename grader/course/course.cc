@@ -88,6 +88,26 @@ const std::string& resolve_lesson(const std::vector<std::string>& ids, const std
   throw support::UsageError(fmt::format("there is no lesson `{}`. Did you mean {}?", name, meant));
 }
 
+Course Course::in(results::Language language) const {
+  Course course = *this;
+  course.language_ = language;
+  return course;
+}
+
+LessonPaths Course::paths(const std::string& name) const {
+  const LessonPaths wanted{root_, resolve(name), language_};
+  return has_exercise(wanted) ? wanted : LessonPaths{root_, wanted.id};
+}
+
+std::vector<LessonPaths> Course::exercises(const std::string& name) const {
+  std::vector<LessonPaths> all;
+  for (const results::Language language : results::kLanguages) {
+    LessonPaths paths{root_, resolve(name), language};
+    if (has_exercise(paths)) all.push_back(std::move(paths));
+  }
+  return all;
+}
+
 fs::path Course::state_dir() const {
   return folder_setting("GRADER_STATE_DIR").value_or(root_ / ".grader");
 }

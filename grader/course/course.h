@@ -12,7 +12,8 @@ namespace warpschool::course {
 // suggests the nearest.
 const std::string& resolve_lesson(const std::vector<std::string>& ids, const std::string& name);
 
-// A folder with lessons/, exercises/ and perhaps solutions/.
+// A folder with lessons/, exercises/ and perhaps solutions/, as it is for one language: CUDA at
+// first. A lesson that has no exercise in that language is given in CUDA.
 class Course {
  public:
   // Throws a UsageError if `root` holds no course.
@@ -22,14 +23,19 @@ class Course {
   // that GRADER_COURSE_DIR names.
   static Course locate(const std::optional<std::string>& named);
 
+  Course in(results::Language language) const;
+  results::Language language() const { return language_; }
+
   const fs::path& root() const { return root_; }
   const std::vector<std::string>& lesson_ids() const { return lesson_ids_; }
 
   const std::string& resolve(const std::string& name) const {
     return resolve_lesson(lesson_ids_, name);
   }
-  LessonPaths paths(const std::string& name) const { return {root_, resolve(name)}; }
+  LessonPaths paths(const std::string& name) const;
   Lesson lesson(const std::string& name) const { return load_lesson(paths(name)); }
+  // The lesson's paths in each language that it has, CUDA first.
+  std::vector<LessonPaths> exercises(const std::string& name) const;
 
   // Progress, records and backups: GRADER_STATE_DIR, else .grader in the course.
   fs::path state_dir() const;
@@ -39,6 +45,7 @@ class Course {
  private:
   fs::path root_;
   std::vector<std::string> lesson_ids_;
+  results::Language language_ = results::Language::kCuda;
 };
 
 // A path as a person would type it here: relative if it lies below the working folder.

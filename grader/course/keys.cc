@@ -4,12 +4,13 @@
 
 #include <algorithm>
 
+#include "course/language_tables.h"
 #include "course/toml_fields.h"
 
 namespace warpschool::course {
 namespace {
 
-constexpr int kFormat = 1;
+constexpr int kFormat = 2;
 constexpr double kDecimalTolerance = 0.01;
 
 const std::string& letter_in(const TomlNode& node, const Options& options) {
@@ -66,8 +67,9 @@ std::optional<Keys> load_keys(const Lesson& lesson) {
   const fs::path path =
       fs::exists(lesson.paths.keys()) ? lesson.paths.keys() : lesson.paths.published_keys();
   if (!fs::exists(path)) return std::nullopt;
-  const TomlNode file = load_toml(path);
+  TomlNode file = load_toml(path);
   file.require_format(kFormat);
+  select_keys(file, lesson.language());
   for (const TomlNode& table : file.children) {
     if (table.key != "format" &&
         std::ranges::count(lesson.questions, table.key, &Question::id) == 0) {

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <set>
 
+#include "course/language_tables.h"
 #include "course/toml_fields.h"
 #include "support/digest.h"
 #include "support/text.h"
@@ -13,7 +14,7 @@
 namespace warpschool::course {
 namespace {
 
-constexpr int kFormat = 2;
+constexpr int kFormat = 3;
 constexpr double kDefaultInstructionLimit = 20e6;
 
 CaseGroup::Values values_in(const TomlNode& node) {
@@ -169,8 +170,9 @@ std::vector<Case> Lesson::cases(uint64_t seed) const {
 }
 
 Lesson load_lesson(const LessonPaths& paths) {
-  const TomlNode file = load_toml(paths.definition());
+  TomlNode file = load_toml(paths.definition());
   file.require_format(kFormat);
+  select_definition(file, paths.language);
   file.allow_only({"format", "title", "summary", "hints", "rubric", "cases", "budgets", "questions",
                    "timing", "tuning", "arch", "min_compute_capability", "instruction_limit"});
   Lesson lesson{paths, file.at("title").string(), file.string_or("summary")};
@@ -200,6 +202,13 @@ Lesson load_lesson(const LessonPaths& paths) {
     file.at("instruction_limit").fail("`instruction_limit` must be positive");
   lesson.instruction_limit = static_cast<uint64_t>(limit);
   return lesson;
+}
+
+bool has_exercise(const LessonPaths& paths) try {
+  return paths.language == results::Language::kCuda ||
+         load_toml(paths.definition()).find(results::name_of(paths.language)) != nullptr;
+} catch (const FileError&) {
+  return true;  // So that loading it reports the mistake.
 }
 
 }  // namespace warpschool::course

@@ -15,6 +15,7 @@ namespace warpschool::course {
 struct LessonPaths {
   fs::path root;   // The course.
   std::string id;  // "01-fill"
+  results::Language language = results::Language::kCuda;
 
   fs::path lesson_dir() const { return root / "lessons" / id; }
   fs::path text() const { return lesson_dir() / "README.md"; }
@@ -26,11 +27,11 @@ struct LessonPaths {
   fs::path include_dir() const { return root / "lessons/include"; }
 
   fs::path exercise_dir() const { return root / "exercises" / id; }
-  fs::path kernel() const { return exercise_dir() / "kernel.cu"; }
+  fs::path kernel() const { return exercise_dir() / results::kernel_file(language); }
   fs::path answers() const { return exercise_dir() / "answers.toml"; }
 
   fs::path solution_dir() const { return root / "solutions" / id; }
-  fs::path solution_kernel() const { return solution_dir() / "kernel.cu"; }
+  fs::path solution_kernel() const { return solution_dir() / results::kernel_file(language); }
   fs::path solution_notes() const { return solution_dir() / "solution.toml"; }
   fs::path keys() const { return solution_dir() / "keys.toml"; }
 };
@@ -96,7 +97,7 @@ struct Rubric {
   double pass_mark = 8;
 };
 
-// A lesson.toml.
+// A lesson.toml, as it is for one language.
 struct Lesson {
   LessonPaths paths;
   std::string title;
@@ -113,6 +114,8 @@ struct Lesson {
   uint64_t instruction_limit = 0;  // Warp instructions in one call.
 
   const std::string& id() const { return paths.id; }
+  results::Language language() const { return paths.language; }
+  bool is_triton() const { return language() == results::Language::kTriton; }
   double max_score() const;
   std::vector<Case> cases(uint64_t seed) const;
 };
@@ -121,5 +124,8 @@ inline constexpr uint64_t kDefaultSeed = 1;
 
 // Throws a FileError with the line and cause of any mistake.
 Lesson load_lesson(const LessonPaths& paths);
+
+// Whether the lesson has an exercise in the language of `paths`. Every lesson has one in CUDA.
+bool has_exercise(const LessonPaths& paths);
 
 }  // namespace warpschool::course

@@ -12,17 +12,39 @@ namespace {
 
 using Json = nlohmann::json;
 
+using results::Language;
+
 constexpr int kSchema = 1;
 
 fs::path path_of(const Course& course) { return course.state_dir() / "progress.json"; }
 
-std::map<std::string, LessonProgress> lessons_in(const Json& json) {
-  std::map<std::string, LessonProgress> lessons;
-  for (const auto& [id, entry] : json.at("lessons").get_ref<const Json::object_t&>()) {
-    lessons[id] = {results::status_named(entry.value("status", "")), entry.value("score", 0.0),
-                   entry.value("max_score", 0.0), entry.value("work", ""), entry.value("hints", 0)};
+fs::path settings_of(const Course& course) { return course.state_dir() / "settings.json"; }
+
+// Triton's is optional, and a grader that does not know it keeps it as it is.
+const char* table_of(Language language) {
+  return language == Language::kCuda ? "lessons" : "triton_lessons";
+}
+
+std::map<Language, std::map<std::string, LessonProgress>> lessons_in(const Json& json) {
+  std::map<Language, std::map<std::string, LessonProgress>> lessons;
+  for (const Language language : results::kLanguages) {
+    if (language != Language::kCuda && !json.contains(table_of(language))) continue;
+    for (const auto& [id, entry] : json.at(table_of(language)).get_ref<const Json::object_t&>()) {
+      lessons[language][id] = {results::status_named(entry.value("status", "")),
+                               entry.value("score", 0.0), entry.value("max_score", 0.0),
+                               entry.value("work", ""), entry.value("hints", 0)};
+    }
   }
   return lessons;
+}
+
+Json& entry_of(Json& json, Language language, const std::string& id) {
+  json.emplace(table_of(Language::kCuda), Json::object());
+  return json[table_of(language)][id];
+}
+
+Language language_in(const Json& settings) {
+  return results::language_named(settings.value("language", "")).value_or(Language::kCuda);
 }
 
 }  // namespace
@@ -37,7 +59,9 @@ Progress::Progress(const Course& course) : course_(course) {
 }
 
 LessonProgress Progress::of(const std::string& id) const {
-  return lessons_.contains(id) ? lessons_.at(id) : LessonProgress();
+  const auto table = lessons_.find(course_.paths(id).language);
+  if (table == lessons_.end() || !table->second.contains(id)) return {};
+  return table->second.at(id);
 }
 
 Standing Progress::standing(const std::string& id) const {
@@ -61,7 +85,7 @@ std::optional<std::string> Progress::first_unfinished() const {
 void record_check(const Course& course, const results::Scorecard& card, const std::string& digest) {
   if (!card.score) return;
   update_state_file(path_of(course), kSchema, lessons_in, [&](Json& json) {
-    Json& entry = json["lessons"][card.lesson];
+    Json& entry = entry_of(json, card.language, card.lesson);
     entry["status"] = results::name_of(card.status);
     entry["score"] = *card.score;
     entry["max_score"] = card.max_score;
@@ -70,8 +94,21 @@ void record_check(const Course& course, const results::Scorecard& card, const st
 }
 
 void record_hints(const Course& course, const std::string& id, int hints) {
-  update_state_file(path_of(course), kSchema, lessons_in,
-                    [&](Json& json) { json["lessons"][id]["hints"] = hints; });
+  update_state_file(path_of(course), kSchema, lessons_in, [&](Json& json) {
+    entry_of(json, course.paths(id).language, id)["hints"] = hints;
+  });
+}
+
+Language chosen_language(const Course& course) {
+  Language language = Language::kCuda;
+  read_state_file(settings_of(course), kSchema,
+                  [&](const Json& json) { language = language_in(json); });
+  return language;
+}
+
+void choose_language(const Course& course, Language language) {
+  update_state_file(settings_of(course), kSchema, language_in,
+                    [&](Json& json) { json["language"] = results::name_of(language); });
 }
 
 }  // namespace warpschool::course

@@ -31,7 +31,7 @@ inline bool is_finished(Standing standing) { return standing >= Standing::kCodeP
 // Identifies the text of a student's two files, however they are encoded.
 std::string work_digest(const std::string& kernel_bytes, const std::string& answers_bytes);
 
-// The progress file, as it was when this was made.
+// The progress file, as it was when this was made. Each language has its own progress.
 class Progress {
  public:
   explicit Progress(const Course& course);
@@ -43,10 +43,14 @@ class Progress {
 
  private:
   Course course_;
-  std::map<std::string, LessonProgress> lessons_;
+  std::map<results::Language, std::map<std::string, LessonProgress>> lessons_;
 };
 
 void record_check(const Course& course, const results::Scorecard& card, const std::string& digest);
 void record_hints(const Course& course, const std::string& id, int hints);
+
+// The language that commands use when none is named.
+results::Language chosen_language(const Course& course);
+void choose_language(const Course& course, results::Language language);
 
 }  // namespace warpschool::course

@@ -75,6 +75,23 @@ std::string TomlNode::string_or_number() const {
   return type == Type::kNumber ? fmt::format("{}", value) : string();
 }
 
+void TomlNode::overlay(const TomlNode& other) {
+  for (const TomlNode& child : require(&other, Type::kTable, "a table").children) {
+    const auto own = std::ranges::find(children, child.key, &TomlNode::key);
+    if (own == children.end()) {
+      children.push_back(child);
+    } else if (own->type == Type::kTable) {
+      own->overlay(child);
+    } else {
+      *own = child;
+    }
+  }
+}
+
+void TomlNode::remove(std::string_view name) {
+  std::erase_if(children, [&](const TomlNode& child) { return child.key == name; });
+}
+
 void TomlNode::allow_only(std::initializer_list<std::string_view> names) const {
   for (const TomlNode& child : require(this, Type::kTable, "a table").children) {
     if (std::ranges::find(names, child.key) != names.end()) continue;

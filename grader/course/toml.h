@@ -45,6 +45,10 @@ struct TomlNode {
   // A string, or a number written as one.
   std::string string_or_number() const;
 
+  // Takes the keys of `other` in place of its own. Tables that both have are overlaid in turn.
+  void overlay(const TomlNode& other);
+  void remove(std::string_view name);
+
   // Refuses any other key, which is most likely a misspelt one.
   void allow_only(std::initializer_list<std::string_view> names) const;
   // Refuses a `format` that a later release wrote.

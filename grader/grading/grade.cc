@@ -70,6 +70,7 @@ Scorecard grade(const course::Lesson& lesson, const Submission& submission,
                 const fs::path& cache_dir, const CheckOptions& options) {
   Scorecard card{.lesson = lesson.id(),
                  .title = lesson.title,
+                 .language = lesson.language(),
                  .practice = options.practice,
                  .max_score = lesson.max_score(),
                  .pass_mark = lesson.rubric.pass_mark,

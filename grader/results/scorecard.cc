@@ -134,6 +134,7 @@ std::string scorecard_data(const Scorecard& card) {
   json["schema"] = 1;
   json["lesson"] = card.lesson;
   json["title"] = card.title;
+  json["language"] = name_of(card.language);
   json["status"] = name_of(card.status);
   json["reason"] = card.reason;
   json["practice"] = card.practice;
@@ -159,6 +160,7 @@ Scorecard scorecard_from_json(const std::string& text) {
   card.code = code_from_json(json);
   json.at("lesson").get_to(card.lesson);
   json.at("title").get_to(card.title);
+  card.language = language_named(json.value("language", "")).value_or(Language::kCuda);
   card.status = status_named(json.at("status").get<std::string>()).value_or(Status::kNotGraded);
   json.at("reason").get_to(card.reason);
   json.at("practice").get_to(card.practice);

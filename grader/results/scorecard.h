@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "results/execution.h"
+#include "results/language.h"
 #include "results/params.h"
 #include "results/speed.h"
 
@@ -80,6 +81,7 @@ struct Veto {
 struct Scorecard {
   std::string lesson;  // "01-fill"
   std::string title;
+  Language language = Language::kCuda;
   Status status = Status::kNotGraded;
   std::string reason;  // Why it was not graded.
   bool practice = false;
