@@ -35,12 +35,6 @@ ValueId first_where(const Scene& scene, const std::vector<ValueId>& values, Test
   return found == values.end() ? 0 : *found;
 }
 
-Phrase step_at(const Scene& scene, ValueId id) {
-  const Value& value = scene.value(id);
-  return say<"evidence.step(line, step, result)">(line_name(value.line), step_of(scene, id),
-                                                  value.number);
-}
-
 // The value and those whose numbers went into it: not the loser of a maximum, nor a condition.
 std::set<ValueId> contributors(const Scene& scene, ValueId root) {
   std::set<ValueId> found = {root};
@@ -94,6 +88,12 @@ void add_rounding(const Trail& trail, std::vector<Cause>& causes) {
 
 }  // namespace
 
+Phrase step_at(const Scene& scene, ValueId id) {
+  const Value& value = scene.value(id);
+  return say<"evidence.step(line, step, result)">(line_name(value.line), step_of(scene, id),
+                                                  value.number);
+}
+
 void add_range_causes(const Trail& trail, std::vector<Cause>& causes) {
   const Scene& scene = trail.scene;
   const auto is_finite = [](double number) { return std::isfinite(number); };
@@ -140,6 +140,8 @@ void add_arithmetic_causes(const Trail& trail, std::vector<Cause>& causes) {
   add_filler(trail, causes);
   add_rounding(trail, causes);
   if (!trail.is_comparable || trail.sources.size() != trail.needs.size()) return;
+  add_step_causes(trail, causes);
+  add_factor_causes(trail, causes);
   std::set<int> lines;
   for (const ValueId id : trail.ancestry) {
     if (trail.scene.value(id).operands[0] != 0) lines.insert(trail.scene.value(id).line.number);

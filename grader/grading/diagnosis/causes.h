@@ -21,11 +21,15 @@ struct Cause {
 void add_range_causes(const Trail& trail, std::vector<Cause>& causes);
 void add_place_causes(const Trail& trail, std::vector<Cause>& causes);
 void add_term_causes(const Trail& trail, std::vector<Cause>& causes);
+void add_step_causes(const Trail& trail, std::vector<Cause>& causes);
+void add_factor_causes(const Trail& trail, std::vector<Cause>& causes);
 void add_arithmetic_causes(const Trail& trail, std::vector<Cause>& causes);
 
 // The element of the output whose right value the trail's element holds, if there is one.
 std::optional<size_t> rightful_place(const Trail& trail);
 
+// "on line 19, exp(89.3) gives inf"
+results::Phrase step_at(const Scene& scene, provenance::ValueId id);
 // "line 19, called from line 45"
 results::Phrase line_name(provenance::Line line);
 results::Phrase lines_name(const std::set<int>& lines);

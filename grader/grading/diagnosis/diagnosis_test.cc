@@ -74,8 +74,8 @@ TEST_CASE("a wrong value is traced on the smallest case that fails in the same w
                  has_text("it needs        a[0, 0..1], b[0..1, 0]") &&
                  has_text("yours came from a[0, 0..1], b[0, 0], b[0, 1]") &&
                  has_text("it has b[0, 1], from line 24, in place of b[1, 0]") &&
-                 has_text("expected c[0, 0..1]") && has_text("by block 0, thread 0, on line 29"));
-  CHECK(products.finding.line == 29);
+                 has_text("expected c[0, 0..1]") && has_text("by block 0, thread 0, on line 33"));
+  CHECK(products.finding.line == 33);
   CHECK(products.finding.other_line == 24);
   CHECK_THAT(products.told(kSwapped, 2000),
              has_text("are swapped") && has_text("m = 1, n = 2, k = 2"));
@@ -91,6 +91,13 @@ TEST_CASE("a wrong value is traced on the smallest case that fails in the same w
   CHECK_THAT(products.told(kOverflow), has_text("on line 28, exp(") && has_text("gives inf"));
   CHECK_THAT(products.told(kHalved), has_text("each is 0.5 times") &&
                                          has_text("your code computed a[0, 0] * b[0, 0] * 0.5"));
+  CHECK_THAT(products.told(kChangedValue), has_text("takes a changed value") &&
+                                               has_text("on line 29, a step takes") &&
+                                               has_text("with a[0, 0] * b[0, 0] in its place"));
+  CHECK_THAT(products.told(kOrder), has_text("in the wrong order") && has_text("line 30, sqrt("));
+  CHECK_THAT(products.told(kOperation), has_text("wrong operation") && has_text("line 31, min("));
+  CHECK_THAT(products.told(kRowFactor),
+             has_text("wrong by one factor") && has_text("from line 32") && has_text("with 1 in"));
   CHECK_THAT(products.told(kShortGrid), has_text("the grid's size was 1, and a block's 32") &&
                                             has_text("m = 4, n = 9, k = 1") &&
                                             has_text("passes with m = 3 or n = 8"));

@@ -185,6 +185,12 @@ Phrase formula_of(const Scene& scene, ValueId id) {
   return formula.empty() ? formula_from(scene, ancestry, Builder(true)) : formula;
 }
 
+Phrase term_of(const Scene& scene, ValueId id) {
+  if (const std::optional<Element> element = scene.input_of(id)) return name_of(scene, *element);
+  const Phrase formula = formula_of(scene, id);
+  return formula.empty() ? say<"formula.number(number)">(scene.value(id).number) : formula;
+}
+
 Phrase step_of(const Scene& scene, ValueId id) {
   const provenance::Value& value = scene.value(id);
   Builder builder;

@@ -4,9 +4,9 @@
 #include <cmath>
 
 namespace warpschool::grading {
-namespace {
 
 using provenance::Operation;
+using provenance::ValueId;
 
 std::optional<double> outcome_of(Operation operation, const std::array<double, 3>& operands) {
   const auto [first, second, third] = operands;
@@ -45,28 +45,48 @@ std::optional<double> outcome_of(Operation operation, const std::array<double, 3
   }
 }
 
-}  // namespace
+namespace {
 
-std::optional<bool> is_right_recomputed(const Trail& trail, std::optional<double> filler) {
+// The steps from `first` on are done again if `is_precise`, and else only where an operand has
+// changed. `replacement` may give a value another number.
+template <typename Replacement>
+std::optional<bool> is_right_redone(const Trail& trail, size_t first, bool is_precise,
+                                    Replacement replacement) {
   std::vector<double> numbers;
-  numbers.reserve(trail.ancestry.size());
-  for (const provenance::ValueId id : trail.ancestry) {
+  numbers.reserve(trail.ancestry.size() - first);
+  for (const ValueId id : std::span(trail.ancestry).subspan(first)) {
     const provenance::Value& value = trail.scene.value(id);
     std::array<double, 3> operands{};
     bool has_changed = false;
     for (size_t i = 0; i < operands.size() && value.operands[i] != 0; ++i) {
-      operands[i] = numbers[trail.position_of(value.operands[i])];
-      has_changed |= operands[i] != trail.scene.value(value.operands[i]).number;
+      const double recorded = trail.scene.value(value.operands[i]).number;
+      const size_t position = trail.position_of(value.operands[i]);
+      operands[i] = position < first ? recorded : numbers[position - first];
+      has_changed |= operands[i] != recorded;
     }
-    const bool is_redone = has_changed || (!filler && value.operands[0] != 0);
+    const bool is_redone = has_changed || (is_precise && value.operands[0] != 0);
     const bool is_real = ptx::is_float(value.type) || value.operation == Operation::kSelect;
     const auto outcome =
         is_redone && is_real ? outcome_of(value.operation, operands) : std::nullopt;
     if (has_changed && !outcome && value.type != ptx::Type::pred) return std::nullopt;
-    numbers.push_back(value.operation == Operation::kFiller ? filler.value_or(value.number)
-                                                            : outcome.value_or(value.number));
+    numbers.push_back(replacement(id).value_or(outcome.value_or(value.number)));
   }
   return std::abs(numbers.back() - trail.wanted.value) <= trail.wanted.error;
+}
+
+}  // namespace
+
+std::optional<bool> is_right_recomputed(const Trail& trail, std::optional<double> filler) {
+  return is_right_redone(trail, 0, !filler, [&](ValueId id) {
+    return trail.scene.value(id).operation == Operation::kFiller ? filler : std::nullopt;
+  });
+}
+
+bool is_right_with(const Trail& trail, ValueId changed, double number) {
+  const auto replacement = [&](ValueId id) {
+    return id == changed ? std::optional(number) : std::nullopt;
+  };
+  return is_right_redone(trail, trail.position_of(changed), false, replacement) == true;
 }
 
 }  // namespace warpschool::grading

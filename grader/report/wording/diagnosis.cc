@@ -163,6 +163,30 @@ constexpr Wording kRows[] = {
      "be done in another order, or with a more precise function?"},
     {"evidence.precise", "in double precision, the same steps give the right result"},
     {"evidence.rounded", "on {line}, a step before the last is rounded to 16 bits"},
+    {"cause.changed_value", "a step takes a changed value where it needs the original",
+     "Was a variable overwritten before this step? Or is the step that changes it one too many?"},
+    {"evidence.changed_value",
+     "on {line}, a step takes {changed};\vwith {original} in its place, the result is right"},
+    {"cause.order", "two steps are done in the wrong order",
+     "Which of the two belongs inside the other? Check the brackets against the lesson's formula."},
+    {"evidence.order", "{first}\nthen {second}\nin the other order, they give the right result"},
+    {"cause.operation", "a step does the wrong operation",
+     "Compare that step with the lesson's formula: its sign, its function, and which operand comes "
+     "first."},
+    {"evidence.operation",
+     "{step}\n{swapped?with its operands swapped|with another operation there}, the result is "
+     "right"},
+    {"cause.row_factor", "a whole row is wrong by one factor",
+     "All else is right. Follow that value back: how is it made from the row's elements?"},
+    {"evidence.row_factor",
+     "the row's elements share the value {factor:.6g}, from {line};\vwith {right:.6g} in its "
+     "place, they are all right"},
+    {"cause.fixed_factor", "each row is scaled by a value that does not depend on its inputs",
+     "All else is right. Follow that value back. If it is made from a sum, what should each term "
+     "be multiplied by before it is added?"},
+    {"evidence.fixed_factor",
+     "on {line}, each row is scaled with {factor:.6g}, which comes from no input;\vrow {row} "
+     "needs {right:.6g} there, and row {other_row} needs {other_right:.6g}"},
     {"cause.arithmetic", "the inputs are right, and the arithmetic is not",
      "Compare what your code does with these inputs, step by step, with what the lesson asks for."},
     {"evidence.lines", "the arithmetic on these inputs is on {lines}"},
