@@ -11,6 +11,8 @@
 namespace warpschool::sandbox {
 namespace {
 
+constexpr const char* kRequired = "GRADER_SANDBOX_REQUIRED";
+
 // Whether a child can use what every check grants: the grader's own programs, and a scratch folder.
 bool grants_work_under(const Containment& containment) {
   const fs::path programs = support::installed_path("lib/warpschool");
@@ -46,6 +48,7 @@ bool file_system_defeats_landlock() {
 
 Containment allowed_containment() {
   Containment allowed{.landlock_version = INT_MAX, .seccomp = true, .own_user = true};
+  allowed.is_required = std::getenv(kRequired) != nullptr;
   const char* without = std::getenv("GRADER_SANDBOX_WITHOUT");
   for (const std::string& part : support::split(without != nullptr ? without : "", ',')) {
     if (part == "landlock") {
@@ -61,10 +64,12 @@ Containment allowed_containment() {
   }
   // Such file systems may only pretend to have file modes, so a user of its own is no substitute.
   if (allowed.landlock_version > 0 && file_system_defeats_landlock()) {
-    return {.seccomp = allowed.seccomp};
+    return {.seccomp = allowed.seccomp, .is_required = allowed.is_required};
   }
   return allowed;
 }
+
+void refuse_uncontained_children() { ::setenv(kRequired, "1", 1); }
 
 Level Containment::level() const {
   if (!seccomp) return Level::kNone;
@@ -75,8 +80,11 @@ Level Containment::level() const {
 Containment probe_containment(std::vector<fs::path> readable) {
   readable.push_back(support::installed_path("lib/warpschool"));
   const support::ScratchFolder scratch;
+  Containment allowed = allowed_containment();
+  allowed.is_required = false;
   return Process({.argv = {"/bin/sh", "-c", ":"},
-                  .policy = {.readable = std::move(readable), .scratch = scratch.path()}})
+                  .policy = {.readable = std::move(readable), .scratch = scratch.path()}},
+                 allowed)
       .containment();
 }
 

@@ -18,6 +18,7 @@ struct Containment {
   int landlock_version = 0;  // 0 without Landlock.
   bool seccomp = false;
   bool own_user = false;
+  bool is_required = false;  // Of what is allowed: a child at level `none` is not started.
 
   Level level() const;
 };
@@ -26,6 +27,10 @@ struct Containment {
 // away, to try how a poorer machine behaves. Where Landlock would deny what it has granted, only
 // seccomp is left, which is level `none`, and the first call says so on standard error.
 Containment allowed_containment();
+
+// From now on, here and in the graders that this one starts, a child that cannot be contained is
+// a ToolError. Without Landlock that depends on the files that each child needs.
+void refuse_uncontained_children();
 
 // What this machine offers: tries each part in a child. A user of its own counts only if it can
 // reach the grader's own programs and all of `readable`.

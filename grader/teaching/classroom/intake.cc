@@ -153,6 +153,7 @@ void require_containment(const std::vector<fs::path>& secrets,
         "Run `chmod o-rwx {0}`, or add --allow-uncontained.",
         secret.string()));
   }
+  sandbox::refuse_uncontained_children();
 }
 
 }  // namespace warpschool::classroom

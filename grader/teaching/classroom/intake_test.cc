@@ -1,6 +1,9 @@
 #include "teaching/classroom/intake.h"
 
+#include <cstdlib>
+
 #include "execution/sandbox/containment.h"
+#include "execution/sandbox/process.h"
 #include "testing/catch.h"
 #include "testing/scoped.h"
 
@@ -15,7 +18,12 @@ TEST_CASE("without Landlock, a toolkit that only root can read stops the grading
   fs::permissions(toolkit.path(), fs::perms::owner_all);
   CHECK_THROWS_WITH(require_containment({}, {toolkit.path()}),
                     testing::has_text("other users cannot read the CUDA toolkit"));
+  const sandbox::Command needs_it{.argv = {"/bin/true"}, .policy = {.readable = {toolkit.path()}}};
+  CHECK(sandbox::run(needs_it).succeeded());
   CHECK_NOTHROW(require_containment({}, {"/usr/bin"}));
+  CHECK_THROWS_WITH(sandbox::run(needs_it), testing::has_text("it cannot be contained"));
+  CHECK(sandbox::run({.argv = {"/bin/true"}}).succeeded());
+  ::unsetenv("GRADER_SANDBOX_REQUIRED");
 }
 
 }  // namespace

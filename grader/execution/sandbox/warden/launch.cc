@@ -84,6 +84,13 @@ int become_program(void* argument) {
     if (!command.folder.empty()) checked(::chdir(command.folder.c_str()), command.folder.string());
     set_limits(command.policy.limits);
     if (command.policy.confined) confine(birth.order, birth.child);
+    const sandbox::Containment& applied = birth.child.containment;
+    if (birth.order.allowed.is_required &&
+        !(applied.seccomp && (applied.landlock_version > 0 || applied.own_user))) {
+      throw std::runtime_error(
+          "it cannot be contained. Without Landlock, everyone must be allowed to read the programs "
+          "and folders that it needs");
+    }
     ::prctl(PR_SET_PDEATHSIG, SIGKILL);
     reset_signals();
     ::execve(birth.argv[0], birth.argv.data(), birth.environment.data());
