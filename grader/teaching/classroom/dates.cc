@@ -65,7 +65,7 @@ Dates dates_in(const std::string& submitted, const std::string& extension,
 }
 
 void time_work(const Dates& dates, std::optional<int64_t> class_due, Work& work) {
-  work.extended = dates.extra > 0;
+  work.extended |= dates.extra > 0;
   if (dates.submitted) {
     work.seconds_late =
         *dates.submitted - (class_due ? *class_due + dates.extra : dates.due.value_or(0));
@@ -151,6 +151,12 @@ void apply_dates(ClassRecord& record, Sheet sheet, const std::string& file) {
     for (auto& [lesson, work] : student.work) {
       if (work.missing) continue;
       const Dates& dates = by_work[{student.key, lesson}];
+      if (work.extended && dates.extra > 0 && !dates.submitted) {
+        work.seconds_late = 0;  // The LMS has taken off an extension of a length that is not known.
+        student.notes.push_back(fmt::format(
+            "{}: both the LMS and {} give an extension; add the time of submission there", lesson,
+            file));
+      }
       time_work(dates, class_due, work);
       if (has_times && !dates.submitted && student.lms == Lms::kNone && !work.late)
         student.notes.push_back(

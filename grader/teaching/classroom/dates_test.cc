@@ -96,6 +96,24 @@ TEST_CASE("Moodle says how late, and Canvas's bare flag waits under a rate") {
   CHECK(paper.cell("c") == "8");
 }
 
+TEST_CASE("Moodle's lateness is rounded down, and its extension is not taken off twice") {
+  PaperClass paper;
+  paper.record.late_penalty = "1/day";
+  paper.add("A", "11", 8).lms = Lms::kMoodle;
+  paper.add("B", "12", 8).lms = Lms::kMoodle;
+  check_roster(
+      paper.record.students,
+      Sheet::parse(
+          "Identifier,Full name,Status,Grade,Feedback comments\n"
+          "Participant 11,A,Submitted - 1 day late,,\n"
+          "Participant 12,B,Submitted - 3 hours late - Extension granted until: Friday,,\n",
+          ""));
+  CHECK(paper.cell("A") + " " + paper.cell("B") == "6 7");
+  give_dates(paper, "student,extension\nB,2 days\n");
+  CHECK(paper.cell("B") == "incomplete");
+  CHECK_THAT(paper.record.students[1].notes.at(0), has_text("both the LMS and f give"));
+}
+
 TEST_CASE("an extension of whole days loses no hour when the clocks go back") {
   const testing::ScopedVariable zone("TZ", "CET-1CEST,M3.5.0,M10.5.0/3");
   PaperClass paper;

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <set>
 
 #include "course/answers.h"
@@ -36,7 +37,9 @@ std::optional<int64_t> lateness_in(const std::string& cell) {
     const size_t dash = at == std::string::npos ? at : status.rfind(" - ", at);
     if (dash == std::string::npos) continue;
     const size_t begin = std::min(dash + 3, at);
-    return read_duration(status.substr(begin, at - begin)).value_or(0);
+    const int64_t seconds = read_duration(status.substr(begin, at - begin)).value_or(0);
+    // Moodle keeps two units and drops the rest, so "1 day" is more than a day.
+    return seconds >= kHour ? seconds + 1 : seconds;
   }
   return std::nullopt;
 }
@@ -49,11 +52,19 @@ std::optional<int64_t> lateness_in(const Row& row, const SheetLayout& layout) {
   return std::nullopt;
 }
 
+bool tells_of_extension(const std::string& cell) {
+  const std::string status = plain_cell(cell);
+  return std::ranges::any_of(
+      std::array{"extension", "verlänger", "prolongation", "prórroga", "uitstel", "proroga"},
+      [&](const char* word) { return status.find(word) != std::string::npos; });
+}
+
 // Of a group's members, the one with the latest due date counts, for whom it may be on time.
 void take_from_moodle(const Sheet& roster, const SheetRows::Rows& rows, const SheetLayout& layout,
                       Student& student) {
   std::optional<int64_t> least;
   bool on_time = false;
+  bool extended = false;
   for (const size_t at : rows) {
     const Row& row = roster.rows[at];
     const bool in_moodle_group =
@@ -61,6 +72,7 @@ void take_from_moodle(const Sheet& roster, const SheetRows::Rows& rows, const Sh
     if (in_moodle_group) student.group = row[*layout.group_column];
     if (const std::optional<int64_t> seconds = lateness_in(row, layout)) {
       least = std::min(least.value_or(*seconds), *seconds);
+      extended |= layout.status_column && tells_of_extension(row[*layout.status_column]);
     } else if (in_moodle_group || student.members.empty()) {
       on_time = true;  // The row of a member whom only --groups names tells nothing of this work.
     }
@@ -70,6 +82,7 @@ void take_from_moodle(const Sheet& roster, const SheetRows::Rows& rows, const Sh
     if (work.missing) continue;
     work.seconds_late = *least;
     work.late = true;
+    work.extended = extended;
   }
 }
 
