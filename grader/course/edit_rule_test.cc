@@ -149,6 +149,8 @@ TEST_CASE("a character that is not C++ is named, and is no edit of the code arou
   const std::vector<std::array<std::string, 3>> slips = {
       {"threadIdx.x;", "threadIdx.x；", "`；` is a full-width character, and C++ needs `;`"},
       {"threadIdx.x;", "threadIdx.x\xA3\xBB", "`；` is a full-width character, and C++ needs `;`"},
+      {"threadIdx.x;", "threadIdx.x\x81G", "`；` is a full-width character, and C++ needs `;`"},
+      {"if (i", "if\xA1]i", "`（` is a full-width character, and C++ needs `(`"},
       {"if (i", "if（i", "`（` is a full-width character, and C++ needs `(`"},
       {"threadIdx.x", "f(“a”)", "`“` is a curly quote, and C++ needs the straight `\"`"},
       {"threadIdx.x", "a − b", "`−` (U+2212) is not C++'s `-`"},
@@ -174,8 +176,9 @@ TEST_CASE("a comment joins the next line only if it ends in a real backslash") {
     return compare_with_starter(
         kStarter, decode_kernel(support::replace_all(filled(), ".x;\n", ".x; // " + bytes + "\n")));
   };
-  // Big5, GBK, Shift-JIS, and GBK that happens to be valid UTF-8.
-  for (const char* legacy : {"\xA6\xA8\xA5\\", "\xA0\\\r", "\x95\\ ", "\xE4\xA1\xA1\\"}) {
+  // Big5, GBK, Shift-JIS three times, and GBK that happens to be valid UTF-8.
+  for (const char* legacy :
+       {"\xA6\xA8\xA5\\", "\xA0\\\r", "\x95\\ ", "\x8F\\", "\x81\\", "\xE4\xA1\xA1\\"}) {
     CHECK(ending_in(legacy).follow_the_rule());
     CHECK(ending_in(legacy).compiled == compare_with_starter(kStarter, filled()).compiled);
   }

@@ -60,13 +60,25 @@ std::string ascii_for(char32_t character) {
   return folded == utf8(character) ? "" : folded;
 }
 
+// The punctuation that two bytes are in GBK, Shift-JIS or Big5, which read as Latin-1. Else `lead`.
+char32_t from_two_bytes(char32_t lead, char32_t second) {
+  if (lead == 0xA3 && second >= 0xA1 && second <= 0xFE) return second - 0xA1 + 0xFF01;
+  struct Page {
+    char32_t lead;
+    std::u32string_view seconds, characters;
+  };
+  for (const Page& page :
+       {Page{0x81, U"@CDFGHI^efghijmnop{|\u0081", U"\u3000，．：；？！／‘’“”（）［］｛｝＋－＝"},
+        Page{0xA1, U"@ADFGHI]^ab", U"\u3000，．；：？！（）｛｝"}}) {
+    const size_t at = page.seconds.find(second);
+    if (lead == page.lead && at != std::u32string_view::npos) return page.characters[at];
+  }
+  return lead;
+}
+
 Phrase describe(std::string_view rest) {
   char32_t character = support::take_character(rest);
-  // GBK saves a full-width character as A3 and its ASCII code plus 0x80, which reads as Latin-1.
-  if (character == 0xA3 && !rest.empty()) {
-    const char32_t second = support::take_character(rest);
-    if (second >= 0xA1 && second <= 0xFE) character = second - 0xA1 + 0xFF01;
-  }
+  if (!rest.empty()) character = from_two_bytes(character, support::take_character(rest));
   const auto code = static_cast<uint32_t>(character);
   if (is_in(kSpaces, character)) return say<"character.space(code)">(code);
   if (is_in(kInvisible, character)) return say<"character.invisible(code)">(code);

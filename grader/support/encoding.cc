@@ -11,7 +11,8 @@ constexpr char32_t kByteOrderMark = 0xFEFF;
 bool is_surrogate(char32_t unit) { return unit >= 0xD800 && unit < 0xE000; }
 
 char32_t from_windows_1252(unsigned char byte) {
-  constexpr std::u32string_view kFrom0x80 = U"€?‚ƒ„…†‡ˆ‰Š‹Œ?Ž??‘’“”•–—˜™š›œ?žŸ";
+  // The five unassigned bytes keep their codes: in Shift-JIS each begins a character.
+  constexpr std::u32string_view kFrom0x80 = U"€\x81‚ƒ„…†‡ˆ‰Š‹Œ\x8DŽ\x8F\x90‘’“”•–—˜™š›œ\x9DžŸ";
   return byte >= 0x80 && byte < 0xA0 ? kFrom0x80[byte - 0x80] : byte;
 }
 
