@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(warpschool VERSION 0.1.0 LANGUAGES CXX)
+project(warpschool VERSION 0.2.0 LANGUAGES CXX)
 
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 12)
   message(FATAL_ERROR "The grader needs g++ 12 or later, not ${CMAKE_CXX_COMPILER_VERSION}")

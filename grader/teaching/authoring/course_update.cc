@@ -1,7 +1,10 @@
 #include "teaching/authoring/course_update.h"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <map>
+#include <sstream>
 #include <vector>
 
 #include "course/course.h"
@@ -25,6 +28,18 @@ struct Versions {
 };
 
 std::string definition_of(const std::string& id) { return "lessons/" + id + "/lesson.toml"; }
+
+// The numbers of the grader's version in a course. Empty if it has no grader of its own.
+std::vector<int> version_in(const fs::path& course) {
+  const std::string text = support::read_file_if_present(course / "CMakeLists.txt").value_or("");
+  constexpr std::string_view kOpening = "project(warpschool VERSION ";
+  const size_t at = text.find(kOpening);
+  std::vector<int> numbers;
+  if (at == std::string::npos) return numbers;
+  std::istringstream stream(text.substr(at + kOpening.size()));
+  for (int number = 0; stream >> number; stream.ignore()) numbers.push_back(number);
+  return numbers;
+}
 
 class Updater {
  public:
@@ -78,6 +93,11 @@ class Updater {
     const bool was_deleted = base_.contains(definition) && !fs::exists(target_ / definition);
     if (!lesson.empty() && !newer_.contains(definition)) {
       if (!was_deleted) update_.retired.insert(lesson);
+      return;
+    }
+    // The instructor's lessons may include it.
+    if (name.starts_with("lessons/include/") && !newer_.contains(name)) {
+      if (!files.front().mine.empty()) update_.retired.insert(name);
       return;
     }
     const bool outdated = !was_deleted && std::ranges::any_of(files, &Versions::is_outdated);
@@ -137,6 +157,12 @@ CourseUpdate update_course(const fs::path& release, const fs::path& target) {
   if (!base) {
     throw support::UsageError(target.string() +
                               " was not made by `init`. Update a clone with `git pull`.");
+  }
+  if (const std::vector<int> offered = version_in(release), held = version_in(target);
+      !offered.empty() && offered < held) {
+    throw support::UsageError(
+        fmt::format("{} has release {}, which is newer than this one, {}. Nothing was changed.",
+                    target.string(), fmt::join(held, "."), fmt::join(offered, ".")));
   }
   return Updater(release, target, std::move(*base)).run();
 }

@@ -25,6 +25,7 @@ TEST_CASE("a course takes a newer release, and keeps all that its instructor did
   for (const char* name : {"plain", "both", "text", "deleted", "retired"})
     scaffold_lesson(release, name);
   append(release / "docs/old.md", "Old.");
+  append(release / "lessons/include/old.cuh", "// Old.");
   fs::copy(release, mine, fs::copy_options::recursive);
   save_release_files(mine, release_files_in(release));
 
@@ -43,12 +44,14 @@ TEST_CASE("a course takes a newer release, and keeps all that its instructor did
   for (const char* id : {"01-plain", "02-both", "03-text", "04-deleted"})
     append(release / "lessons" / id / "lesson.toml", "# Newer.\n");
   fs::remove(release / "docs/old.md");
+  fs::remove(release / "lessons/include/old.cuh");
 
   const CourseUpdate update = update_course(release, mine);
   CHECK(update.added == Names{"06-new"});
   CHECK(update.changed == Names{"01-plain", "03-text"});
   CHECK(update.removed == Names{"docs/old.md"});
-  CHECK(update.retired == Names{"05-retired"});
+  CHECK(update.retired == Names{"05-retired", "lessons/include/old.cuh"});
+  CHECK(fs::exists(mine / "lessons/include/old.cuh"));
   CHECK(update.kept == Names{"02-both", "07-same"});
   for (const char* file : {"lessons/07-same/lesson.toml", "solutions/02-both/keys.toml",
                            "lessons/03-text/README.md", "exercises/01-plain/kernel.cu"})
@@ -71,6 +74,11 @@ TEST_CASE("a course takes a newer release, and keeps all that its instructor did
   CHECK(again.changed == Names{"02-both"});
   CHECK(again.kept == Names{"07-same"});
   CHECK(again.added.empty());
+
+  append(mine / "CMakeLists.txt", "project(warpschool VERSION 0.10.0 LANGUAGES CXX)");
+  append(release / "CMakeLists.txt", "project(warpschool VERSION 0.9.1 LANGUAGES CXX)");
+  CHECK_THROWS_WITH(update_course(release, mine),
+                    has_text("has release 0.10.0, which is newer than this one, 0.9.1"));
 }
 
 TEST_CASE("a course of the first release is known by its files, and any other is refused") {

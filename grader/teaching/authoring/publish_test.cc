@@ -130,11 +130,12 @@ TEST_CASE("publish releases week by week, and remembers what it withholds") {
 TEST_CASE("publish ships what a course needs and what is named, and lists what is new") {
   const ScratchCourse course;
   for (const char* file :
-       {"grades.csv", "exams/a.md", "exams/b.md", "docs/marks.xlsx", "grader/notes.md",
-        "lessons/01-fill/roster.txt", "lessons/03-draft/README.md", "lessons/01-fill/my slides.pdf",
-        "lessons/01-fill/table.bin", "bench/kernels/add.cu", "bench/kernels/other.cu",
-        "bench/kernels/parts.cuh", "syllabus.pdf", "lessons/include/tuned_used.cuh",
-        "lessons/include/tuned_spare.cuh", "lessons/include/hopper_spare.cuh"})
+       {"grades.csv", "exams/a.md", "exams/b.md", "docs/marks.xlsx", "docs/exam.md",
+        "grader/notes.md", "lessons/01-fill/roster.txt", "lessons/03-draft/README.md",
+        "lessons/01-fill/my slides.pdf", "lessons/01-fill/table.bin", "bench/kernels/add.cu",
+        "bench/kernels/other.cu", "bench/kernels/parts.cuh", "syllabus.pdf",
+        "lessons/include/tuned_used.cuh", "lessons/include/tuned_spare.cuh",
+        "lessons/include/hopper_spare.cuh"})
     course.write(file, "text");
   course.write("bench/kernels/fill.cu", "#include \"parts.cuh\"\n#include \"tuned_used.cuh\"\n");
   course.write("lessons/01-fill/README.md",
@@ -147,7 +148,7 @@ TEST_CASE("publish ships what a course needs and what is named, and lists what i
   CHECK_THAT(
       must(course.root(), std::string(kInit) + "grader publish --lessons 01"),
       has_text(
-          "--include:\n  docs/marks.xlsx\n  exams/ (2 files)\n  grader/notes.md\n  grades.csv\n"
+          "--include:\n  docs/ (2 files)\n  exams/ (2 files)\n  grader/notes.md\n  grades.csv\n"
           "  lessons/01-fill/roster.txt\n  lessons/03-draft/README.md\n  syllabus.pdf\n"));
   CHECK_THAT(shipped(), has_text("my slides.pdf") && has_text("table.bin") &&
                             has_text("kernels/fill.cu") && has_text("parts.cuh") &&

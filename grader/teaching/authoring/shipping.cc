@@ -8,6 +8,7 @@
 #include <map>
 
 #include "support/text.h"
+#include "teaching/authoring/release_files.h"
 
 namespace warpschool::authoring {
 namespace {
@@ -41,7 +42,7 @@ bool is_needed_anyway(const fs::path& root, const std::string& path) {
         [&](const char* pattern) { return matches_pattern(pattern, top); });
   }
   if (top == "exercises") return true;  // They were made afresh.
-  if (top == "docs" || top == "solutions") return is_course_file(path);
+  if (top == "solutions") return is_course_file(path);
   if (top == "lessons") {
     // A folder with no lesson.toml may be a lesson's draft.
     return is_course_file(path) && (parts.size() == 2 || parts[1] == "include" ||
@@ -104,6 +105,10 @@ Paths needed_files(const fs::path& root, const Edition& edition, const TunedKern
   const auto need = [&](const std::string& path) {
     if (all.contains(path) && needed.insert(path).second) unread.push_back(path);
   };
+  // An instructor's own page, which may be an exam, ships only if something links to it.
+  for (const auto& [path, digest] : load_release_files(root).value_or(ReleaseFiles{})) {
+    if (path.starts_with("docs/")) need(path);
+  }
   for (const std::string& path : all) {
     const bool named = std::ranges::any_of(edition.included, [&](const std::string& pattern) {
       return matches_pattern(pattern, path);
