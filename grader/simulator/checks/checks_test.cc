@@ -181,6 +181,11 @@ TEST_CASE("Hopper's copies, products and clusters are counted") {
   CHECK(ring[Counter::kGlobalLoadSectors] == 8 * 64);
   CHECK(ring[Counter::kWgmmaInstructions] == 8 * 4);
   CHECK(ring[Counter::kFlops] == 8 * 2 * 64 * 8 * 8);
+  // Each copy is waited for before its product, so only the copies of later turns overlap it.
+  CHECK(ring[Counter::kOverlappedFlops] >= ring[Counter::kFlops] / 4);
+  CHECK(ring[Counter::kOverlappedFlops] <= ring[Counter::kFlops] / 8 * 7);
+  CHECK(ring[Counter::kOverlappedFlopBytes] >= 2048 * ring[Counter::kOverlappedFlops]);
+  CHECK(counted("stage_released_before_its_product", 1, 128)[Counter::kOverlappedFlops] == 0);
   CHECK(counted("store_without_a_proxy_fence", 1, 64)[Counter::kBulkStoreBytes] == 256);
   const results::Counters cluster = counted("neighbour_has_left", 2, 32);
   CHECK(cluster[Counter::kClusterBarriers] == 2);

@@ -15,6 +15,7 @@ constexpr size_t kBlockScope = static_cast<size_t>(machine::Scope::kBlock);
 constexpr size_t kClusterScope = static_cast<size_t>(machine::Scope::kCluster);
 constexpr size_t kDeviceScope = static_cast<size_t>(machine::Scope::kDevice);
 constexpr size_t kReadsScope = kDeviceScope + 1;  // Covers reads alone.
+constexpr size_t kInitScope = kReadsScope + 1;    // Covers mbarrier.init alone.
 enum Level : uint8_t { kThread, kWarp, kBlock };
 
 Subject subject_of(machine::Operation operation) { return Subject{1} << 63 | operation; }
@@ -80,7 +81,7 @@ Ordering::WarpState& Ordering::warp_state(unsigned warp) {
   return block_->warps[warp];
 }
 
-Ordering::Knowledge& Ordering::thread_state(unsigned thread) {
+Ordering::ThreadState& Ordering::thread_state(unsigned thread) {
   WarpState& warp = warp_state(thread / kWarpSize);
   warp.threads.resize(kWarpSize);
   return warp.threads[thread % kWarpSize];
@@ -109,7 +110,16 @@ bool Ordering::precedes(Stamp stamp, unsigned earlier, unsigned thread, bool is_
   for (const unsigned scope : EachBit(scopes_published_)) {
     if (reaches[scope]) end = std::ranges::copy(subjects_of(turn.block, earlier, scope), end).out;
   }
-  return end != subjects.begin() && knows({subjects.begin(), end}, stamp, thread);
+  if (end == subjects.begin()) return false;
+  if (knows({subjects.begin(), end}, stamp, thread)) return true;
+  const SyncGraph::Links* const observed = &thread_state(thread).observed;
+  return is_read && !observed->empty() &&
+         graph_.covers({&observed, 1}, {subjects.begin(), end}, stamp);
+}
+
+bool Ordering::knows_of_init(Stamp stamp, unsigned earlier, unsigned thread) {
+  const Subject subject = subjects_of(block_at(stamp), earlier, kInitScope)[kThread];
+  return !graph_.empty() && knows({&subject, 1}, stamp, thread);
 }
 
 // Threads that have acquired nothing by themselves share their warp's answers.
@@ -129,10 +139,20 @@ bool Ordering::knows(std::span<const Subject> subjects, Stamp stamp, unsigned th
 // fence also counts for the warp and the block, from when their threads next meet.
 void Ordering::fence(unsigned warp, machine::LaneMask lanes, machine::Scope scope) {
   const Stamp stamp = tick();
+  if (scope == machine::Scope::kBarrierInit) {
+    for (const unsigned lane : EachBit(lanes))
+      thread_state(warp * kWarpSize + lane).inits_fenced = stamp;
+    return;
+  }
   const auto index = static_cast<size_t>(scope);
-  for (const unsigned lane : EachBit(lanes))
-    thread_state(warp * kWarpSize + lane).fenced[index] = stamp;
   WarpState& state = warp_state(warp);
+  for (const unsigned lane : EachBit(lanes)) {
+    ThreadState& own = thread_state(warp * kWarpSize + lane);
+    own.fenced[index] = stamp;
+    if (own.observed.empty()) continue;
+    graph_.merge(own.observed, own.acquired);
+    state.last_news = stamp;
+  }
   state.fenced[index] = state.last_sync;
   block_->fenced[index] = block_->last_barrier;
   state.fence_pending[index] = block_->fence_pending[index] = block_->has_fenced = true;
@@ -211,8 +231,14 @@ void Ordering::arrive(const machine::Place& place, machine::LaneMask lanes, mach
   graph_.publish(node, block_->acquired);
   for (const unsigned lane : EachBit(lanes)) {
     if (!whole_warp) publish(node, first + lane, kThread, scope, now_);
-    if (!warp.threads.empty()) graph_.publish(node, warp.threads[lane].acquired);
     if (scope == kReadsScope && has_fenced()) release_to(node, first + lane);
+    if (warp.threads.empty()) continue;
+    const ThreadState& own = warp.threads[lane];
+    graph_.publish(node, own.acquired);
+    if (scope == kReadsScope && own.inits_fenced != 0) {
+      graph_.publish(node, subjects_of(turns_.back().block, first + lane, kInitScope)[kThread],
+                     own.inits_fenced);
+    }
   }
 }
 
@@ -224,6 +250,14 @@ void Ordering::pass(const machine::Place& place, machine::LaneMask lanes, machin
   if (lanes == machine::kAllLanes) return graph_.acquire_phase(location, warp.acquired);
   for (const unsigned lane : EachBit(lanes)) {
     graph_.acquire_phase(location, thread_state(place.warp * kWarpSize + lane).acquired);
+  }
+}
+
+void Ordering::pass_relaxed(const machine::Place& place, machine::LaneMask lanes,
+                            machine::Gate gate) {
+  for (const unsigned lane : EachBit(lanes)) {
+    graph_.acquire_phase(location_of_gate(place, gate),
+                         thread_state(place.warp * kWarpSize + lane).observed);
   }
 }
 

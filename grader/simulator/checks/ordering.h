@@ -38,6 +38,8 @@ class Ordering {
   // Whether what thread `earlier` did at `stamp`, in this launch, is ordered before `thread`.
   // A read needs less: only to be known to be over.
   bool precedes(Stamp stamp, unsigned earlier, unsigned thread, bool is_read = false);
+  // An mbarrier.init needs less too: fence.mbarrier_init, and then an arrival of any kind.
+  bool knows_of_init(Stamp stamp, unsigned earlier, unsigned thread);
 
   void fence(unsigned warp, machine::LaneMask lanes, machine::Scope scope);
   void sync_warp(unsigned warp, machine::LaneMask members);
@@ -46,6 +48,8 @@ class Ordering {
   void arrive(const machine::Place& place, machine::LaneMask lanes, machine::Gate gate,
               machine::Arrival arrival);
   void pass(const machine::Place& place, machine::LaneMask lanes, machine::Gate gate);
+  // Tells the lanes that reads are over. They acquire the rest at their next fence.
+  void pass_relaxed(const machine::Place& place, machine::LaneMask lanes, machine::Gate gate);
   // These two need no block to have been entered.
   void end_phase(const machine::Place& place, machine::Gate gate);
   void signal(const machine::Place& place, machine::Operation operation, machine::Gate gate);
@@ -69,13 +73,17 @@ class Ordering {
 
     void meet(Stamp stamp);
   };
+  struct ThreadState : Knowledge {
+    Stamp inits_fenced = 0;
+    SyncGraph::Links observed;  // By relaxed tests since its last fence.
+  };
   struct WarpState : Knowledge {
     Stamp last_full_sync = 0;
     Stamp last_sync = 0;
     Stamp last_news = 0;
     // [lane][other]: up to when the other's accesses are ordered before the lane's.
     std::unique_ptr<std::array<std::array<Stamp, machine::kWarpSize>, machine::kWarpSize>> pairs;
-    std::vector<Knowledge> threads;  // Empty until one of them fences or acquires.
+    std::vector<ThreadState> threads;  // Empty until one of them fences or acquires.
   };
   struct BlockState : Knowledge {
     uint64_t index = 0;
@@ -106,7 +114,7 @@ class Ordering {
   bool knows(std::span<const SyncGraph::Subject> subjects, Stamp stamp, unsigned thread);
   void publish(SyncGraph::Node node, unsigned thread, size_t level, size_t scope, Stamp stamp);
   WarpState& warp_state(unsigned warp);
-  Knowledge& thread_state(unsigned thread);
+  ThreadState& thread_state(unsigned thread);
   std::array<const SyncGraph::Links*, 3> links_of(unsigned thread);
   void gather_links(WarpState& warp, machine::LaneMask lanes);
   void pass_partial_barrier(const machine::BarrierPassage& passage);

@@ -242,6 +242,9 @@ bool RaceCheck::conflicts(Mark earlier, Mark later, bool both_write, bool earlie
   if (weaker >= Manner::kVolatile && stronger > Manner::kVolatile) return false;
   // A compare-and-swap loop starts from a plain read, and goes round again if that was stale.
   if (stronger == Manner::kCompareAndSwap && !both_write) return false;
+  const bool uses_mbarrier = earlier.manner() == Manner::kCopied && later.manner() >= Manner::kFlag;
+  if (uses_mbarrier && ordering_.knows_of_init(earlier.stamp, earlier.thread(), later.thread()))
+    return false;
   return !ordering_.precedes(earlier.stamp, earlier.thread(), later.thread(), earlier_reads);
 }
 

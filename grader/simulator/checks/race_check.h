@@ -31,6 +31,8 @@ class RaceCheck final : public Check {
   void on_phase_end(const machine::Place& place, machine::Gate gate) override;
   void on_passage(const machine::Place& place, machine::LaneMask lanes,
                   machine::Gate gate) override;
+  void on_relaxed_passage(const machine::Place& place, machine::LaneMask lanes,
+                          machine::Gate gate) override;
   void on_signalled(const machine::Place& place, machine::Operation operation,
                     machine::Gate gate) override;
   void on_awaited(const machine::Place& place, machine::LaneMask lanes,

@@ -54,7 +54,9 @@ class RaceCheck::BulkVisit {
     if (manner == Manner::kAsync) {
       unordered = earlier.stamp != mark_.stamp && check_.is_unfinished(earlier, atomic, thread_);
     } else if (!atomic || manner < Manner::kFlag) {
-      unordered = !check_.ordering_.precedes(earlier.stamp, earlier.thread(), thread_, !writes);
+      unordered = !check_.ordering_.precedes(earlier.stamp, earlier.thread(), thread_, !writes) &&
+                  !(access_.is_barrier &&
+                    check_.ordering_.knows_of_init(earlier.stamp, earlier.thread(), thread_));
     }
     if (unordered) return note(word, earlier, writes, Race::Sort::kUnordered);
     if (shared_ && access_.kind == AccessKind::kLoad && manner != Manner::kAsync &&
@@ -153,6 +155,11 @@ void RaceCheck::on_passage(const Place& place, LaneMask lanes, machine::Gate gat
   ordering_.enter(place);
   ordering_.pass(place, lanes, gate);
   if (gate.offset == machine::Gate::kClusterBarrier) neighbours_.pass_cluster_barrier(place);
+}
+
+void RaceCheck::on_relaxed_passage(const Place& place, LaneMask lanes, machine::Gate gate) {
+  ordering_.enter(place);
+  ordering_.pass_relaxed(place, lanes, gate);
 }
 
 void RaceCheck::on_signalled(const Place& place, machine::Operation operation, machine::Gate gate) {

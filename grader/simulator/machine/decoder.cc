@@ -77,8 +77,14 @@ std::optional<Space> Decoder::take_space() {
 
 void Decoder::take_cache_hints() {
   take_one_of({"ca", "cg", "cs", "lu", "wb", "wt"});
-  take_all(
-      [](std::string_view name) { return name.starts_with("L1::") || name.starts_with("L2::"); });
+  take_one_of({"L1::evict_normal", "L1::evict_unchanged", "L1::evict_first", "L1::evict_last",
+               "L1::no_allocate"});
+  for (const char* priority :  // createpolicy names two.
+       {"L2::evict_normal", "L2::evict_unchanged", "L2::evict_first", "L2::evict_last"}) {
+    take(priority);
+  }
+  take_one_of({"L2::64B", "L2::128B", "L2::256B"});
+  take("L2::cache_hint");
 }
 
 Slot Decoder::destination(const Operand& operand, Storage of_sink) {

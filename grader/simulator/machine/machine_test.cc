@@ -137,6 +137,15 @@ TEST_CASE("a modifier that no decoder knows makes its instruction unsupported") 
   CHECK(run(kernel_with(novel))->ending == Ending::kUnsupported);
 }
 
+TEST_CASE("only the cache hints that PTX has are passed over") {
+  const auto ending_with = [](const std::string& hints) {
+    return run(kernel_with("ld.global" + hints + ".u32 %r0, [%rd0];"))->ending;
+  };
+  CHECK(ending_with(".L1::no_allocate.L2::evict_last.L2::256B") == Ending::kFinished);
+  for (const char* novel : {".L1::novel", ".L2::novel", ".L2::512B", ".L2::no_allocate"})
+    CHECK(ending_with(novel) == Ending::kUnsupported);
+}
+
 TEST_CASE("the limit stops endless loops, and spares a launch that is getting on") {
   CHECK(run(kernel_with("again: bra again;"), 1000)->stop.cause == Stop::Cause::kEndlessLoop);
   CHECK(run(kernel_with("again: ld.volatile.global.u32 %r0, [%rd0]; bra again;"), 3)->stop.cause ==

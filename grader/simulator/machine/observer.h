@@ -46,7 +46,8 @@ enum class Strength : uint8_t {
   kAtomic,
   kCompareAndSwap,
 };
-enum class Scope : uint8_t { kBlock, kCluster, kDevice };
+// kBarrierInit is that of fence.mbarrier_init: the cluster, and no access but mbarrier.init.
+enum class Scope : uint8_t { kBlock, kCluster, kDevice, kBarrierInit };
 
 enum class Traffic : uint8_t {
   kOrdinary,
@@ -234,6 +235,8 @@ class Observer {
   virtual void on_phase_end(const Place& /*place*/, Gate /*gate*/) {}
   // The lanes have seen the end of the gate's latest phase.
   virtual void on_passage(const Place& /*place*/, LaneMask /*lanes*/, Gate /*gate*/) {}
+  // The same, by a test that acquires nothing until the lanes' next fence.
+  virtual void on_relaxed_passage(const Place& /*place*/, LaneMask /*lanes*/, Gate /*gate*/) {}
   // An operation is complete: for those who pass the gate, or for the lanes that have waited.
   virtual void on_signalled(const Place& /*place*/, Operation /*operation*/, Gate /*gate*/) {}
   virtual void on_awaited(const Place& /*place*/, LaneMask /*lanes*/, Operation /*operation*/) {}

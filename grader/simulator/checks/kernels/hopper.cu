@@ -82,6 +82,61 @@ KERNEL(product_of_what_threads_stored) {
   assert(sums.d == 16);
 }
 
+// run 2 64
+CLUSTER_KERNEL(init_fence_before_a_relaxed_barrier) {
+  __shared__ alignas(16) int tile[32];
+  __shared__ uint64_t full, ready;
+  if (TID == 0) init_alone(full, 1), init_alone(ready, 1), expect(full, sizeof tile);
+  init_fence();
+  relaxed_cluster_sync();
+  if (TID == 32) arrive_in_block(ready, 1 - rank());
+  if (TID == 33 && rank() == 0) multicast(tile, in, sizeof tile, full, 3);
+  wait(ready, 0), wait(full, 0);
+  cluster_sync();
+}
+
+// run 1 64
+KERNEL(relaxed_wait_before_a_fence_or_an_overwrite) {
+  __shared__ int written[32], read[32];
+  __shared__ uint64_t done;
+  if (TID < 32) read[TID] = in[TID];
+  init(done, 32);
+  if (TID >= 32) return written[TID - 32] = read[TID - 32], arrive(done);
+  relaxed_wait(done);
+  read[TID] = 0;
+  __threadfence_block();
+  out[TID] = written[TID];
+}
+
+// run 2 32
+CLUSTER_KERNEL(init_fence_releases_no_other_store) {
+  __shared__ int tile[32];
+  tile[TID] = in[GID];  // error: race
+  init_fence();
+  relaxed_cluster_sync();
+  out[GID] = in_block(tile, 1 - rank())[TID];  // error: race
+  cluster_sync();
+}
+
+// run 2 32
+CLUSTER_KERNEL(init_without_its_fence) {
+  __shared__ uint64_t ready;
+  if (TID == 0) init_alone(ready, 1);  // error: race
+  relaxed_cluster_sync();
+  if (TID == 0) arrive_in_block(ready, 1 - rank());  // error: race
+  cluster_sync();
+}
+
+// run 1 64
+KERNEL(relaxed_wait_acquires_nothing) {
+  __shared__ int tile[32];
+  __shared__ uint64_t done;
+  init(done, 32);
+  if (TID >= 32) return tile[TID - 32] = in[TID], arrive(done);  // error: race
+  relaxed_wait(done);
+  out[TID] = tile[TID];  // error: race
+}
+
 // run 1 32
 KERNEL(tile_read_before_its_wait) {
   __shared__ alignas(16) int tile[32];

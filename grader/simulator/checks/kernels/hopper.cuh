@@ -22,10 +22,13 @@ INLINE void relaxed_cluster_sync() {
   asm volatile("barrier.cluster.arrive.relaxed; barrier.cluster.wait;" ::: "memory");
 }
 
+INLINE void init_alone(uint64_t& barrier, int arrivals) {
+  asm volatile("mbarrier.init.shared.b64 [%0], %1;" ::"r"(at(&barrier)), "r"(arrivals));
+}
+INLINE void init_fence() { asm volatile("fence.mbarrier_init.release.cluster;" ::: "memory"); }
 // Every thread of the block calls it.
 INLINE void init(uint64_t& barrier, int arrivals) {
-  if (TID == 0)
-    asm volatile("mbarrier.init.shared.b64 [%0], %1;" ::"r"(at(&barrier)), "r"(arrivals));
+  if (TID == 0) init_alone(barrier, arrivals);
   proxy_fence();
   __syncthreads();
 }
@@ -48,6 +51,12 @@ INLINE void wait(uint64_t& barrier, int phase) {
       "{ .reg .pred p; again: mbarrier.try_wait.parity.shared.b64 p, [%0], %1; @!p bra again; }" ::
           "r"(at(&barrier)),
       "r"(phase & 1)
+      : "memory");
+}
+INLINE void relaxed_wait(uint64_t& barrier) {
+  asm volatile(
+      "{ .reg .pred p; again: mbarrier.try_wait.parity.relaxed.cta.shared.b64 p, [%0], 0;"
+      "@!p bra again; }" ::"r"(at(&barrier))
       : "memory");
 }
 

@@ -89,11 +89,12 @@ class Atomic final : public Behaviour {
 };
 
 // Only shared memory is held to these. A tensor map is read afresh by each copy.
-Decoded decode_proxy_fence(Decoder& decoder) {
+Decoded decode_proxy_fence(Decoder& decoder, bool acquires) {
   if (decoder.take("tensormap::generic")) return decode_hint(decoder);
   if (!decoder.take_one_of({"async", "async::generic"})) throw Undecodable{};
   if (decoder.take_space() == Space::kGlobal) return decode_hint(decoder);
-  const auto fence = [](Warp& warp, LaneMask lanes) {
+  const auto fence = [=](Warp& warp, LaneMask lanes) {
+    if (acquires) warp.grid.notify(&Observer::on_fence, warp.place, lanes, Scope::kBlock);
     warp.grid.notify(&Observer::on_proxy_fence, warp.place, lanes);
   };
   return {behaviour_from(fence), 16};
@@ -109,11 +110,11 @@ Decoded decode_atomic(Decoder& decoder) {
 }
 
 Decoded decode_fence(Decoder& decoder) {
-  decoder.take_one_of({"sc", "acq_rel", "acquire", "release"});
-  decoder.take_one_of(
-      {"mbarrier_init", "sync_restrict::shared::cta", "sync_restrict::shared::cluster"});
-  const Scope scope = take_scope(decoder);
-  if (decoder.take("proxy")) return decode_proxy_fence(decoder);
+  const bool acquires = decoder.take_one_of({"acquire", "sc", "acq_rel", "release"}) == 0U;
+  decoder.take_one_of({"sync_restrict::shared::cta", "sync_restrict::shared::cluster"});
+  const Scope named = take_scope(decoder);
+  if (decoder.take("proxy")) return decode_proxy_fence(decoder, acquires);
+  const Scope scope = decoder.take("mbarrier_init") ? Scope::kBarrierInit : named;
   const auto fence = [=](Warp& warp, LaneMask lanes) {
     warp.grid.notify(&Observer::on_fence, warp.place, lanes, scope);
   };

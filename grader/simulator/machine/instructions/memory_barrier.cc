@@ -108,12 +108,14 @@ struct Operands {
   std::optional<Slot> value;  // One if absent.
   std::optional<Arrival> arrival;
   bool awaits_copies = false;
+  bool is_relaxed_test = false;
 };
 
 void conclude_test(Warp& warp, const MemoryAccess& part, LaneMask lanes, Gate gate,
-                   const Lanes64& results) {
+                   const Lanes64& results, bool relaxed) {
   const LaneMask passed = lanes_where(lanes, [&](unsigned lane) { return results[lane] != 0; });
-  if (passed != 0) warp.grid.notify(&Observer::on_passage, warp.place, passed, gate);
+  const auto event = relaxed ? &Observer::on_relaxed_passage : &Observer::on_passage;
+  if (passed != 0) warp.grid.notify(event, warp.place, passed, gate);
   if (passed == lanes) return warp.async().failed_wait.reset();
   warp.note_poll(Space::kShared);
   constexpr uint64_t kStepsToWaitAgain = 500;  // A warp's whole turn is slow to simulate.
@@ -143,7 +145,9 @@ void update_part(Warp& warp, const MemoryAccess& part, const Operands& operands,
     const uint64_t offset = address - part.region.base;
     std::memcpy(part.region.bytes + offset, &barrier.state, sizeof(State));
     std::fill_n(part.region.states + offset, sizeof(State), ByteState::kKernel);
-    if (operands.kind == AccessKind::kLoad) conclude_test(warp, part, lanes, barrier.gate, results);
+    if (operands.kind == AccessKind::kLoad) {
+      conclude_test(warp, part, lanes, barrier.gate, results, operands.is_relaxed_test);
+    }
   }
 }
 
@@ -213,9 +217,11 @@ Decoded decode_arrival_of_copies(Decoder& decoder) {
   });
 }
 
-Decoded decode_test(Decoder& decoder) {
+Decoded decode_test(Decoder& decoder, bool relaxed) {
   const bool by_parity = decoder.take("parity");
-  return operation(operands_of(decoder, AccessKind::kLoad), [=](Barrier& barrier, uint64_t token) {
+  Operands operands = operands_of(decoder, AccessKind::kLoad);
+  operands.is_relaxed_test = relaxed;
+  return operation(operands, [=](Barrier& barrier, uint64_t token) {
     const auto has_ended = [&] {
       const uint64_t phase = barrier.state.phase;
       return by_parity ? phase % 2 != token % 2 : phase != std::bit_cast<State>(token).phase;
@@ -309,7 +315,7 @@ Decoded decode_memory_barrier(Decoder& decoder) {
     return decode_count(decoder, AccessKind::kAtomic,
                         way == 0U ? &Barrier::announce : &Barrier::receive);
   }
-  if (decoder.take_one_of({"test_wait", "try_wait"})) return decode_test(decoder);
+  if (decoder.take_one_of({"test_wait", "try_wait"})) return decode_test(decoder, relaxed);
   if (decoder.take("pending_count")) return decode_pending_count(decoder);
   throw Undecodable{};
 }

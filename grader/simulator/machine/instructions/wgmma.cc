@@ -28,6 +28,20 @@ uint32_t take_columns(Decoder& decoder, uint32_t depth) {
   throw Undecodable{};
 }
 
+// The scheduler tallies the warp's own cp.async. Bulk copies belong to the block, and are under way
+// until some thread's wait has needed them.
+void tally_overlap(Warp& warp) {
+  uint64_t bytes = 0;
+  for (const auto& [offset, transactions] : warp.block.transactions) {
+    for (const Transactions::Copy& copy : transactions.under_way) bytes += copy.bytes;
+  }
+  if (bytes == 0) return;
+  const auto pc = warp.place.instruction - warp.grid.program.instructions.data();
+  Tally& tally = warp.grid.tally(static_cast<uint32_t>(pc), warp.place.site);
+  if (warp.copies.empty()) tally.overlapped_threads += kWarpSize;
+  tally.overlapped_bytes += kWarpSize * bytes;
+}
+
 // d, a, b, keep d, sign of a, sign of b {, transpose a} {, transpose b}
 class Product {
  public:
@@ -65,6 +79,7 @@ class Product {
 
   void operator()(Warp& warp, LaneMask lanes) const {
     warp.grid.notify(&Observer::on_warp_sync, warp.place, kAllLanes);
+    tally_overlap(warp);
     const unsigned lead = first_lane(lanes);
     warp.use(b_, lanes, Use::kAddress);
     warp.use(keeps_, lanes, Use::kBranch);
