@@ -134,9 +134,13 @@ TEST_CASE("publish ships what a course needs and what is named, and lists what i
         "grader/notes.md", "lessons/01-fill/roster.txt", "lessons/03-draft/README.md",
         "lessons/01-fill/my slides.pdf", "lessons/01-fill/table.bin", "bench/kernels/add.cu",
         "bench/kernels/other.cu", "bench/kernels/parts.cuh", "syllabus.pdf",
-        "lessons/include/tuned_used.cuh", "lessons/include/tuned_spare.cuh",
-        "lessons/include/hopper_spare.cuh"})
+        "lessons/include/tuned_used.cuh", "lessons/include/inner_spare.cuh",
+        "lessons/include/hopper_own.cuh", "lessons/include/tuned_by_name.cuh"})
     course.write(file, "text");
+  course.write("bench/kernels/add.cu",
+               "#include \"outer_spare.cuh\"\n#include \"hopper_own.cuh\"\n");
+  course.write("lessons/include/outer_spare.cuh", "#include \"inner_spare.cuh\"\n");
+  course.write("lessons/01-fill/demo.cu", "#include \"hopper_own.cuh\"\n");
   course.write("bench/kernels/fill.cu", "#include \"parts.cuh\"\n#include \"tuned_used.cuh\"\n");
   course.write("lessons/01-fill/README.md",
                "[Slides](my%20slides.pdf), [a kernel](../../bench/kernels/add.cu)\n");
@@ -152,9 +156,10 @@ TEST_CASE("publish ships what a course needs and what is named, and lists what i
           "  lessons/01-fill/roster.txt\n  lessons/03-draft/README.md\n  syllabus.pdf\n"));
   CHECK_THAT(shipped(), has_text("my slides.pdf") && has_text("table.bin") &&
                             has_text("kernels/fill.cu") && has_text("parts.cuh") &&
-                            has_text("tuned_used"));
+                            has_text("tuned_used") && has_text("hopper_own") &&
+                            has_text("tuned_by_name"));
   for (const char* part : {"grades", "exams", "marks", "notes", "roster", "draft", "add.cu",
-                           "other.cu", "syllabus", "tuned_spare", "hopper_spare"})
+                           "other.cu", "syllabus", "outer_spare", "inner_spare"})
     CHECK_THAT(shipped(), !has_text(part));
 
   CHECK(in(course.root(), "grader publish --include silabus.pdf").exit_code == 2);

@@ -7,6 +7,7 @@
 #include <array>
 #include <map>
 
+#include "execution/toolchain/headers.h"
 #include "support/text.h"
 #include "teaching/authoring/release_files.h"
 
@@ -68,6 +69,9 @@ std::vector<std::string> mentions_in(const std::string& text, bool is_page) {
   return names;
 }
 
+constexpr std::string_view kTunedFolder = "bench/kernels/";
+constexpr std::string_view kIncludeFolder = "lessons/include/";
+
 }  // namespace
 
 Paths files_under(const fs::path& root) {
@@ -87,14 +91,22 @@ TunedKernels::TunedKernels(const course::Course& course, const Edition& edition)
       (edition.has_solution(id) ? released : withheld)
           .insert(fs::path(timing->tuned).lexically_normal());
   }
+  const fs::path& root = course.root();
+  for (const std::string& path : files_under(root)) {
+    const bool is_tuned =
+        path.starts_with(kTunedFolder) || withheld.contains(path) || released.contains(path);
+    if (!is_tuned || !is_source(path) || !fs::is_regular_file(root / path)) continue;
+    for (const auto& [name, text] :
+         toolchain::headers_for(support::read_file(root / path), {root / kIncludeFolder})) {
+      headers.insert(fmt::format("{}{}", kIncludeFolder, name));
+    }
+  }
 }
 
 // Those of bench/kernels that no lesson names solve the same problems in other ways, and the
-// headers hold their parts.
+// headers hold their parts. A header still goes out with any file that includes it.
 bool TunedKernels::holds_back(const std::string& path) const {
-  const bool is_tuned = path.starts_with("bench/kernels/") ||
-                        path.starts_with("lessons/include/tuned") ||
-                        path.starts_with("lessons/include/hopper_");
+  const bool is_tuned = path.starts_with(kTunedFolder) || headers.contains(path);
   return !released.contains(path) && (withheld.contains(path) || (!whole_course && is_tuned));
 }
 
@@ -127,7 +139,7 @@ Paths needed_files(const fs::path& root, const Edition& edition, const TunedKern
           (name.starts_with('/') ? fs::path(name).relative_path() : path.parent_path() / name)
               .lexically_normal();
       if (!tuned.holds_back(target) || (!is_page && !tuned.withheld.contains(target))) need(target);
-      if (!is_page) need("lessons/include/" + name);
+      if (!is_page) need(fmt::format("{}{}", kIncludeFolder, name));
     }
   }
   return needed;

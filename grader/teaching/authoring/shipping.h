@@ -23,6 +23,7 @@ struct TunedKernels {
 
   Paths released;
   Paths withheld;
+  Paths headers;  // Those of lessons/include that any tuned kernel includes, directly or not.
   bool whole_course = true;  // Nothing of any lesson is kept back.
 };
 
