@@ -47,7 +47,10 @@ CodeReport checked_on(const gpu::Card& card, const GpuRequest& request, CodeRepo
 
   const Plugin plugin(request.plugin);
   std::optional<gpu::GpuSession> session;
-  run_cases(request, plugin, {card, library, request.source.name}, session, report);
+  gpu::GpuSessionOptions options{card, library, request.source.name};
+  if (reference)
+    options.library_folders = library_folders_for(request.toolchain, lesson, {&*reference, 1});
+  run_cases(request, plugin, options, session, report);
   if (!plan || !session || results::has_error(report.findings)) return report;
   if (!reference) {
     report.notices.emplace_back(

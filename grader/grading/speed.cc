@@ -8,6 +8,7 @@
 
 #include "course/solution_branch.h"
 #include "execution/sessions/worker.h"
+#include "execution/toolchain/cublas.h"
 #include "execution/toolchain/diagnostics.h"
 #include "grading/code_check.h"
 #include "results/say.h"
@@ -84,6 +85,15 @@ fs::path library_for_card(const toolchain::Compiled& compiled, const gpu::Card& 
       error == compiled.findings.end()
           ? ""
           : fmt::format(": {}:{}: {}", error->file, error->line, toolchain::complaint_in(*error))));
+}
+
+std::vector<fs::path> library_folders_for(const toolchain::Toolchain& toolchain,
+                                          const course::Lesson& lesson,
+                                          std::span<const Rival> rivals) {
+  const bool needed = std::ranges::any_of(rivals, [&](const Rival& rival) {
+    return toolchain::uses_cublas(rival.source, code_options(lesson));
+  });
+  return needed ? toolchain::cublas_folders(toolchain.toolkit()) : std::vector<fs::path>();
 }
 
 std::string run_in_timing_worker(const std::function<std::string()>& work) {

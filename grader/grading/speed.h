@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -32,6 +33,11 @@ toolchain::Compilation compile_for_card(const toolchain::Toolchain& toolchain,
 
 // The library's file. Throws CardUnavailable if code that is known to be sound did not compile.
 fs::path library_for_card(const toolchain::Compiled& compiled, const gpu::Card& card);
+
+// What a GpuSession must be able to read to load these rivals: see GpuSessionOptions.
+std::vector<fs::path> library_folders_for(const toolchain::Toolchain& toolchain,
+                                          const course::Lesson& lesson,
+                                          std::span<const Rival> rivals);
 
 // As sessions::run_in_worker, with room for inputs of timing size.
 std::string run_in_timing_worker(const std::function<std::string()>& work);

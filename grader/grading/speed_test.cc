@@ -2,6 +2,7 @@
 
 #include "course/course.h"
 #include "execution/guest/gpu/mock/conduct.h"
+#include "execution/toolchain/cublas.h"
 #include "grading/code_check.h"
 #include "report/wording.h"
 #include "testing/catch.h"
@@ -98,6 +99,28 @@ TEST_CASE("the reference is the solution, else the library baseline, and never t
   CHECK(reference_of(lesson).value().source.text == "// library");
   fs::remove(lesson.paths.baseline());
   CHECK_FALSE(reference_of(lesson));
+}
+
+TEST_CASE("every timed lesson has a library baseline") {
+  const course::Course course(testing::source_dir());
+  for (const std::string& id : course.lesson_ids()) {
+    CAPTURE(id);
+    const course::Lesson lesson = course.lesson(id);
+    if (lesson.timing && !id.starts_with("lab-")) CHECK(fs::exists(lesson.paths.baseline()));
+  }
+}
+
+TEST_CASE("a session may read cuBLAS's folder only for a rival that uses it") {
+  const toolchain::Toolchain toolchain(testing::shared_cache_dir());
+  const course::Lesson lesson = course::Course(testing::source_dir()).lesson("17");
+  const auto folders_for = [&](const std::string& text) {
+    const Rival rival{"library baseline", {"baseline.cu", text}};
+    return library_folders_for(toolchain, lesson, {&rival, 1});
+  };
+  CHECK(folders_for("#include \"library_rows.cuh\"\n").empty());
+  const std::vector<fs::path> folders = folders_for("#include \"library_cublas.cuh\"\n");
+  if (toolchain::cublas_folders(toolchain.toolkit()).empty()) SKIP_TEST("there is no cuBLAS");
+  CHECK(fs::exists(folders.at(0) / "libcublas.so"));
 }
 
 TEST_CASE("a lesson's case is timed and scored, on a mock card") {

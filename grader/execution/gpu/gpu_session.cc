@@ -25,7 +25,8 @@ using Request = protocol::Writer;
 
 constexpr uint64_t kChunkBytes = uint64_t{1} << 20;  // Small enough to stay in the CPU's cache.
 
-sandbox::Command contained_command(const Card& card, const fs::path& scratch) {
+sandbox::Command contained_command(const GpuSessionOptions& options, const fs::path& scratch) {
+  const Card& card = options.card;
   const fs::path driver_folder = card.driver_library.parent_path();
   sandbox::Command command;
   command.environment = {{"LD_LIBRARY_PATH", driver_folder}, {"CUDA_CACHE_DISABLE", "1"}};
@@ -41,6 +42,7 @@ sandbox::Command contained_command(const Card& card, const fs::path& scratch) {
                                .file_bytes = 256 * sandbox::kMebibyte,
                                .scratch_bytes = 1024 * sandbox::kMebibyte,
                                .output_bytes = sandbox::kMebibyte}};
+  for (const fs::path& folder : options.library_folders) command.policy.readable.push_back(folder);
   return command;
 }
 
@@ -86,7 +88,7 @@ GpuSession::GpuSession(GpuSessionOptions options)
 }
 
 void GpuSession::start_driver() {
-  driver_ = std::make_unique<DriverProcess>(contained_command(card(), scratch_.path()),
+  driver_ = std::make_unique<DriverProcess>(contained_command(options_, scratch_.path()),
                                             card().driver_library, options_.limit);
   try {
     driver_->ask(GpuRequest::kOpen);

@@ -23,6 +23,7 @@ struct GpuSessionOptions {
   fs::path library;                        // The student's.
   std::string source_name;                 // Their file, as findings show it.
   std::chrono::milliseconds limit{20000};  // Of one call, host and device together.
+  std::vector<fs::path> library_folders;   // Of shared libraries that loaded code needs.
 };
 
 // The student's library on a real card, which the session has to itself among all graders on the

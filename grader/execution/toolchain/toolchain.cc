@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "execution/toolchain/build.h"
+#include "execution/toolchain/cublas.h"
 #include "execution/toolchain/quick_route.h"
 #include "execution/toolchain/scanner.h"
 #include "support/digest.h"
@@ -116,6 +117,11 @@ Recipe library_recipe(const Toolkit& toolkit, const Source& source, const CodeOp
   append(recipe.argv,
          {"-shared", "--no-device-link", kLibraryFlags, fmt::format("-Xlinker={}", kLinkerFlags)});
   if (options.gpu) recipe.argv.emplace_back("-O2");  // Its launcher is timed.
+  if (options.gpu && uses_cublas(source, options)) {
+    for (const fs::path& folder : cublas_folders(toolkit))
+      append(recipe.argv, {"-L" + folder.string(), "-Xlinker=-rpath=" + folder.string()});
+    recipe.argv.emplace_back("-lcublas");
+  }
   return recipe;
 }
 

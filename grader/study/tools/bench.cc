@@ -58,8 +58,14 @@ class CardSweep {
 
   void run(const grading::Plugin& plugin) {
     workbench_.progress(0, 1, "compiling for the GPU");
-    const std::vector<fs::path> files = compile_kernels();
-    GpuSession session({card_, files.front(), sweep_.file});
+    std::vector<grading::Rival> rivals = grading::rivals_of(workbench_.lesson);
+    std::erase_if(rivals, [&](const auto& rival) { return rival.name == sweep_.kernels.front(); });
+    const std::vector<fs::path> files = compile_kernels(rivals);
+    GpuSession session({.card = card_,
+                        .library = files.front(),
+                        .source_name = sweep_.file,
+                        .library_folders = grading::library_folders_for(
+                            workbench_.toolchain, workbench_.lesson, rivals)});
     std::vector<GpuSession::Library> libraries{GpuSession::kStudent};
     for (size_t i = 1; i < files.size(); ++i) libraries.push_back(session.load(files[i]));
     // The first entrant judges the others' outputs, so the student's code comes last.
@@ -81,21 +87,23 @@ class CardSweep {
   }
 
  private:
-  std::vector<fs::path> compile_kernels() {
+  // A rival may need a library that this toolkit lacks. The others are timed without it.
+  std::vector<fs::path> compile_kernels(const std::vector<grading::Rival>& rivals) {
     const auto compile = [this](const toolchain::Source& source) {
       return grading::compile_for_card(workbench_.toolchain, workbench_.lesson, card_, source);
     };
     std::vector<toolchain::Compilation> compilations;
     compilations.push_back(compile(workbench_.subject.source));
-    for (const grading::Rival& rival : grading::rivals_of(workbench_.lesson)) {
-      if (rival.name == sweep_.kernels.front()) continue;
-      sweep_.kernels.push_back(rival.name);
-      compilations.push_back(compile(rival.source));
-    }
-    std::vector<fs::path> files;
-    files.reserve(compilations.size());
-    for (toolchain::Compilation& compilation : compilations) {
-      files.push_back(grading::library_for_card(compilation.finish(), card_));
+    for (const grading::Rival& rival : rivals) compilations.push_back(compile(rival.source));
+    std::vector<fs::path> files{grading::library_for_card(compilations.front().finish(), card_)};
+    for (size_t i = 0; i < rivals.size(); ++i) {
+      try {
+        files.push_back(grading::library_for_card(compilations[i + 1].finish(), card_));
+        sweep_.kernels.push_back(rivals[i].name);
+      } catch (const gpu::CardUnavailable& trouble) {
+        sweep_.notices.push_back(
+            fmt::format("The {} is left out: {}.", rivals[i].name, trouble.what()));
+      }
     }
     return files;
   }

@@ -8,6 +8,7 @@
 #include "study/tools/tune.h"
 #include "testing/catch.h"
 #include "testing/paths.h"
+#include "testing/scoped.h"
 #include "testing/shell.h"
 
 namespace warpschool::tools {
@@ -172,6 +173,16 @@ TEST_CASE("without a GPU, bench and tune count and give no times") {
   CHECK_THAT(tuned.out, !has_text("GB/s"));
   CHECK_THAT(course.run("tune 01 --param num_warps=3").err,
              has_text("is timed with n = 67108864, and has no `num_warps`"));
+}
+
+TEST_CASE("bench leaves out a baseline whose library the toolkit lacks") {
+  const TestCourse course;
+  course.write("lessons/01-add/baseline.cu", "#include <absent_library.h>\n");
+  const testing::ScopedVariable driver("LD_LIBRARY_PATH", support::installed_path("mock-gpu"));
+  const testing::ScopedVariable card("CUDA_VISIBLE_DEVICES", "busy");  // It stops after compiling.
+  const testing::ShellResult result = course.run("bench 01");
+  CHECK_THAT(result.out + result.err, has_text("The library baseline is left out") &&
+                                          has_text("absent_library.h") && has_text("is busy"));
 }
 
 TEST_CASE("on a GPU, bench saves a sweep and tune caches its search") {

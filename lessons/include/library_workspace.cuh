@@ -1,0 +1,24 @@
+// For library baselines: device memory that is kept between calls, so that only the first pays.
+#pragma once
+
+namespace library {
+
+template <class T>
+class Workspace {
+ public:
+  // Room for `count` elements. What it held is lost if it has to grow.
+  T* reserve(size_t count) {
+    if (count > capacity_) {
+      cudaFree(data_);
+      cudaMalloc(&data_, count * sizeof(T));
+      capacity_ = count;
+    }
+    return data_;
+  }
+
+ private:
+  T* data_ = nullptr;  // Freed with the process: a static object may outlive the CUDA runtime.
+  size_t capacity_ = 0;
+};
+
+}  // namespace library
