@@ -185,7 +185,7 @@ build_tests() {
   build_target all
 }
 
-# Its arguments go to ctest. Tests that need a browser or Slurm are steps of .ci/run instead.
+# Its arguments go to ctest. Tests that need a browser, Slurm or Triton are steps of .ci/run instead.
 selftest() {
   local argument arguments=()
   for argument; do
@@ -194,5 +194,5 @@ selftest() {
   with_lock build_tests
   use_conda_environment
   exec ctest --test-dir "$build" --parallel "$(job_count)" --output-on-failure --no-tests=error \
-    --label-exclude '^(browser|slurm)$' "${arguments[@]}"
+    --label-exclude '^(browser|slurm|triton)$' "${arguments[@]}"
 }

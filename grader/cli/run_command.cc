@@ -10,6 +10,7 @@
 #include "report/json.h"
 #include "report/profile.h"
 #include "report/terminal.h"
+#include "results/language.h"
 #include "simulator/machine/launch.h"
 #include "study/run_program.h"
 #include "support/errors.h"
@@ -48,8 +49,30 @@ const target::Target* arch_of(const Arguments& arguments) {
   throw UsageError(fmt::format("--arch {}: the simulator has {}", name, target::names()));
 }
 
+void check_script(const Arguments& arguments) {
+  const auto script = std::ranges::find_if(arguments.words, [](const std::string& file) {
+    return results::language_of(file) == results::Language::kTriton;
+  });
+  if (script == arguments.words.end()) return;
+  if (arguments.words.size() > 1) {
+    throw UsageError(
+        fmt::format("{} is a script, which runs alone and imports what it needs. Its own arguments "
+                    "go after `--`.",
+                    *script));
+  }
+  for (const char* option : {"I", "D", "nvcc-flag"}) {
+    if (!arguments.values(option).empty())
+      throw UsageError("-I, -D and --nvcc-flag are for nvcc, and a Triton script does not use it");
+  }
+  if (arguments.has("debug")) {
+    throw UsageError(
+        "--debug is nvcc's -G. To turn on a Triton script's assertions, set TRITON_DEBUG=1");
+  }
+}
+
 study::RunRequest request_of(const Arguments& arguments) {
-  if (arguments.words.empty()) throw UsageError("name the file to run: `run FILE.cu`");
+  if (arguments.words.empty())
+    throw UsageError("name the file to run: `run FILE.cu` or `run FILE.py`");
   for (const std::string& file : arguments.words) {
     if (!fs::is_regular_file(file)) {
       throw UsageError(fmt::format(
@@ -57,6 +80,7 @@ study::RunRequest request_of(const Arguments& arguments) {
           file == arguments.words.front() ? "" : ". The program's own arguments go after `--`."));
     }
   }
+  check_script(arguments);
   const grading::Backend backend = backend_of(arguments, "sim");
   if (backend == grading::Backend::kGpu && arguments.has("profile")) {
     throw UsageError(
@@ -76,7 +100,8 @@ study::RunRequest request_of(const Arguments& arguments) {
       .max_instructions = static_cast<uint64_t>(
           arguments.integer("max-instructions", 1).value_or(machine::kDefaultInstructionLimit)),
       .max_host_time = std::chrono::seconds(std::min(host_seconds, kMostHostSeconds)),
-      .cache = cache_of(arguments)};
+      .cache = cache_of(arguments),
+      .assume_yes = arguments.has("yes")};
 }
 
 std::string source_of(const std::string& file) {
@@ -137,7 +162,7 @@ std::optional<fs::path> report_path_of(const Arguments& arguments) {
   for (const std::string& file : arguments.words) {
     if (fs::equivalent(file, *path, ignored)) throw UsageError("--report would overwrite " + file);
   }
-  if (fs::path(*path).extension() == ".cu") {
+  if (fs::path(*path).extension() == ".cu" || fs::path(*path).extension() == ".py") {
     throw UsageError(fmt::format("--report needs the JSON file to write, not {}", *path));
   }
   return fs::absolute(*path);
@@ -166,8 +191,8 @@ ExitCode run_command(const Arguments& arguments) {
 const Registration kRun({
     .name = "run",
     .audience = Audience::kTools,
-    .words = "FILE.cu... [-- ARGS]",
-    .summary = "Run any CUDA program on the simulator, with every check on",
+    .words = "FILE.cu... | FILE.py [-- ARGS]",
+    .summary = "Run any CUDA or Triton program on the simulator, with every check on",
     .options = {{"backend", "auto|sim|gpu",
                  "sim (the default), gpu, or auto: the GPU if the simulator lacks a library"},
                 {"arch", "NAME",
@@ -186,7 +211,7 @@ const Registration kRun({
                  fmt::format("Processor time allowed to host code (default {})",
                              kDefaultHostSeconds)}},
     .examples = {"run saxpy.cu", "run matmul.cu --profile -D TILE=16 -- 256",
-                 "run tma.cu --arch sm_90a"},
+                 "run tma.cu --arch sm_90a", "run softmax.py"},
     .run = run_command,
     .passes_arguments_on = true,
 });

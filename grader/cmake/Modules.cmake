@@ -64,11 +64,11 @@ function(warpschool_test_program program label sources)
 endfunction()
 
 # warpschool_tests(NAME <libraries>): NAME_test, from the *_test.cc files of this module.
-# Those named *_browser_test.cc and *_slurm_test.cc make NAME_browser_test and NAME_slurm_test,
-# whose labels keep them out of `./grade selftest`.
+# Those named *_browser_test.cc, *_slurm_test.cc and *_triton_test.cc make NAME_browser_test and so
+# on, whose labels keep them out of `./grade selftest`.
 function(warpschool_tests name)
   warpschool_own_files(tests *_test.cc)
-  foreach(label browser slurm)
+  foreach(label browser slurm triton)
     set(labelled ${tests})
     list(FILTER labelled INCLUDE REGEX "_${label}_test\\.cc$")
     list(FILTER tests EXCLUDE REGEX "_${label}_test\\.cc$")

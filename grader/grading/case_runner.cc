@@ -239,6 +239,8 @@ class CaseHost final : public lesson::Host {
       } else {
         call.arguments.push_back({kind_of(value.kind), value.bits});
       }
+      call.arguments.back().element_name = value.element_name;
+      call.arguments.back().count = value.count;
     }
     return call;
   }

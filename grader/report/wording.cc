@@ -5,9 +5,11 @@
 #include <algorithm>
 #include <map>
 #include <set>
+#include <utility>
 
 #include "report/wording/table.h"
 #include "results/arguments.h"
+#include "results/language.h"
 #include "results/params.h"
 #include "support/errors.h"
 #include "support/text.h"
@@ -23,7 +25,7 @@ const std::multimap<std::string_view, const Wording*>& rows() {
     std::multimap<std::string_view, const Wording*> all;
     for (const auto table : {common_wordings, memory_wordings, thread_wordings, hopper_wordings,
                              runtime_wordings, program_wordings, edit_wordings, lesson_wordings,
-                             result_wordings, diagnosis_wordings, warp_wordings}) {
+                             result_wordings, diagnosis_wordings, warp_wordings, python_wordings}) {
       for (const Wording& row : table()) all.emplace(row.id, &row);
     }
     return all;
@@ -31,7 +33,25 @@ const std::multimap<std::string_view, const Wording*>& rows() {
   return kRows;
 }
 
+// Of the finding that is being worded. Its phrases nest, also through the tables' own functions.
+thread_local results::Language language = results::Language::kCuda;
+
+class Speaking {
+ public:
+  explicit Speaking(results::Language spoken) : before_(std::exchange(language, spoken)) {}
+  Speaking(const Speaking&) = delete;
+  Speaking& operator=(const Speaking&) = delete;
+  ~Speaking() { language = before_; }
+
+ private:
+  results::Language before_;
+};
+
 const Wording& row_of(std::string_view id) {
+  if (language == results::Language::kTriton) {
+    const auto own = std::ranges::find(triton_wordings(), id, &Wording::id);
+    if (own != triton_wordings().end()) return *own;
+  }
   const auto found = rows().find(id);
   if (found == rows().end()) throw support::ToolError(fmt::format("`{}` has no wording", id));
   return *found->second;
@@ -141,11 +161,15 @@ std::string worded(const Phrase& phrase) {
 }
 
 WordedFinding worded(const results::Finding& finding) {
+  const Speaking speaking(results::language_of(finding.file));
   WordedFinding text{
       .message = worded(finding.message),
       .nudge = finding.nudge.empty() ? nudge_in(finding.message) : worded(finding.nudge)};
-  for (const Phrase& note : finding.notes)
-    std::ranges::move(support::split(worded(note), '\n'), std::back_inserter(text.notes));
+  for (const Phrase& note : finding.notes) {
+    const std::string lines = worded(note);
+    if (lines.empty() && language == results::Language::kTriton) continue;
+    std::ranges::move(support::split(lines, '\n'), std::back_inserter(text.notes));
+  }
   return text;
 }
 
@@ -155,10 +179,14 @@ std::vector<std::string> wording_faults(const std::vector<Phrase>& phrases) {
   for (const Phrase& phrase : phrases) {
     said.insert(phrase.id);
     try {
-      worded(results::Finding{.message = phrase});
+      for (const char* file : {"kernel.cu", "kernel.py"})
+        worded(results::Finding{.message = phrase, .file = file});
     } catch (const std::exception& error) {
       faults.push_back(fmt::format("{}: {}", phrase.id, error.what()));
     }
+  }
+  for (const Wording& row : triton_wordings()) {
+    if (!rows().contains(row.id)) faults.push_back(fmt::format("{}: only Triton has it", row.id));
   }
   for (const auto& [id, row] : rows()) {
     const size_t slash = std::min(id.find('/'), id.size());

@@ -9,6 +9,7 @@
 #include "execution/sessions/missing.h"
 #include "execution/sessions/program.h"
 #include "execution/sessions/sim_child.h"
+#include "results/language.h"
 #include "results/say.h"
 #include "support/text.h"
 
@@ -30,13 +31,16 @@ int version_number(const std::string& version) {
                           support::parse_integer(parts[1]).value_or(0) * 10);
 }
 
+runtime::RuntimeSettings settings_for(const RunRequest& request) {
+  return {.launch_steps = request.max_instructions,
+          .total_steps = std::min(request.max_instructions, UINT64_MAX / kLaunchesAtTheLimit) *
+                         kLaunchesAtTheLimit};
+}
+
 runtime::RuntimeSettings settings_for(const RunRequest& request, const Compiled& compiled,
                                       const toolchain::Toolkit& toolkit) {
-  runtime::RuntimeSettings settings{
-      .toolkit_version = version_number(toolkit.version),
-      .launch_steps = request.max_instructions,
-      .total_steps = std::min(request.max_instructions, UINT64_MAX / kLaunchesAtTheLimit) *
-                     kLaunchesAtTheLimit};
+  runtime::RuntimeSettings settings = settings_for(request);
+  settings.toolkit_version = version_number(toolkit.version);
   for (const auto& [path, name] : compiled.own_files) settings.sources.push_back({path, name});
   // A finding with no line is charged to the first.
   std::ranges::stable_partition(settings.sources, [&](const checks::SourceFile& source) {
@@ -91,6 +95,10 @@ ProgramRun with_warnings(ProgramRun run, const Compiled& compiled) {
   return run;
 }
 
+std::string unchecked_on(const gpu::Card& card) {
+  return fmt::format("ran on {}, with none of the simulator's checks", card.name);
+}
+
 ProgramRun on_gpu(const RunRequest& request, const toolchain::Toolchain& tools,
                   const gpu::Card& card) {
   toolchain::CodeOptions code = request.code;
@@ -98,13 +106,43 @@ ProgramRun on_gpu(const RunRequest& request, const toolchain::Toolchain& tools,
   const Compiled compiled = tools.program(request.program, code).finish();
   if (!compiled.succeeded()) return failed_build(compiled, true);
   ProgramRun run = sessions::run_on_gpu({compiled.file, request.arguments});
-  run.notices.push_back(fmt::format("ran on {}, with none of the simulator's checks", card.name));
+  run.notices.push_back(unchecked_on(card));
   return with_warnings(std::move(run), compiled);
+}
+
+toolchain::Packages packages_for(const fs::path& script) {
+  for (const std::string& line : support::split_lines(support::read_file(script))) {
+    const std::string_view code = support::trim(std::string_view(line).substr(0, line.find('#')));
+    if ((code.starts_with("import ") || code.starts_with("from ")) &&
+        code.find(" torch") != std::string_view::npos) {
+      return toolchain::Packages::kTritonAndTorch;
+    }
+  }
+  return toolchain::Packages::kTriton;
+}
+
+ProgramRun run_script(const RunRequest& request) {
+  const fs::path& file = request.program.files.front();
+  const std::optional<gpu::Card> card =
+      request.backend == grading::Backend::kGpu ? std::optional(gpu::require_card()) : std::nullopt;
+  const sessions::Script script{
+      toolchain::set_up_python(request.cache, packages_for(file), request.assume_yes),
+      {file, request.arguments},
+      request.code.arch,
+      request.cache};
+  ProgramRun run =
+      card ? sessions::run_on_gpu(script)
+           : sessions::run_on_simulator(script, settings_for(request), request.max_host_time);
+  if (card) run.notices.push_back(unchecked_on(*card));
+  if (auto notice = script.python.notice()) run.notices.push_back(std::move(*notice));
+  return run;
 }
 
 }  // namespace
 
 ProgramRun build_and_run(const RunRequest& request) {
+  if (results::language_of(request.program.files.front().string()) == results::Language::kTriton)
+    return run_script(request);
   if (request.backend == grading::Backend::kGpu) {
     const gpu::Card card = gpu::require_card();
     return on_gpu(request, toolchain::Toolchain(request.cache), card);

@@ -19,9 +19,11 @@ struct RunRequest {
   uint64_t max_instructions = 0;
   std::chrono::seconds max_host_time{0};
   fs::path cache;
+  bool assume_yes = false;  // To installing Triton.
 };
 
-// Compiles the user's files and runs them. Whatever is wrong with them is a finding.
+// Compiles the user's files and runs them, or runs their Triton script.
+// Whatever is wrong with them is a finding.
 results::ProgramRun build_and_run(const RunRequest& request);
 
 }  // namespace warpschool::study

@@ -13,7 +13,7 @@ struct ShellResult {
 };
 
 // Runs a bash command line in `folder`, with no input. `grader` is on its PATH, and uses
-// shared_cache_dir(); none of the caller's other GRADER_ settings reach it.
+// shared_cache_dir(); of the caller's GRADER_ settings, only GRADER_PYTHON reaches it.
 ShellResult run_shell(const std::string& command, const fs::path& folder);
 
 }  // namespace warpschool::testing

@@ -1,5 +1,5 @@
 warpschool_module(gpu HOT USES sessions)
-add_dependencies(gpu gpu-driver)
+add_dependencies(gpu gpu-driver warpschool_gpu)
 if(TARGET gpu_test)
   add_dependencies(gpu_test mock_student mock_reference)
 endif()

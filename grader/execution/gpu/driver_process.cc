@@ -40,7 +40,8 @@ sandbox::Process DriverProcess::start(sandbox::Command command, const fs::path& 
   const support::Descriptor child_output(ends[1]);
   ::fcntl(output_pipe_.get(), F_SETFL, O_NONBLOCK);
 
-  command.argv = {support::installed_path("lib/warpschool/gpu-driver"), driver_library};
+  if (command.argv.empty()) command.argv = {support::installed_path("lib/warpschool/gpu-driver")};
+  command.argv.push_back(driver_library);
   command.descriptors = {child_socket.get(), child_output.get()};
   return sandbox::Process(command);
 }

@@ -33,7 +33,8 @@ class DriverEnded : public std::runtime_error {
 // The grader's end of the GPU driver program.
 class DriverProcess {
  public:
-  // Adds the program and its descriptors to `command`. Each request may take `patience`.
+  // Adds its descriptors to `command`, and the program if there is none. Each request may take
+  // `patience`.
   DriverProcess(sandbox::Command command, const fs::path& driver_library,
                 std::chrono::milliseconds patience);
   DriverProcess(const DriverProcess&) = delete;

@@ -25,20 +25,31 @@ using Request = protocol::Writer;
 
 constexpr uint64_t kChunkBytes = uint64_t{1} << 20;  // Small enough to stay in the CPU's cache.
 
+// A call in Python also compiles its kernels.
+constexpr std::chrono::minutes kTimeToCompile{2};
+
 sandbox::Command contained_command(const GpuSessionOptions& options, const fs::path& scratch) {
   const Card& card = options.card;
   const fs::path driver_folder = card.driver_library.parent_path();
   sandbox::Command command;
-  command.environment = {{"LD_LIBRARY_PATH", driver_folder}, {"CUDA_CACHE_DISABLE", "1"}};
+  if (options.python) {
+    command = toolchain::guest_command(*options.python, "exercise_on_gpu", scratch);
+    command.argv.push_back(toolchain::python_guest() / "libwarpschool_gpu.so");
+  }
+  command.environment.insert({{"LD_LIBRARY_PATH", driver_folder}, {"CUDA_CACHE_DISABLE", "1"}});
+  std::vector<fs::path> readable = command.policy.readable;
+  readable.insert(readable.end(),
+                  {driver_folder, fs::canonical(card.driver_library).parent_path()});
   for (const char* name : {"CUDA_VISIBLE_DEVICES", "CUDA_DEVICE_ORDER"}) {
     if (const char* value = std::getenv(name)) command.environment[name] = value;
   }
-  command.policy = {.readable = {driver_folder, fs::canonical(card.driver_library).parent_path()},
+  command.policy = {.readable = readable,
                     .scratch = scratch,
                     .scratch_is_disposable = true,
+                    .may_create_processes = options.python.has_value(),  // Triton runs ptxas.
                     .may_use_gpu = true,
                     .limits = {.memory_bytes = 4096 * sandbox::kMebibyte,
-                               .tasks = 256,
+                               .tasks = options.python ? 1024U : 256U,
                                .file_bytes = 256 * sandbox::kMebibyte,
                                .scratch_bytes = 1024 * sandbox::kMebibyte,
                                .output_bytes = sandbox::kMebibyte}};
@@ -48,9 +59,8 @@ sandbox::Command contained_command(const GpuSessionOptions& options, const fs::p
 
 // The child may be another user, who cannot reach the cache. It can write in the scratch folder, so
 // no link is followed there.
-void stage(const fs::path& library, const fs::path& copy) {
+void stage(const std::string& bytes, const fs::path& copy) {
   constexpr mode_t kMode = 0555;
-  const std::string bytes = support::read_file(library);
   fs::remove_all(copy);
   const support::Descriptor file(
       ::open(copy.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, kMode));
@@ -83,8 +93,9 @@ extern "C" __attribute__((visibility("default"))) int {}(const char** text) {{
 
 GpuSession::GpuSession(GpuSessionOptions options)
     : options_(std::move(options)), lock_(CardLock::shared(options_.card)) {
+  if (options_.python) options_.limit += kTimeToCompile;
   start_driver();
-  load(options_.library);
+  options_.python ? load_python(options_.source_text) : load(options_.library);
 }
 
 void GpuSession::start_driver() {
@@ -144,8 +155,16 @@ void GpuSession::end_with(results::Finding finding) {
 }
 
 GpuSession::Library GpuSession::load(const fs::path& library) {
-  const fs::path copy = scratch_.path() / fmt::format("library-{}.so", libraries_);
-  stage(library, copy);
+  return load(support::read_file(library), "so");
+}
+
+GpuSession::Library GpuSession::load_python(const std::string& source) {
+  return load(source, "py");
+}
+
+GpuSession::Library GpuSession::load(const std::string& bytes, std::string_view extension) {
+  const fs::path copy = scratch_.path() / fmt::format("library-{}.{}", libraries_, extension);
+  stage(bytes, copy);
   tell(GpuRequest::kLoad, Request().put_text(copy.string()));
   fs::remove_all(copy);
   return libraries_++;

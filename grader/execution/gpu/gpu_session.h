@@ -11,6 +11,7 @@
 #include "execution/gpu/driver_process.h"
 #include "execution/gpu/guarded_buffer.h"
 #include "execution/sessions/session.h"
+#include "execution/toolchain/python.h"
 
 namespace warpschool::gpu {
 
@@ -24,6 +25,9 @@ struct GpuSessionOptions {
   std::string source_name;                 // Their file, as findings show it.
   std::chrono::milliseconds limit{20000};  // Of one call, host and device together.
   std::vector<fs::path> library_folders;   // Of shared libraries that loaded code needs.
+  // With a Python, the student's code is this text of a kernel.py, and there is no library.
+  std::optional<toolchain::Python> python{};
+  std::string source_text{};
 };
 
 // The student's library on a real card, which the session has to itself among all graders on the
@@ -49,6 +53,8 @@ class GpuSession : public sessions::Session {
 
   // Loads another library with the same entries into the same process.
   Library load(const fs::path& library);
+  // Likewise the text of a kernel.py, in a session that has a Python.
+  Library load_python(const std::string& source);
   // Memory that goes with the buffers.
   sessions::DeviceAddress reserve(uint64_t bytes);
   void change(const protocol::GpuChanges& changes);
@@ -66,6 +72,7 @@ class GpuSession : public sessions::Session {
 
  private:
   void start_driver();
+  Library load(const std::string& bytes, std::string_view extension);
   // Gives the reply to `parse`, unless the student's code has made an answer impossible.
   template <typename Parse>
   void ask(protocol::GpuRequest request, const protocol::Writer& message, Parse parse);

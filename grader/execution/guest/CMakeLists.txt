@@ -19,9 +19,26 @@ target_link_libraries(sim_driver PRIVATE warpschool_cudart guest ${CMAKE_DL_LIBS
 set_target_properties(sim_driver PROPERTIES
   BUILD_RPATH_USE_ORIGIN ON RUNTIME_OUTPUT_DIRECTORY "${WARPSCHOOL_LIB_DIR}")
 
-add_executable(gpu-driver gpu/cuda_driver.cc gpu/main.cc gpu/server.cc gpu/stopwatch.cc)
-target_link_libraries(gpu-driver PRIVATE guest Threads::Threads ${CMAKE_DL_LIBS})
+add_library(gpu_server STATIC gpu/cuda_driver.cc gpu/server.cc gpu/stopwatch.cc)
+target_link_libraries(gpu_server PUBLIC guest Threads::Threads ${CMAKE_DL_LIBS})
+set_target_properties(gpu_server PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
+
+add_executable(gpu-driver gpu/main.cc)
+target_link_libraries(gpu-driver PRIVATE gpu_server)
 set_target_properties(gpu-driver PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${WARPSCHOOL_LIB_DIR}")
+
+# The Python that loads it has a C++ library of its own, which may be older than ours.
+add_library(warpschool_gpu MODULE gpu/in_python.cc)
+target_link_libraries(warpschool_gpu PRIVATE gpu_server)
+target_link_options(warpschool_gpu PRIVATE -static-libstdc++ LINKER:--exclude-libs,ALL)
+set_target_properties(warpschool_gpu PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${WARPSCHOOL_LIB_DIR}/python")
+
+file(GLOB python_files CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}"
+  python/*.py python/*.sh python/*.yml python/warpschool/*.py)
+foreach(file IN LISTS python_files)
+  configure_file("${file}" "${WARPSCHOOL_LIB_DIR}/${file}" COPYONLY NO_SOURCE_PERMISSIONS)
+endforeach()
+configure_file(../../setup_packages.sh "${WARPSCHOOL_LIB_DIR}/python/" COPYONLY NO_SOURCE_PERMISSIONS)
 
 if(NOT Catch2_FOUND)
   return()

@@ -23,6 +23,8 @@ EntryCall::EntryCall(protocol::Reader& request)
   size_t float_count = 0;
   for (auto left = request.get<uint32_t>(); left > 0; --left) {
     const auto slot = request.get<Slot>();
+    request.get_text();  // The type and the number of an array's elements, which only Python needs.
+    request.get<uint64_t>();
     if (slot == Slot::kFloat || slot == Slot::kDouble) {
       floats_.at(float_count++) = request.get<double>();
     } else if (slot == Slot::kHostMemory) {

@@ -4,7 +4,8 @@
 #include <cstdint>
 
 // A call of an extern "C" function, as sessions/entry_call.h writes it and guest/entry_call.h
-// reads it: the name, the result's Slot, a uint32_t count, then each argument's Slot and value.
+// reads it: the name, the result's Slot, a uint32_t count, then each argument's Slot, the
+// name and the uint64_t number of its elements if it is an array, and its value.
 // The result is 64 bits, then the bytes of each kHostMemory argument.
 namespace warpschool::protocol {
 

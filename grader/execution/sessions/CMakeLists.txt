@@ -1,5 +1,2 @@
-warpschool_module(sessions HOT USES runtime sandbox session_protocol)
+warpschool_module(sessions HOT USES runtime sandbox session_protocol toolchain)
 add_dependencies(sessions sim_driver)
-if(TARGET sessions_test)
-  target_link_libraries(sessions_test PRIVATE toolchain)
-endif()

@@ -43,7 +43,7 @@ void put_call(protocol::Writer& request, const Call& call) {
   }
   request.put_text(call.entry).put(slot_of(call.returns)).put<uint32_t>(call.arguments.size());
   for (const Argument& argument : call.arguments) {
-    request.put(slot_of(argument.kind));
+    request.put(slot_of(argument.kind)).put_text(argument.element_name).put(argument.count);
     if (argument.kind == ValueKind::kHostMemory) {
       request.put_bytes(argument.host_memory);
     } else {

@@ -47,9 +47,12 @@ struct Argument {
   uint64_t bits = 0;                     // Integers are sign-extended; a float is in the low half.
   std::vector<std::byte> host_memory;    // Copied into the child, which gets a pointer to it.
   bool is_data = false;  // A blindfold covers this host memory, as it does the device's.
+  // Of an array, on the device or the host. A Python function has no signature to tell these.
+  std::string element_name{};
+  uint64_t count = 0;
 };
 
-// One call of an extern "C" function of the student's library.
+// One call of an extern "C" function of the student's library, or of a function of their Python.
 struct Call {
   std::string entry;
   std::vector<Argument> arguments;  // At most 16, of which at most 8 are floating-point.

@@ -20,24 +20,7 @@ using support::Descriptor;
 constexpr int kPollMs = 200;
 constexpr std::chrono::milliseconds kTimeToQuit{2000};
 
-}  // namespace
-
-fs::path stand_in_folder() { return support::installed_path("lib/warpschool"); }
-fs::path stand_in_library() { return stand_in_folder() / "libwarpschool_cudart.so"; }
-
-SimChild::SimChild(sandbox::Command command, const Limits& limits,
-                   runtime::RuntimeSettings settings)
-    : limits_(limits),
-      socket_(open_socket()),
-      output_pipe_(limits.output_bytes ? open_pipe() : Ends()),
-      process_(start(std::move(command))),
-      channel_(socket_.ours.get(), [this](short events) { return wait(events); }),
-      context_(channel_, shared_, std::move(settings)) {
-  socket_.theirs.close();
-  output_pipe_.theirs.close();
-}
-
-SimChild::Ends SimChild::open_socket() {
+ChildProcess::Ends open_socket() {
   std::array<int, 2> ends{};
   if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {
     support::throw_errno("cannot make a socket");
@@ -45,21 +28,55 @@ SimChild::Ends SimChild::open_socket() {
   return {Descriptor(ends[0]), Descriptor(ends[1])};
 }
 
-SimChild::Ends SimChild::open_pipe() {
+ChildProcess::Ends open_pipe() {
   std::array<int, 2> ends{};
   if (pipe2(ends.data(), O_CLOEXEC) != 0) support::throw_errno("cannot make a pipe");
   fcntl(ends[0], F_SETFL, O_NONBLOCK);
   return {Descriptor(ends[0]), Descriptor(ends[1])};
 }
 
-sandbox::Process SimChild::start(sandbox::Command command) {
-  command.descriptors = {socket_.theirs.get(), shared_.descriptor()};
-  if (output_pipe_.theirs) command.descriptors.push_back(output_pipe_.theirs.get());
-  command.environment[protocol::kHostTimeVariable] = std::to_string(limits_.host_cpu_time.count());
+sandbox::Command with_descriptors(sandbox::Command command, std::vector<int> descriptors) {
+  std::erase(descriptors, Descriptor().get());
+  command.descriptors = std::move(descriptors);
+  return command;
+}
+
+sandbox::Command with_stand_in(sandbox::Command command, std::chrono::milliseconds host_cpu_time) {
+  command.environment[protocol::kHostTimeVariable] = std::to_string(host_cpu_time.count());
   std::string& library_path = command.environment["LD_LIBRARY_PATH"];
   library_path = stand_in_folder().string() + (library_path.empty() ? "" : ":" + library_path);
-  return sandbox::Process(command);
+  return command;
 }
+
+}  // namespace
+
+fs::path stand_in_folder() { return support::installed_path("lib/warpschool"); }
+fs::path stand_in_library() { return stand_in_folder() / "libwarpschool_cudart.so"; }
+
+ChildProcess::ChildProcess(sandbox::Command command, bool is_driver,
+                           std::unique_ptr<support::ScratchFolder> folder)
+    : scratch(std::move(folder)),
+      socket(open_socket()),
+      output_pipe(is_driver ? open_pipe() : Ends()),
+      process(with_descriptors(std::move(command), {socket.theirs.get(), shared.descriptor(),
+                                                    output_pipe.theirs.get()})) {
+  socket.theirs.close();
+  output_pipe.theirs.close();
+}
+
+SimChild::SimChild(sandbox::Command command, const Limits& limits,
+                   runtime::RuntimeSettings settings)
+    : SimChild(
+          std::make_unique<ChildProcess>(with_stand_in(std::move(command), limits.host_cpu_time),
+                                         limits.output_bytes.has_value()),
+          limits, std::move(settings)) {}
+
+SimChild::SimChild(std::unique_ptr<ChildProcess> child, const Limits& limits,
+                   runtime::RuntimeSettings settings)
+    : limits_(limits),
+      child_(std::move(child)),
+      channel_(child_->socket.ours.get(), [this](short events) { return wait(events); }),
+      context_(channel_, child_->shared, std::move(settings)) {}
 
 void SimChild::restart_limits() {
   waited_ = {};
@@ -81,16 +98,16 @@ std::string SimChild::take_output() {
 }
 
 const sandbox::Ending& SimChild::end() {
-  if (!context_.journal.fatal && !limits_.waiting_time) return process_.wait();
-  if (!passed_limit_) process_.wait_for(kTimeToQuit);
-  return process_.stop();
+  if (!context_.journal.fatal && !limits_.waiting_time) return child_->process.wait();
+  if (!passed_limit_) child_->process.wait_for(kTimeToQuit);
+  return child_->process.stop();
 }
 
 bool SimChild::wait(short events) {
   if (passed_limit_) return false;
-  std::array<pollfd, 3> watched{{{socket_.ours.get(), events, 0},
-                                 {output_pipe_.ours.get(), POLLIN, 0},
-                                 {process_.descriptor(), POLLIN, 0}}};
+  std::array<pollfd, 3> watched{{{child_->socket.ours.get(), events, 0},
+                                 {child_->output_pipe.ours.get(), POLLIN, 0},
+                                 {child_->process.descriptor(), POLLIN, 0}}};
   const auto before = std::chrono::steady_clock::now();
   poll(watched.data(), watched.size(), kPollMs);
   // No more than one poll counts, so that a suspended machine causes no timeout.
@@ -107,9 +124,9 @@ bool SimChild::wait(short events) {
 
 void SimChild::drain_output() {
   std::array<char, 1 << 14> chunk;
-  while (output_pipe_.ours && !passed_limit_) {
-    const ssize_t got = read(output_pipe_.ours.get(), chunk.data(), chunk.size());
-    if (got == 0) output_pipe_.ours.close();
+  while (child_->output_pipe.ours && !passed_limit_) {
+    const ssize_t got = read(child_->output_pipe.ours.get(), chunk.data(), chunk.size());
+    if (got == 0) child_->output_pipe.ours.close();
     if (got <= 0) return;
     output_.append(chunk.data(), got);
     const size_t most = limits_.output_bytes.value_or(0);

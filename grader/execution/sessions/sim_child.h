@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <memory>
 #include <optional>
 #include <string>
 
@@ -13,6 +14,25 @@ namespace warpschool::sessions {
 fs::path stand_in_folder();
 fs::path stand_in_library();
 
+// A child, and the descriptors through which it will reach a simulated device.
+struct ChildProcess {
+  // Our end, then the child's.
+  struct Ends {
+    support::Descriptor ours;
+    support::Descriptor theirs;
+  };
+
+  // A driver prints into a pipe of ours. The folder, if there is one, outlasts the process.
+  ChildProcess(sandbox::Command command, bool is_driver,
+               std::unique_ptr<support::ScratchFolder> folder = nullptr);
+
+  std::unique_ptr<support::ScratchFolder> scratch;
+  runtime::SharedMemory shared;
+  Ends socket;
+  Ends output_pipe;
+  sandbox::Process process;
+};
+
 // A child process whose CUDA runtime is the stand-in, with the simulated device that serves it.
 class SimChild {
  public:
@@ -24,6 +44,9 @@ class SimChild {
   };
 
   SimChild(sandbox::Command command, const Limits& limits, runtime::RuntimeSettings settings);
+  // For a guest that does not load the stand-in, and so keeps its own clock.
+  SimChild(std::unique_ptr<ChildProcess> child, const Limits& limits,
+           runtime::RuntimeSettings settings);
 
   runtime::Context& context() { return context_; }
   protocol::Channel& channel() { return channel_; }
@@ -37,23 +60,11 @@ class SimChild {
   const sandbox::Ending& end();
 
  private:
-  // Our end, then the child's.
-  struct Ends {
-    support::Descriptor ours;
-    support::Descriptor theirs;
-  };
-
-  static Ends open_socket();
-  static Ends open_pipe();
-  sandbox::Process start(sandbox::Command command);
   bool wait(short events);
   void drain_output();
 
   Limits limits_;
-  runtime::SharedMemory shared_;
-  Ends socket_;
-  Ends output_pipe_;
-  sandbox::Process process_;
+  std::unique_ptr<ChildProcess> child_;
   protocol::Channel channel_;
   runtime::Context context_;
   std::string output_;

@@ -8,6 +8,8 @@
 #include "execution/sessions/conclusion.h"
 #include "execution/sessions/entry_call.h"
 #include "execution/sessions/missing.h"
+#include "execution/sessions/python_listener.h"
+#include "execution/sessions/python_process.h"
 #include "execution/sessions/sim_child.h"
 #include "results/say.h"
 #include "simulator/runtime/server.h"
@@ -29,6 +31,8 @@ constexpr std::chrono::seconds kLeastWaitingTime{10};
 constexpr size_t kLargestVisibleArray = 64;
 constexpr size_t kLongestComplaint = 500;
 constexpr int kWaitingPerProcessorTime = 5;
+// Python stops itself sooner, and its clock stands still while Triton compiles.
+constexpr std::chrono::minutes kLongestPythonCall{4};
 
 sandbox::Command driver_command(const fs::path& library, const fs::path& scratch) {
   const fs::path staged = scratch / "student.so";
@@ -62,6 +66,14 @@ runtime::RuntimeSettings settings_of(const SimSessionOptions& options) {
           .record_accesses = options.record_accesses};
 }
 
+SimChild start_child(const SimSessionOptions& options, const fs::path& scratch) {
+  SimChild::Limits limits = limits_of(options);
+  if (!options.python)
+    return {driver_command(options.library, scratch), limits, settings_of(options)};
+  limits.waiting_time = kLongestPythonCall;
+  return {start_python(*options.python), limits, settings_of(options)};
+}
+
 Writer writer_of(machine::ByteState state) {
   if (state == machine::ByteState::kUndefined) return Writer::kNobody;
   return state == machine::ByteState::kHost ? Writer::kHost : Writer::kKernel;
@@ -71,10 +83,15 @@ class SimSession final : public Session {
  public:
   explicit SimSession(const SimSessionOptions& options)
       : options_(options),
-        child_(driver_command(options.library, scratch_.path()), limits_of(options),
-               settings_of(options)),
+        child_(start_child(options, scratch_.path())),
         map_(options.library, child_.context().settings.sources, options.host_lines) {
     child_.context().device.set_observer(options.observer);
+    if (!options.python) return;
+    python_.emplace(
+        child_, PythonListener::Options{options.source_name, options.source_text, options.arch,
+                                        options.host_cpu_limit,
+                                        limits_of(options).waiting_time.value_or(kLeastWaitingTime),
+                                        options.on_kernel});
   }
 
   DeviceAddress allocate(const BufferSpec& spec) override {
@@ -117,6 +134,7 @@ class SimSession final : public Session {
   CallResult call(const Call& call) override {
     if (!usable_) throw support::ToolError("a session was used after its child had ended");
     CallResult result;
+    raised_ = false;
     child_.restart_limits();
     child_.context().block_order = call.block_order;
     try {
@@ -125,10 +143,11 @@ class SimSession final : public Session {
     } catch (const protocol::MalformedMessage& error) {
       child_.context().journal.fatal = runtime::broken_protocol(error);
     }
-    if (!result.returned) give_up();
+    if (!result.returned && !raised_) give_up();
     result.output = child_.take_output();
-    result.execution = conclude(
-        child_.context(), map_, [&](const std::string&) { return options_.source_text; }, false);
+    const auto read_source = [&](const std::string&) { return options_.source_text; };
+    result.execution = python_ ? python_->conclude(read_source, false)
+                               : conclude(child_.context(), map_, read_source, false);
     return result;
   }
 
@@ -140,8 +159,10 @@ class SimSession final : public Session {
     child_.context().journal.fatal = runtime::HostFinding{std::move(finding)};
   }
 
+  std::optional<protocol::Message> serve() { return python_ ? python_->serve() : child_.serve(); }
+
   bool load() {
-    const std::optional<protocol::Message> message = child_.serve();
+    const std::optional<protocol::Message> message = serve();
     if (!message) return false;
     if (!message->is(FromChild::kLoaded)) throw protocol::MalformedMessage("it spoke out of turn");
     const std::string_view complaint = protocol::Reader(message->payload).get_text();
@@ -168,8 +189,10 @@ class SimSession final : public Session {
     protocol::Writer request;
     put_call(request, call);
     child_.channel().send(protocol::ToChild::kInvoke, request);
-    const std::optional<protocol::Message> message = child_.serve();
+    const std::optional<protocol::Message> message = serve();
     if (!message) return;
+    raised_ = python_ && message->is(FromChild::kFailed) && child_.context().journal.fatal;
+    if (raised_) return;
     if (message->is(FromChild::kNoEntry)) {
       return fail(
           {.kind = FindingKind::kCompileError, .message = say<"link.no_entry(entry)">(call.entry)});
@@ -195,21 +218,24 @@ class SimSession final : public Session {
     usable_ = false;
     child_.channel().send(protocol::ToChild::kQuit);
     const sandbox::Ending& ending = child_.end();
-    const runtime::Context& context = child_.context();
+    runtime::Context& context = child_.context();
     if (context.journal.fatal) return;
     // The stand-in and the loader complain here, and the student's code has no way to.
     if (!loaded_ && !ending.err.empty()) {
       throw support::ToolError("the simulator's driver did not start: " + ending.err);
     }
-    fail(explain(ending));
+    context.journal.fatal =
+        python_ ? python_->explain_ending(ending) : runtime::HostFinding{explain(ending)};
   }
 
   SimSessionOptions options_;
   support::ScratchFolder scratch_;
   SimChild child_;
   SourceMap map_;
+  std::optional<PythonListener> python_;
   std::set<Address> buffers_;
   bool loaded_ = false;
+  bool raised_ = false;  // The last call ended with an exception, and Python goes on.
   bool usable_ = true;
 };
 

@@ -1,12 +1,16 @@
 #pragma once
 
 #include <chrono>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "execution/sessions/session.h"
+#include "execution/sessions/triton_kernel.h"
+#include "execution/toolchain/python.h"
+#include "simulator/target/target.h"
 #include "support/files.h"
 
 namespace warpschool::machine {
@@ -26,9 +30,16 @@ struct SimSessionOptions {
   std::chrono::milliseconds host_cpu_limit{3000};  // Of host code, per call.
   size_t output_limit = size_t{1} << 20;           // Bytes per call; printing more ends the child.
   machine::Observer* observer = nullptr;  // Sees every launch, and must outlive the session.
+
+  // With a Python, `source_text` is a kernel.py to run, and there is no library. Triton compiles
+  // each specialisation for `arch` at its first launch, and `on_kernel` is then told of it.
+  std::optional<toolchain::Python> python{};
+  const target::Target* arch = &target::kDefault;
+  std::function<void(const TritonKernel&)> on_kernel{};
 };
 
-// Starts the child. A library that cannot be loaded is a finding of the first call.
+// Starts the child. A library that cannot be loaded is a finding of the first call. An exception in
+// Python ends only its call.
 // The simulator runs in the calling process, so call this inside run_in_worker.
 std::unique_ptr<Session> open_sim_session(const SimSessionOptions& options);
 

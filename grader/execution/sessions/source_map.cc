@@ -45,7 +45,8 @@ void SourceMap::look_up(const std::vector<protocol::Stack>& stacks) {
       if (lines_.try_emplace(address).second) unknown.push_back(fmt::format("{:#x}", address));
     }
   }
-  if (!unknown.empty()) read_answer(run_addr2line(fs::absolute(binary_), unknown));
+  if (!unknown.empty() && !binary_.empty())
+    read_answer(run_addr2line(fs::absolute(binary_), unknown));
 }
 
 // Each "0x1234" is followed by lines such as "/path/kernel.cu:14 (discriminator 2)".

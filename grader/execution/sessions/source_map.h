@@ -26,6 +26,9 @@ class SourceMap {
         sources_(std::move(sources)),
         true_lines_(std::move(true_lines)) {}
 
+  // For code that is not compiled, and so has no binary: its guest says what each address means.
+  void add(uint32_t address, SourceLine line) { lines_[address] = {std::move(line)}; }
+
   // Starts one process for all that is not known yet.
   void look_up(const std::vector<protocol::Stack>& stacks);
 

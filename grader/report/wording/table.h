@@ -37,5 +37,10 @@ std::span<const Wording> lesson_wordings();
 std::span<const Wording> result_wordings();
 std::span<const Wording> diagnosis_wordings();
 std::span<const Wording> warp_wordings();
+std::span<const Wording> python_wordings();
+
+// In a finding about Triton code, these stand in for the rows with the same ids. A note that comes
+// out empty is left out.
+std::span<const Wording> triton_wordings();
 
 }  // namespace warpschool::report

@@ -55,6 +55,7 @@ class Reader {
   std::string_view get_text();
   std::span<const std::byte> get_bytes();
 
+  std::string_view rest() const { return rest_; }
   bool at_end() const { return rest_.empty(); }
 
  private:

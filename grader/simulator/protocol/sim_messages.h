@@ -61,6 +61,8 @@ enum class FromChild : uint8_t {
   kLoaded,   // The driver's first message: the loader's complaint, or empty text.
   kResult,   // Of kInvoke: see entry.h.
   kNoEntry,  // Of kInvoke: the library has no such function.
+  kNote,     // From Python: texts that sessions/python_listener.cc reads. It gets no answer.
+  kFailed,   // Of kInvoke, from Python: the function raised an exception, of which a note has told.
 };
 
 enum class ToChild : uint8_t {
@@ -75,6 +77,7 @@ enum class ToChild : uint8_t {
   kProtect,   // Range, then an int32_t for mprotect.
   kQuit,      // Flush standard output and end.
   kInvoke,    // To the driver: see entry.h.
+  kStart,     // To Python, first of all: its limits, and the text of an exercise.
 };
 
 }  // namespace warpschool::protocol

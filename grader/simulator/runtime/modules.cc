@@ -69,6 +69,11 @@ void Modules::add_module(Address wrapper) {
   if (module.ptx) adopt_target(*module.ptx);
 }
 
+void Modules::add_ptx(Address module, std::string ptx, std::vector<checks::SourceFile> sources) {
+  charge(ptx.size());
+  modules_[module] = {std::move(ptx), std::nullopt, std::move(sources)};
+}
+
 void Modules::adopt_target(std::string_view ptx) {
   const size_t start = ptx.find("\n.target sm_");
   if (start == std::string_view::npos) return;
@@ -136,7 +141,8 @@ machine::ModuleId Modules::load(Address module) {
     throw Halt(FindingKind::kUnsupported, say<"unsupported.no_ptx">());
   }
   try {
-    found.id = device_.load_module(*found.ptx, settings_.sources);
+    found.id =
+        device_.load_module(*found.ptx, found.sources.empty() ? settings_.sources : found.sources);
   } catch (const std::runtime_error& error) {
     throw Halt(FindingKind::kUnsupported, say<"unsupported.ptx(error)">(error.what()));
   }

@@ -33,6 +33,9 @@ class Modules {
       : guest_(guest), device_(device), settings_(settings) {}
 
   void add_module(Address wrapper);
+  // For code that is compiled while the program runs, from files of its own.
+  void add_ptx(Address module, std::string ptx, std::vector<checks::SourceFile> sources);
+  void set_target(const target::Target& target) { target_ = &target; }
   void add_kernel(Address module, Address function, std::string symbol);
   void add_variable(Address module, Address shadow, std::string symbol, uint64_t size);
   // Lets the program name the variable of `shadow` by another address too.
@@ -50,6 +53,7 @@ class Modules {
   struct Module {
     std::optional<std::string> ptx;
     std::optional<machine::ModuleId> id;
+    std::vector<checks::SourceFile> sources;  // If it is empty, those of the settings.
   };
   struct Symbol {
     Address module = 0;

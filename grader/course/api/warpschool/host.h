@@ -37,6 +37,8 @@ struct Value {
   uint64_t bits = 0;
   void* memory = nullptr;
   size_t size = 0;
+  const char* element_name = "";  // This and the next: of a Buffer or a std::vector.
+  size_t count = 0;
 };
 
 struct Dimensions {

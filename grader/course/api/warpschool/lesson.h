@@ -180,11 +180,16 @@ class Case {
 
   template <class T>
   static Value value_of(const Buffer<T>& buffer) {
-    return {Value::Kind::kInteger, buffer.address()};
+    return {Value::Kind::kInteger, buffer.address(), nullptr, 0, kElementName<T>, buffer.size()};
   }
   template <class T>
   static Value value_of(std::vector<T>& memory) {
-    return {Value::Kind::kHostMemory, 0, memory.data(), memory.size() * sizeof(T)};
+    return {Value::Kind::kHostMemory,
+            0,
+            memory.data(),
+            memory.size() * sizeof(T),
+            kElementName<T>,
+            memory.size()};
   }
   template <class T>
   static Value value_of(T number) requires std::is_scalar_v<T> {

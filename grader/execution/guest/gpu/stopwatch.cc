@@ -43,6 +43,7 @@ again:
 )";
 
 constexpr uint64_t kHeadStartCycles = 1'000'000;  // About half a millisecond.
+constexpr uint64_t kPythonHeadStarts = 6;
 constexpr unsigned kSweepThreads = 256;
 constexpr uint64_t kSweepBlockBytes = uint64_t{kSweepThreads} * 16;
 constexpr uint64_t kFlushedL2s = 4;  // The cache does not evict in strict order of age.
@@ -50,8 +51,9 @@ constexpr unsigned kEventDisableTiming = 2;
 
 }  // namespace
 
-Stopwatch::Stopwatch(const CudaDriver& cuda)
+Stopwatch::Stopwatch(const CudaDriver& cuda, bool is_for_python)
     : cuda_(cuda),
+      head_start_cycles_(kHeadStartCycles * (is_for_python ? kPythonHeadStarts : 1)),
       spans_streams_(cuda.offers("cuCtxRecordEvent")),
       flush_blocks_(kFlushedL2s * cuda.facts().l2_bytes / kSweepBlockBytes + 1),
       flush_buffer_(cuda.allocate(flush_blocks_ * kSweepBlockBytes)) {
@@ -81,7 +83,7 @@ float Stopwatch::time(const protocol::GpuChanges& before, const std::function<vo
                       const protocol::GpuChanges& after) {
   // The card is kept busy until the host has enqueued everything, so it never waits for the host.
   // That comes first, so that work which slips out of line finds its inputs not yet there.
-  spin(kHeadStartCycles);
+  spin(head_start_cycles_);
   cuda_.enqueue(before);
   flush_l2();
   cuda_.call("cuEventRecord", start_, kDefaultStream);

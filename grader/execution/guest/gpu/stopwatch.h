@@ -9,7 +9,8 @@ namespace warpschool::guest {
 // Times device work with events, from a cold L2. docs/timing.md explains each step.
 class Stopwatch {
  public:
-  explicit Stopwatch(const CudaDriver& cuda);
+  // Python takes longer than C++ to launch a kernel, so it gets a longer head start.
+  Stopwatch(const CudaDriver& cuda, bool is_for_python);
 
   // The milliseconds that the device spends on what `work` enqueues, on any stream.
   float time(const protocol::GpuChanges& before, const std::function<void()>& work,
@@ -23,6 +24,7 @@ class Stopwatch {
               uint64_t argument) const;
 
   const CudaDriver& cuda_;
+  uint64_t head_start_cycles_;
   bool spans_streams_;
   unsigned flush_blocks_;
   uint64_t flush_buffer_;
