@@ -69,6 +69,7 @@ const Registration kCheck({
                 {"seed", "N", "Draw other inputs and sizes"},
                 {"practice", "", "Allow any edit, and give no mark"},
                 {"param", "NAME=N", "With --practice: run one case, of this size"},
+                {"show-hidden", "", "Explain hidden cases too, if this course has them"},
                 {"json", "", "Print one JSON object for each lesson"}},
     .examples = {"check 01", "check --all --solution", "check 02 --practice --param n=5"},
     .run = run,

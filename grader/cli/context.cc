@@ -28,7 +28,7 @@ results::Param param_in(const std::string& text) {
 
 std::string current_lesson(const course::Course& course) {
   if (course.lesson_ids().empty()) throw UsageError("this course has no lessons yet");
-  return course::Progress(course).first_unfinished().value_or(course.lesson_ids().back());
+  return course::Progress(course).first_unfinished().value_or(course.required_ids().back());
 }
 
 }  // namespace
@@ -79,7 +79,8 @@ results::Params params_of(const Arguments& arguments) {
 grading::CheckOptions check_options_of(const Arguments& arguments) {
   grading::CheckOptions options{.backend = backend_of(arguments),
                                 .practice = arguments.has("practice"),
-                                .params = params_of(arguments)};
+                                .params = params_of(arguments),
+                                .show_hidden = arguments.has("show-hidden")};
   if (const auto seed = arguments.integer("seed")) options.seed = static_cast<uint64_t>(*seed);
   if (!options.params.empty() && !options.practice)
     throw UsageError("--param goes with --practice");

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <tuple>
 
 #include "support/encoding.h"
 #include "support/errors.h"
@@ -31,7 +32,6 @@ std::vector<std::string> lessons_in(const fs::path& root) {
     const LessonPaths paths{root, entry.path().filename().string()};
     if (fs::exists(paths.definition(), ignored)) ids.push_back(paths.id);
   }
-  std::ranges::sort(ids, {}, [](const std::string& id) { return std::pair(number_of(id), id); });
   return ids;
 }
 
@@ -43,6 +43,27 @@ Course::Course(const fs::path& root)
     throw support::UsageError(
         fmt::format("{} is not a course: it has no lessons folder", root.string()));
   }
+  for (const std::string& id : lesson_ids_) {
+    if (std::optional<std::string> before = lesson_before_lab({root_, id})) labs_[id] = *before;
+  }
+  // A lab keeps its place by the number of its lesson, even in an edition without that lesson.
+  std::ranges::sort(lesson_ids_, {}, [&](const std::string& id) {
+    const std::string& lesson = is_lab(id) ? labs_.at(id) : id;
+    return std::tuple(lesson.empty(), number_of(lesson), lesson, is_lab(id), id);
+  });
+}
+
+std::vector<std::string> Course::required_ids() const {
+  std::vector<std::string> ids = lesson_ids_;
+  if (labs_.size() < ids.size())
+    std::erase_if(ids, [&](const std::string& id) { return is_lab(id); });
+  return ids;
+}
+
+std::vector<std::string> Course::labs_after(const std::string& id) const {
+  const auto first = std::ranges::find(lesson_ids_, resolve(id)) + 1;
+  return {first, std::find_if_not(first, lesson_ids_.end(),
+                                  [&](const std::string& other) { return is_lab(other); })};
 }
 
 Course Course::locate(const std::optional<std::string>& named) {
@@ -70,6 +91,9 @@ const std::string& resolve_lesson(const std::vector<std::string>& ids, const std
     }
     spellings.insert(spellings.end(), {id, short_name(id)});
   }
+  // A lab may have a lesson's name, and then goes by its whole id.
+  const auto is_lab = [](const std::string* id) { return id->starts_with(kLabPrefix); };
+  if (!std::ranges::all_of(matches, is_lab)) std::erase_if(matches, is_lab);
   if (matches.size() == 1) return *matches.front();
   if (matches.size() > 1) {
     throw support::UsageError(

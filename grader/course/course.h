@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -27,7 +28,13 @@ class Course {
   results::Language language() const { return language_; }
 
   const fs::path& root() const { return root_; }
+  // In the order of study: each lab stands after its lesson.
   const std::vector<std::string>& lesson_ids() const { return lesson_ids_; }
+  bool is_lab(const std::string& id) const { return labs_.contains(id); }
+  // Those that the course is made of. A lab is optional, unless there is nothing else.
+  std::vector<std::string> required_ids() const;
+  // The labs between this lesson or lab and the next lesson.
+  std::vector<std::string> labs_after(const std::string& id) const;
 
   const std::string& resolve(const std::string& name) const {
     return resolve_lesson(lesson_ids_, name);
@@ -45,6 +52,7 @@ class Course {
  private:
   fs::path root_;
   std::vector<std::string> lesson_ids_;
+  std::map<std::string, std::string> labs_;  // The lesson that each follows.
   results::Language language_ = results::Language::kCuda;
 };
 

@@ -66,7 +66,7 @@ Key parse_key(const TomlNode& table, const Question& question) {
 std::optional<Keys> load_keys(const Lesson& lesson) {
   const fs::path path =
       fs::exists(lesson.paths.keys()) ? lesson.paths.keys() : lesson.paths.published_keys();
-  if (!fs::exists(path)) return std::nullopt;
+  if (!fs::exists(path)) return lesson.questions.empty() ? std::optional(Keys()) : std::nullopt;
   TomlNode file = load_toml(path);
   file.require_format(kFormat);
   select_keys(file, lesson.language());

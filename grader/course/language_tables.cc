@@ -28,19 +28,6 @@ std::span<TomlNode> tables_of(TomlNode& file, std::string_view name) {
   return std::ranges::find(file.children, name, &TomlNode::key)->children;
 }
 
-void keep_tables_for(Language language, TomlNode& file, std::string_view name) {
-  std::vector<TomlNode> kept;
-  for (TomlNode& table : tables_of(file, name)) {
-    const std::optional<TomlNode> only = take(table, "language");
-    if (only && !results::language_named(only->string()))
-      only->fail("`language` must be cuda or triton");
-    if (language == Language::kTriton) table.remove("debug");  // Triton has no unoptimised code.
-    if (!only || only->text == results::name_of(language)) kept.push_back(std::move(table));
-  }
-  if (file.find(name) != nullptr)
-    std::ranges::find(file.children, name, &TomlNode::key)->children = std::move(kept);
-}
-
 // A budget takes what it leaves out from CUDA's of the same name.
 void inherit_budgets(TomlNode& triton, const TomlNode& file) {
   for (TomlNode& budget : tables_of(triton, "budgets")) {
@@ -77,6 +64,19 @@ void reword_questions(TomlNode& file, const TomlNode& triton) {
 
 }  // namespace
 
+void keep_tables_for(Language language, TomlNode& file, std::string_view name) {
+  std::vector<TomlNode> kept;
+  for (TomlNode& table : tables_of(file, name)) {
+    const std::optional<TomlNode> only = take(table, "language");
+    if (only && !results::language_named(only->string()))
+      only->fail("`language` must be cuda or triton");
+    if (language == Language::kTriton) table.remove("debug");  // Triton has no unoptimised code.
+    if (!only || only->text == results::name_of(language)) kept.push_back(std::move(table));
+  }
+  if (file.find(name) != nullptr)
+    std::ranges::find(file.children, name, &TomlNode::key)->children = std::move(kept);
+}
+
 void select_definition(TomlNode& file, Language language) {
   std::optional<TomlNode> triton = take(file, kTriton);
   keep_tables_for(language, file, "cases");
@@ -101,7 +101,7 @@ void select_keys(TomlNode& file, Language language) {
 void select_notes(TomlNode& file, Language language) {
   const std::optional<TomlNode> triton = take(file, kTriton);
   if (language == Language::kCuda) return;
-  for (const char* const own : {"hint", "bugs", "wrong", "right"}) file.remove(own);
+  for (const char* const own : {"hint", "bugs", "wrong", "right", "plain"}) file.remove(own);
   if (triton) file.overlay(*triton);
 }
 

@@ -12,4 +12,7 @@ void select_definition(TomlNode& file, results::Language language);  // lesson.t
 void select_keys(TomlNode& file, results::Language language);        // keys.toml
 void select_notes(TomlNode& file, results::Language language);       // solution.toml
 
+// Removes the tables of a list such as [[cases]] whose `language` is another.
+void keep_tables_for(results::Language language, TomlNode& file, std::string_view name);
+
 }  // namespace warpschool::course

@@ -6,6 +6,8 @@
 #include <cmath>
 #include <set>
 
+#include "course/bans.h"
+#include "course/case_tables.h"
 #include "course/language_tables.h"
 #include "course/toml_fields.h"
 #include "support/digest.h"
@@ -15,71 +17,8 @@ namespace warpschool::course {
 namespace {
 
 constexpr int kFormat = 3;
+constexpr int kFirstFormatWithLabs = 3;
 constexpr double kDefaultInstructionLimit = 20e6;
-
-CaseGroup::Values values_in(const TomlNode& node) {
-  if (node.type != TomlNode::Type::kString) return {node.key, numbers_in(node)};
-  const size_t dots = node.text.find("..");
-  const auto low = support::parse_integer(node.text.substr(0, dots));
-  const auto high =
-      support::parse_integer(dots == std::string::npos ? "" : node.text.substr(dots + 2));
-  if (!low || !high || *low > *high) {
-    node.fail(
-        fmt::format("`{}` must be a number, a list, or a range such as \"300..5000\"", node.key));
-  }
-  return {node.key, {static_cast<double>(*low), static_cast<double>(*high)}, true};
-}
-
-CaseGroup parse_case_group(const TomlNode& table) {
-  table.allow_only({"name", "row", "debug", "costly", "params"});
-  const std::string& row = table.at("row").string();
-  if (row != "ordinary" && row != "boundary")
-    table.at("row").fail("`row` must be ordinary or boundary");
-  CaseGroup group{table.string_or("name"),
-                  row == "ordinary" ? results::CaseRow::kOrdinary : results::CaseRow::kBoundary,
-                  table.boolean_or("debug", false)};
-  group.costly = table.boolean_or("costly", false);
-  for (const TomlNode& param : table.table_at("params")) group.params.push_back(values_in(param));
-  return group;
-}
-
-std::string case_name_in(const TomlNode& name, const Lesson& lesson) {
-  if (name.string().empty() ||
-      std::ranges::count(lesson.case_groups, name.string(), &CaseGroup::name) == 0) {
-    name.fail(fmt::format("no [[cases]] table has the name `{}`", name.string()));
-  }
-  return name.string();
-}
-
-std::vector<std::string> case_names_in(const TomlNode& table, const Lesson& lesson) {
-  const TomlNode* const node = table.find("case");
-  if (node == nullptr) return {};
-  if (node->type != TomlNode::Type::kArray) return {case_name_in(*node, lesson)};
-  if (node->children.empty())
-    node->fail("`case` names no case; leave it out for every ordinary one");
-  std::vector<std::string> names;
-  names.reserve(node->children.size());
-  for (const TomlNode& name : node->children) names.push_back(case_name_in(name, lesson));
-  return names;
-}
-
-std::optional<Formula> optional_formula(const TomlNode& table, std::string_view name) {
-  const TomlNode* const node = table.find(name);
-  return node != nullptr ? std::optional(formula_in(*node)) : std::nullopt;
-}
-
-Budget parse_budget(const TomlNode& table, const Lesson& lesson) {
-  table.allow_only({"name", "case", "measure", "at_least", "at_most", "blame", "nudge"});
-  Budget budget{table.at("name").string(),
-                case_names_in(table, lesson),
-                formula_in(table.at("measure")),
-                optional_formula(table, "at_least"),
-                optional_formula(table, "at_most"),
-                optional_formula(table, "blame"),
-                std::string(support::trim(table.string_or("nudge")))};
-  if (!budget.at_least && !budget.at_most) table.fail("a budget needs `at_most` or `at_least`");
-  return budget;
-}
 
 TimingPlan parse_timing(const TomlNode& table) {
   table.allow_only({"params", "bytes", "flops", "sweep", "tuned"});
@@ -109,6 +48,7 @@ TuningPlan parse_tuning(const TomlNode& table, const Lesson& lesson) {
 
 void parse_questions(const TomlNode& file, Lesson& lesson) {
   std::set<std::string> taken = {"ordinary", "boundary", "writeup", "student", "format"};
+  for (const CodeRow& row : lesson.rubric.rows) taken.insert(row.id);
   for (const TomlNode& table : file.array_at("questions")) {
     const Question& question = lesson.questions.emplace_back(parse_question(table));
     if (!taken.insert(question.id).second) {
@@ -118,15 +58,11 @@ void parse_questions(const TomlNode& file, Lesson& lesson) {
   }
 }
 
-void parse_rubric(const TomlNode& file, Lesson& lesson) {
+void parse_pass_mark(const TomlNode& file, Lesson& lesson) {
   const TomlNode* const table = file.find("rubric");
   Rubric& rubric = lesson.rubric;
-  if (table != nullptr) {
-    table->allow_only({"ordinary", "boundary", "pass"});
-    rubric = {points_in(*table, "ordinary", rubric.ordinary),
-              points_in(*table, "boundary", rubric.boundary),
-              points_in(*table, "pass", rubric.pass_mark)};
-  }
+  if (rubric.has_groups || lesson.is_lab) rubric.pass_mark = lesson.max_score() / 2;
+  if (table != nullptr) rubric.pass_mark = points_in(*table, "pass", rubric.pass_mark);
   if (rubric.pass_mark > lesson.max_score()) {
     (table != nullptr ? *table : file)
         .fail(fmt::format(
@@ -135,17 +71,49 @@ void parse_rubric(const TomlNode& file, Lesson& lesson) {
   }
 }
 
+// Before format 3, an id such as lab-1 was a lesson like any other.
+bool is_lab(const LessonPaths& paths, const TomlNode& file) {
+  return paths.id.starts_with(kLabPrefix) && file.number_or("format", 1) >= kFirstFormatWithLabs;
+}
+
+void parse_lab(const TomlNode& file, Lesson& lesson) {
+  lesson.is_lab = is_lab(lesson.paths, file);
+  for (const char* const key : {"after", "bans"}) {
+    if (lesson.is_lab || file.find(key) == nullptr) continue;
+    file.at(key).fail(fmt::format(
+        "only a lab has `{}`: its folder is named lab-NAME, and this file has format = {}", key,
+        kFirstFormatWithLabs));
+  }
+  if (const TomlNode* after = file.find("after")) after->string();
+  if (const TomlNode* table = file.find("bans")) lesson.bans = parse_bans(*table);
+}
+
 }  // namespace
 
 bool Budget::applies_to(const Case& test) const {
-  return test.has_budgets && (case_names.empty() ? test.row == results::CaseRow::kOrdinary
+  return test.has_budgets && (case_names.empty() ? case_row.empty() || test.row == case_row
                                                  : std::ranges::count(case_names, test.name) > 0);
 }
 
+const CodeRow* Rubric::row(std::string_view id) const {
+  const auto found = std::ranges::find(rows, id, &CodeRow::id);
+  return found == rows.end() ? nullptr : &*found;
+}
+
+double Rubric::code_points() const {
+  double points = 0;
+  for (const CodeRow& each : rows) points += each.points;
+  return as_points(points);
+}
+
+bool Rubric::has_hidden_rows() const { return std::ranges::any_of(rows, &CodeRow::hidden); }
+
+double as_points(double sum) { return std::round(sum * 1e6) / 1e6; }
+
 double Lesson::max_score() const {
-  double points = rubric.ordinary + rubric.boundary;
+  double points = rubric.code_points();
   for (const Question& question : questions) points += question.points;
-  return points;
+  return as_points(points);
 }
 
 std::vector<Case> Lesson::cases(uint64_t seed) const {
@@ -169,26 +137,29 @@ std::vector<Case> Lesson::cases(uint64_t seed) const {
   return all;
 }
 
+std::optional<std::string> lesson_before_lab(const LessonPaths& paths) try {
+  if (!paths.id.starts_with(kLabPrefix)) return std::nullopt;
+  const TomlNode file = load_toml(paths.definition());
+  return is_lab(paths, file) ? std::optional(file.string_or("after")) : std::nullopt;
+} catch (const FileError&) {
+  return "";  // Loading it reports the mistake.
+}
+
 Lesson load_lesson(const LessonPaths& paths) {
   TomlNode file = load_toml(paths.definition());
   file.require_format(kFormat);
   select_definition(file, paths.language);
   file.allow_only({"format", "title", "summary", "hints", "rubric", "cases", "budgets", "questions",
-                   "timing", "tuning", "arch", "min_compute_capability", "instruction_limit"});
+                   "timing", "tuning", "arch", "min_compute_capability", "instruction_limit",
+                   "groups", "after", "bans"});
   Lesson lesson{paths, file.at("title").string(), file.string_or("summary")};
   for (const std::string& hint : file.strings_at("hints"))
     lesson.hints.emplace_back(support::trim(hint));
-  for (const TomlNode& table : file.array_at("cases"))
-    lesson.case_groups.push_back(parse_case_group(table));
-  for (const results::CaseRow row : {results::CaseRow::kOrdinary, results::CaseRow::kBoundary}) {
-    if (std::ranges::count(lesson.case_groups, row, &CaseGroup::row) == 0) {
-      file.fail("a lesson needs [[cases]] with row = \"ordinary\" and with row = \"boundary\"");
-    }
-  }
-  for (const TomlNode& table : file.array_at("budgets"))
-    lesson.budgets.push_back(parse_budget(table, lesson));
+  parse_lab(file, lesson);
+  parse_rows(file, lesson.rubric);
+  parse_cases_and_budgets(file, Cases::kPublic, lesson);
   parse_questions(file, lesson);
-  parse_rubric(file, lesson);
+  parse_pass_mark(file, lesson);
   if (const TomlNode* table = file.find("timing")) lesson.timing = parse_timing(*table);
   if (const TomlNode* table = file.find("tuning")) lesson.tuning = parse_tuning(*table, lesson);
   if (const TomlNode* arch = file.find("arch")) {

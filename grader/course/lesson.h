@@ -34,6 +34,11 @@ struct LessonPaths {
   fs::path solution_kernel() const { return solution_dir() / results::kernel_file(language); }
   fs::path solution_notes() const { return solution_dir() / "solution.toml"; }
   fs::path keys() const { return solution_dir() / "keys.toml"; }
+  fs::path lab_starter() const {
+    return solution_dir() / fs::path("starter").replace_extension(kernel().extension());
+  }
+  fs::path hidden_cases() const { return solution_dir() / "hidden.toml"; }
+  fs::path hidden_plugin() const { return solution_dir() / "hidden.cc"; }
 };
 
 // One [[cases]] table: a case for every combination of its values.
@@ -45,7 +50,7 @@ struct CaseGroup {
   };
 
   std::string name;
-  results::CaseRow row = results::CaseRow::kOrdinary;
+  std::string row = results::kOrdinaryRow;
   bool debug = false;  // Also run on unoptimised (-G) PTX.
   std::vector<Values> params;
   bool costly = false;  // Runs last, and only if the rest of its row has passed.
@@ -53,7 +58,7 @@ struct CaseGroup {
 
 struct Case {
   std::string name;
-  results::CaseRow row = results::CaseRow::kOrdinary;
+  std::string row = results::kOrdinaryRow;
   bool debug = false;
   results::Params params;
   bool costly = false;
@@ -63,12 +68,14 @@ struct Case {
 // A limit on what some cases may execute.
 struct Budget {
   std::string name;                     // "sectors loaded"
-  std::vector<std::string> case_names;  // With none, it is for every ordinary case.
+  std::vector<std::string> case_names;  // With none, it is for every case of `case_row`.
   Formula measure;
   std::optional<Formula> at_least;
   std::optional<Formula> at_most;
   std::optional<Formula> blame;  // The line for which this is largest is the one shown.
   std::string nudge;
+  std::string case_row = results::kOrdinaryRow;  // Empty for the cases of any row.
+  std::string row;  // The row that a miss costs. With none, a miss fails the case.
 
   bool applies_to(const Case& test) const;
 };
@@ -91,10 +98,33 @@ struct TuningPlan {
   std::vector<results::Params> configs;
 };
 
+// A row of the scorecard that the code earns: a [[groups]] table, or one of the two default rows.
+struct CodeRow {
+  std::string id;
+  std::string title;
+  double points = 0;
+  bool partial = false;  // Each case and budget earns its share. If not, it is all or nothing.
+  bool hidden = false;   // Its cases and budgets are in hidden.toml.
+  std::vector<std::string> needs;  // It earns nothing unless these earlier rows have full points.
+};
+
 struct Rubric {
-  double ordinary = 2;
-  double boundary = 1;
+  std::vector<CodeRow> rows = {{results::kOrdinaryRow, "Ordinary inputs", 2},
+                               {results::kBoundaryRow, "Boundary inputs", 1}};
   double pass_mark = 8;
+  bool has_groups = false;  // The rows are the lesson's own, and the score alone decides a pass.
+
+  // Null if there is none.
+  const CodeRow* row(std::string_view id) const;
+  double code_points() const;
+  bool has_hidden_rows() const;
+};
+
+// What a lab's code may not use, as shell patterns. Its banned libraries are among both lists.
+struct Bans {
+  std::vector<std::string> headers;  // Of the end of a path: "cub/*".
+  std::vector<std::string> calls;
+  std::string why;
 };
 
 // A lesson.toml, as it is for one language.
@@ -112,6 +142,8 @@ struct Lesson {
   const target::Target* arch = &target::kDefault;
   int min_compute_capability = 75;
   uint64_t instruction_limit = 0;  // Warp instructions in one call.
+  bool is_lab = false;             // The student writes the whole file.
+  Bans bans;
 
   const std::string& id() const { return paths.id; }
   results::Language language() const { return paths.language; }
@@ -121,6 +153,13 @@ struct Lesson {
 };
 
 inline constexpr uint64_t kDefaultSeed = 1;
+inline constexpr std::string_view kLabPrefix = "lab-";
+
+// A sum of points, without the rounding errors of its additions.
+double as_points(double sum);
+
+// The id of the lesson that a lab follows, or an empty one. Nothing if this is no lab.
+std::optional<std::string> lesson_before_lab(const LessonPaths& paths);
 
 // Throws a FileError with the line and cause of any mistake.
 Lesson load_lesson(const LessonPaths& paths);

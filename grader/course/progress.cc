@@ -76,7 +76,7 @@ Standing Progress::standing(const std::string& id) const {
 }
 
 std::optional<std::string> Progress::first_unfinished() const {
-  for (const std::string& id : course_.lesson_ids()) {
+  for (const std::string& id : course_.required_ids()) {
     if (!is_finished(standing(id))) return id;
   }
   return std::nullopt;

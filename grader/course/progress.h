@@ -38,7 +38,7 @@ class Progress {
 
   LessonProgress of(const std::string& id) const;
   Standing standing(const std::string& id) const;
-  // None once the course is finished.
+  // None once the course is finished, which needs no lab.
   std::optional<std::string> first_unfinished() const;
 
  private:

@@ -12,7 +12,7 @@
 namespace warpschool::course {
 namespace {
 
-constexpr int kFormat = 2;
+constexpr int kFormat = 3;
 
 Fillings fillings_in(const std::vector<TomlNode>& table, const MarkedSource& kernel) {
   Fillings fillings;
@@ -38,11 +38,19 @@ Fillings additions_in(const TomlNode& node, const MarkedSource& kernel) {
   return fillings_in(node.children, kernel);
 }
 
-// `replace = ["old", "new"]` edits whichever span holds the old text.
-void apply_replacements(const TomlNode& table, const MarkedSource& kernel, Fillings& fill) {
-  const std::vector<std::string> texts = table.strings_at("replace");
+std::vector<std::string> replacements_in(const TomlNode& table) {
+  std::vector<std::string> texts = table.strings_at("replace");
   if (texts.size() % 2 != 0)
     table.at("replace").fail("`replace` takes pairs: [\"old\", \"new\", ...]");
+  for (size_t pair = 0; pair < texts.size(); pair += 2) {
+    if (texts[pair].empty()) table.at("replace").fail("the text to replace is empty");
+  }
+  return texts;
+}
+
+// `replace = ["old", "new"]` edits whichever span holds the old text.
+void apply_replacements(const TomlNode& table, const MarkedSource& kernel, Fillings& fill) {
+  const std::vector<std::string> texts = replacements_in(table);
   for (size_t pair = 0; pair < texts.size(); pair += 2) {
     bool found = false;
     for (const Span& span : kernel.filled(fill).spans) {
@@ -56,18 +64,49 @@ void apply_replacements(const TomlNode& table, const MarkedSource& kernel, Filli
   }
 }
 
-Variation parse_variation(const TomlNode& table, const MarkedSource& kernel, bool is_wrong) {
-  table.allow_only({"name", "fill", "replace", "add", "kind", "says", "gpu", "mistake"});
-  Variation variation{table.at("name").string(),
-                      fillings_in(table.table_at("fill"), kernel),
-                      std::nullopt,
-                      table.string_or("says"),
-                      table.boolean_or("gpu", true),
-                      table.line};
+void fill_spans(const TomlNode& table, const MarkedSource& kernel, Variation& variation) {
+  if (const TomlNode* file = table.find("file")) file->fail("only a lab takes whole files");
+  variation.fill = fillings_in(table.table_at("fill"), kernel);
   apply_replacements(table, kernel, variation.fill);
   if (const TomlNode* add = table.find("add")) variation.add = additions_in(*add, kernel);
   if (variation.fill.empty() && variation.add.empty())
     table.fail("give `fill`, `replace` or `add`: this changes nothing");
+}
+
+std::string edited_file(const TomlNode& table, const Lesson& lesson, const MarkedSource& kernel) {
+  if (const TomlNode* fill = table.find("fill"))
+    fill->fail("a lab has no blanks to fill; give `replace`, `add` or `file`");
+  const std::string name = table.string_or("file", lesson.paths.kernel().filename());
+  const fs::path path = lesson.paths.solution_dir() / name;
+  if (!fs::is_regular_file(path))
+    table.at("file").fail(fmt::format("there is no file solutions/{}/{}", lesson.id(), name));
+  std::string text = decode_kernel(support::read_file(path));
+  const std::vector<std::string> texts = replacements_in(table);
+  for (size_t pair = 0; pair < texts.size(); pair += 2) {
+    if (text.find(texts[pair]) == std::string::npos)
+      table.at("replace").fail(fmt::format("{} does not hold `{}`", name, texts[pair]));
+    text = support::replace_all(text, texts[pair], texts[pair + 1]);
+  }
+  if (const TomlNode* add = table.find("add"))
+    text = fmt::format("{}\n{}", support::trim(add->string()), text);
+  if (text == kernel.plain()) table.fail("give `file`, `replace` or `add`: this changes nothing");
+  return text;
+}
+
+Variation parse_variation(const TomlNode& table, const Lesson& lesson, const MarkedSource& kernel,
+                          bool is_wrong) {
+  table.allow_only(
+      {"name", "fill", "replace", "add", "file", "kind", "says", "gpu", "mistake", "points"});
+  Variation variation{.name = table.at("name").string(),
+                      .says = table.string_or("says"),
+                      .on_gpu = table.boolean_or("gpu", true),
+                      .line = table.line};
+  if (lesson.is_lab) {
+    variation.whole_file = edited_file(table, lesson, kernel);
+  } else {
+    fill_spans(table, kernel, variation);
+  }
+  if (table.find("points") != nullptr) variation.points = points_in(table, "points", 0);
   if (is_wrong) {
     variation.mistake = table.string_or("mistake");
     variation.kind = results::finding_kind_named(table.at("kind").string());
@@ -77,13 +116,21 @@ Variation parse_variation(const TomlNode& table, const MarkedSource& kernel, boo
   return variation;
 }
 
+MarkedSource unmarked_source(const fs::path& path) {
+  MarkedSource source = MarkedSource::parse(decode_kernel(support::read_file(path)), path.string());
+  if (source.spans.size() > 1)
+    throw FileError(path.string(), 1, "a lab is a whole file, so it has no marked spans");
+  return source;
+}
+
 }  // namespace
 
 std::string Variation::applied_to(const MarkedSource& kernel) const {
-  return with_additions(kernel.filled(fill), add);
+  return whole_file ? *whole_file : with_additions(kernel.filled(fill), add);
 }
 
 MarkedSource Solution::starter() const {
+  if (lab_starter) return *lab_starter;
   Fillings fillings = bugs;
   for (const Span& span : kernel.spans) {
     if (span.kind == SpanKind::kBlank) fillings[span.name] = kUnfilled;
@@ -97,10 +144,13 @@ std::optional<Solution> load_solution(const Lesson& lesson) {
   if (!kernel) return std::nullopt;
   const TomlNode file = load_toml(lesson.paths.solution_notes());
   file.require_format(kFormat);
-  file.allow_only({"format", "hint", "bugs", "model_answers", "wrong", "right"});
+  file.allow_only({"format", "hint", "bugs", "model_answers", "wrong", "right", "plain"});
 
   Solution solution{MarkedSource::parse(decode_kernel(*kernel), path.string())};
-  if (std::ranges::none_of(solution.kernel.spans, &Span::editable)) {
+  if (lesson.is_lab) {
+    solution.kernel = unmarked_source(path);
+    solution.lab_starter = unmarked_source(lesson.paths.lab_starter());
+  } else if (std::ranges::none_of(solution.kernel.spans, &Span::editable)) {
     throw FileError(path.string(), 1, "mark at least one span with /*[blank NAME]*/ ... /*[end]*/");
   }
   solution.is_strict = file.number_or("format", 1) >= 2;
@@ -119,9 +169,13 @@ std::optional<Solution> load_solution(const Lesson& lesson) {
     solution.model_answers[answer.key] = formula_in(answer);
   }
   for (const TomlNode& table : file.array_at("wrong"))
-    solution.wrong.push_back(parse_variation(table, solution.kernel, true));
+    solution.wrong.push_back(parse_variation(table, lesson, solution.kernel, true));
   for (const TomlNode& table : file.array_at("right"))
-    solution.right.push_back(parse_variation(table, solution.kernel, false));
+    solution.right.push_back(parse_variation(table, lesson, solution.kernel, false));
+  for (const TomlNode& table : file.array_at("plain")) {
+    solution.plain.push_back(parse_variation(table, lesson, solution.kernel, false));
+    if (!solution.plain.back().points) table.fail("give the `points` that it must earn");
+  }
   return solution;
 }
 

@@ -21,6 +21,8 @@ struct Variation {
   int line = 0;                              // In solution.toml.
   Fillings add;         // Declarations at file scope, by the span whose function they come before.
   std::string mistake;  // The first cell of its row in the lesson's "Common mistakes", if any.
+  std::optional<double> points;           // That the code must earn.
+  std::optional<std::string> whole_file;  // In a lab, in place of `fill` and `add`.
 
   // The file that a student would hand in.
   std::string applied_to(const MarkedSource& kernel) const;
@@ -37,6 +39,8 @@ struct Solution {
   // From format 2 on: each common mistake needs a wrong filling, whose first error is the one
   // judged.
   bool is_strict = false;
+  std::optional<MarkedSource> lab_starter;
+  std::vector<Variation> plain;  // Each passes, with a part of the points.
 
   MarkedSource starter() const;
 };

@@ -8,6 +8,7 @@
 #include "course/answers.h"
 #include "course/slots.h"
 #include "course/solution.h"
+#include "course/whole_file.h"
 #include "course/work_files.h"
 #include "support/encoding.h"
 #include "support/errors.h"
@@ -84,12 +85,21 @@ std::string Starter::exercise_text(const std::string& lesson_id, const Fillings&
 }
 
 Edits Starters::compare(const Starter& starter, const std::string& source) const {
+  if (is_lab) return read_whole_file(source);
   return compare_with_starter(starter.source, source, paths.include_dir());
 }
 
 const Starter& Starters::origin_of(const std::string& source) const {
   const int64_t stamped = stamped_version(source, paths.id);
   if (older.empty() && stamped <= current.version) return current;
+  if (is_lab && stamped <= current.version) {
+    // The version of a lab matters only where the work still has an older one's entries.
+    const auto origin = std::ranges::find(older, stamped, &Starter::version);
+    const bool is_outdated = origin != older.end() && source.size() <= kMostKernelBytes &&
+                             !entries_new_since(*origin).empty() &&
+                             !entries_new_since({0, {{{.text = source}}}}).empty();
+    return is_outdated ? *origin : current;
+  }
   std::vector<const Starter*> candidates = {&current};
   for (auto starter = older.rbegin(); starter != older.rend(); ++starter)
     candidates.push_back(&*starter);
@@ -97,7 +107,7 @@ const Starter& Starters::origin_of(const std::string& source) const {
   std::ranges::stable_partition(
       candidates, [&](const Starter* starter) { return starter->version == stamped; });
   for (const Starter* starter : candidates) {
-    if (compare(*starter, source).follow_the_rule()) return *starter;
+    if (!is_lab && compare(*starter, source).follow_the_rule()) return *starter;
   }
   if (stamped > current.version) {
     throw support::ToolError(fmt::format(
@@ -109,7 +119,7 @@ const Starter& Starters::origin_of(const std::string& source) const {
 
 std::optional<std::string> Starters::moved_forward(const std::string& source) const {
   const Starter& origin = origin_of(source);
-  if (&origin == &current) return std::nullopt;
+  if (&origin == &current || is_lab) return std::nullopt;
   const Edits edits = compare(origin, source);
   if (!edits.follow_the_rule() || edits.rewritten) return std::nullopt;
   Fillings kept, additions;
@@ -148,7 +158,8 @@ std::vector<std::string> Starters::entries_new_since(const Starter& starter) con
 }
 
 Starters load_starters(const Lesson& lesson) {
-  Starters starters{.paths = lesson.paths, .older = recorded_starters(lesson)};
+  Starters starters{
+      .paths = lesson.paths, .older = recorded_starters(lesson), .is_lab = lesson.is_lab};
   std::vector<Starter>& recorded = starters.older;
   const std::optional<Solution> solution = load_solution(lesson);
   if (!solution && recorded.empty()) {

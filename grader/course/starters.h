@@ -23,6 +23,7 @@ struct Starters {
   Starter current;  // Derived from the solution, where there is one.
   std::vector<Starter> older;
   bool recorded = true;  // False if the solution has changed since starters/ was written.
+  bool is_lab = false;   // Any file is work on such a starter, and none is ever moved.
 
   Edits compare(const Starter& starter, const std::string& source) const;
 

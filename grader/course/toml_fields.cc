@@ -1,8 +1,15 @@
 #include "course/toml_fields.h"
 
+#include <cmath>
+
 namespace warpschool::course {
 
 Formula formula_in(const TomlNode& node) { return {node.string_or_number(), node.file, node.line}; }
+
+std::optional<Formula> optional_formula(const TomlNode& table, std::string_view name) {
+  const TomlNode* const node = table.find(name);
+  return node != nullptr ? std::optional(formula_in(*node)) : std::nullopt;
+}
 
 std::vector<double> numbers_in(const TomlNode& node) {
   if (node.type != TomlNode::Type::kArray) return {node.number()};
@@ -22,6 +29,7 @@ results::Params params_in(const std::vector<TomlNode>& table) {
 double points_in(const TomlNode& table, std::string_view name, double fallback) {
   const double points = table.number_or(name, fallback);
   if (!(points >= 0)) table.at(name).fail("points cannot be negative");
+  if (std::isinf(points)) table.at(name).fail("points must be a finite number");
   return points;
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "course/formula.h"
 #include "course/toml.h"
 
@@ -7,6 +9,8 @@
 namespace warpschool::course {
 
 Formula formula_in(const TomlNode& node);
+
+std::optional<Formula> optional_formula(const TomlNode& table, std::string_view name);
 
 // A number, or a list of at least one.
 std::vector<double> numbers_in(const TomlNode& node);

@@ -73,7 +73,7 @@ BudgetVerdict apply_budget(const course::Budget& budget, const results::Executio
                                 : least == most   ? say<"limit.exactly(value)">(most)
                                                   : say<"limit.between(least, most)">(least, most);
   BudgetVerdict verdict{
-      {budget.name, params, measured, limit, measured >= least && measured <= most}};
+      {budget.name, params, measured, limit, measured >= least && measured <= most, budget.row}};
   if (verdict.result.passed) return verdict;
 
   results::Finding& finding = verdict.finding.emplace(results::Finding{
@@ -84,6 +84,13 @@ BudgetVerdict apply_budget(const course::Budget& budget, const results::Executio
     if (budget.measure.text == "work") finding.notes = {say<"budget.work">()};
     if (budget.measure.text == "span")
       finding.notes = {say<"budget.span(launches)">(execution.launches.size() > 1)};
+  }
+  if (budget.measure.text.find("leaked_bytes") != std::string::npos && !execution.leaks.empty()) {
+    const results::Leak& leak = execution.leaks.front();
+    finding.line = leak.line;
+    finding.notes = {say<"budget.leak(buffer, bytes, others)">(leak.buffer, leak.bytes,
+                                                               execution.leaks.size() - 1)};
+    return verdict;
   }
   const Culprit culprit = find_culprit(budget, measured > most, execution, measures);
   if (culprit.line == nullptr) return verdict;

@@ -5,11 +5,14 @@
 #include <warpschool/lesson.h>
 
 #include <algorithm>
+#include <map>
 #include <set>
+#include <utility>
 
 #include "grading/comparison.h"
 #include "grading/host_arrays.h"
 #include "grading/measures.h"
+#include "grading/pictures.h"
 #include "grading/witness.h"
 #include "support/digest.h"
 #include "support/errors.h"
@@ -105,6 +108,7 @@ class CaseHost final : public lesson::Host {
     sessions::CallResult result =
         session_.call(run_.calls.emplace_back(call_for(entry, arguments, returns)));
     latest_ = std::move(result.execution);
+    met_failure_ = result.met_failure;
     std::erase_if(latest_.findings, [this](const results::Finding& finding) {
       return allowed_.contains(finding.kind);
     });
@@ -112,6 +116,7 @@ class CaseHost final : public lesson::Host {
     append(run_.execution.launches, latest_.launches);
     append(run_.execution.calls, latest_.calls);
     run_.execution.bytes_to_host += latest_.bytes_to_host;
+    run_.execution.leaks = latest_.leaks;
     run_.output += result.output;
     if (!result.returned && run_.passed())
       throw support::ToolError(entry + " did not return, and no cause was found");
@@ -138,6 +143,22 @@ class CaseHost final : public lesson::Host {
     allowed_.insert(FindingKind::kInvalidPointer);
   }
 
+  void fail_call(const std::string& pattern, int number) override {
+    if (number < 1) throw support::ToolError("cases.cc: fail_call counts calls from 1");
+    next_failure_ = {pattern, static_cast<uint64_t>(number)};
+  }
+  bool call_failed() const override { return met_failure_; }
+
+  void picture(uint64_t buffer, const lesson::ImageShape& shape) override {
+    const auto found = std::ranges::find(run_.buffers, buffer, &CaseBuffer::address);
+    const lesson::BufferRequest& request =
+        requests_.at(static_cast<size_t>(found - run_.buffers.begin()));
+    const lesson::ImageShape checked = checked_shape(request, shape);
+    if (!options_.draws) return;
+    images_[buffer] = checked;
+    if (request.initial != nullptr) run_.pictures.push_back(picture_of_input(request, checked));
+  }
+
   void expect(uint64_t buffer, const std::function<lesson::Expected(size_t)>& expected) override {
     const auto found = std::ranges::find(run_.buffers, buffer, &CaseBuffer::address);
     const sessions::BufferContents contents = contents_of(buffer);
@@ -147,6 +168,8 @@ class CaseHost final : public lesson::Host {
     const Verdict verdict =
         judge(comparison, options_.sample, {requests_, latest_, options_.simulated});
     found->judged = true;
+    if (images_.contains(buffer))
+      append(run_.pictures, pictures_of_result(comparison, images_.at(buffer)));
     found->allowed_error = std::max(found->allowed_error, verdict.allowed_error);
     if (!verdict.finding) return;
     run_.execution.findings.push_back(*verdict.finding);
@@ -229,6 +252,7 @@ class CaseHost final : public lesson::Host {
   sessions::Call call_for(const std::string& entry, const std::vector<lesson::Value>& arguments,
                           lesson::Value::Kind returns) {
     sessions::Call call{entry, {}, kind_of(returns), options_.conditions.block_order};
+    call.failure = std::exchange(next_failure_, std::nullopt);
     if (options_.conditions.blindfolded)
       call.bytes_host_may_see = std::max(kFewestVisibleBytes, data_bytes_ / kDataPerVisibleByte);
     for (const lesson::Value& value : arguments) {
@@ -260,6 +284,9 @@ class CaseHost final : public lesson::Host {
   HostArrays host_arrays_;
   uint64_t data_bytes_ = 0;  // Of the buffers that the lesson has filled.
   std::set<FindingKind> allowed_;
+  std::optional<sessions::CallFailure> next_failure_;
+  bool met_failure_ = false;
+  std::map<uint64_t, lesson::ImageShape> images_;
 };
 
 }  // namespace

@@ -42,6 +42,7 @@ struct CaseOptions {
   size_t sample = 0;
   Witness* witness = nullptr;
   Conditions conditions{};
+  bool draws = false;  // Fills CaseRun::pictures.
 };
 
 struct CaseBuffer {
@@ -58,6 +59,7 @@ struct CaseRun {
   std::vector<sessions::Call> calls;
   std::vector<CaseBuffer> buffers;
   bool has_host_arrays = false;
+  std::vector<results::Picture> pictures;
 
   bool passed() const { return !results::has_error(execution.findings); }
 };

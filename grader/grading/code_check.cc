@@ -6,8 +6,10 @@
 
 #include "course/toml.h"
 #include "execution/toolchain/diagnostics.h"
+#include "grading/ban_check.h"
 #include "grading/diagnosis/diagnosis.h"
 #include "grading/gpu_check.h"
+#include "grading/hidden_check.h"
 #include "grading/simulation.h"
 
 namespace warpschool::grading {
@@ -33,16 +35,26 @@ std::vector<course::Case> cases_for(const course::Lesson& lesson, const CheckOpt
            .has_budgets = false}};
 }
 
+// A mistake in them may be quoted in its message, which a student could then read.
+std::optional<course::HiddenCases> hidden_cases_for(const course::Lesson& lesson,
+                                                    const CheckOptions& options) try {
+  return options.practice ? std::nullopt : course::load_hidden_cases(lesson);
+} catch (const course::FileError&) {
+  if (options.show_hidden) throw;
+  throw support::ToolError("the hidden cases have a mistake, which `verify` shows");
+}
+
 // The simulator's report, and where the GPU can add to it or stand in for it, the GPU's.
 void continue_on_gpu(const GpuRequest& request, CodeReport& report) {
   if (request.options.backend == Backend::kSimulator) return;
-  if (!results::has_error(report.findings)) {
+  if (has_right_results(report)) {
     check_on_gpu(request, report);
     return;
   }
-  // A GPU can neither count for a budget nor see an access that the optimiser hides.
-  if (!only_unsupported(report.findings) || !request.lesson.budgets.empty() ||
-      std::ranges::any_of(request.cases, &course::Case::debug)) {
+  // A GPU cannot count for a budget, trace calls, or see an access that the optimiser hides.
+  const course::Lesson& lesson = request.lesson;
+  if (!only_unsupported(report.findings) || !lesson.budgets.empty() || !lesson.bans.calls.empty() ||
+      lesson.rubric.has_hidden_rows() || std::ranges::any_of(request.cases, &course::Case::debug)) {
     return;
   }
   CodeReport on_gpu = report;
@@ -58,6 +70,18 @@ std::optional<Backend> backend_named(std::string_view name) {
   if (name == "auto") return Backend::kAuto;
   if (name == "sim") return Backend::kSimulator;
   return name == "gpu" ? std::optional(Backend::kGpu) : std::nullopt;
+}
+
+bool passes_every_check(const CodeReport& code) {
+  return !results::has_error(code.findings) &&
+         std::ranges::all_of(code.cases, &results::CaseResult::passed);
+}
+
+bool has_right_results(const CodeReport& code) {
+  return std::ranges::all_of(code.cases, &results::CaseResult::passed) &&
+         std::ranges::all_of(code.findings, [](const Finding& finding) {
+           return !finding.is_error() || finding.kind == results::FindingKind::kOverBudget;
+         });
 }
 
 bool only_unsupported(const std::vector<Finding>& findings) {
@@ -92,20 +116,35 @@ CodeReport check_code(const course::Lesson& lesson, const toolchain::Toolchain& 
   const std::vector<course::Case> cases = cases_for(lesson, options);
   toolchain::CodeOptions code = code_options(lesson);
   toolchain::Compilation plugin_build = start_plugin(lesson, toolchain);
+  // First, because the headers that are worth banning take long to compile.
+  const course::Bans bans = options.practice ? course::Bans() : lesson.bans;
+  const std::optional<std::vector<Finding>> breaches =
+      banned_headers(bans, toolchain, source, code);
+  if (breaches && !breaches->empty()) return {.findings = *breaches};
+  const std::optional<course::HiddenCases> hidden = hidden_cases_for(lesson, options);
   toolchain::Compilation library_build = toolchain.split_library(source, code);
   std::optional<toolchain::Compilation> debug_build;
-  code.debug = std::ranges::any_of(cases, &course::Case::debug);
+  code.debug =
+      std::ranges::any_of(cases, &course::Case::debug) ||
+      (hidden && std::ranges::any_of(hidden->lesson.case_groups, &course::CaseGroup::debug));
   if (code.debug) debug_build = toolchain.ptx(source, code);
 
   const toolchain::Compiled library = library_build.finish();
   const fs::path plugin = finish_plugin(plugin_build);
   if (!library.succeeded()) return {.findings = library.findings};
+  if (!breaches)
+    throw support::ToolError("the compiler could not list the headers that the code includes");
 
   SimulationRequest simulation{lesson, plugin,       library,      source,
                                cases,  options.seed, std::nullopt, options.record_launches};
   if (debug_build) simulation.debug = debug_build->finish();
+  simulation.applies_bans = !options.practice;
+  simulation.stops_at_first_error = options.stop_at_first_error;
   CodeReport report = simulate(simulation);
+  settle_bans(bans, report.findings);
   diagnose(simulation, report);
+  if (hidden && !(options.stop_at_first_error && results::has_error(report.findings)))
+    check_hidden(*hidden, toolchain, simulation, options.show_hidden, report);
   continue_on_gpu({lesson, toolchain, source, plugin, cases, options}, report);
   report.findings.insert(report.findings.end(), library.findings.begin(), library.findings.end());
   return report;

@@ -24,12 +24,19 @@ struct CheckOptions {
   bool time = true;  // On a GPU, also time the code against the reference.
   bool record_launches = false;
   bool practice = false;
-  results::Params params;  // For practice: run one case, with these in place of the first case's.
+  results::Params params;    // For practice: run one case, with these in place of the first case's.
+  bool show_hidden = false;  // For the instructor: tell as much of hidden cases as of the others.
+  bool stop_at_first_error = false;  // Leaves out the cases after it, and so gives no true mark.
 };
 
 // Compiles the source and runs the lesson's cases on it. Throws a ToolError if it cannot.
 results::CodeReport check_code(const course::Lesson& lesson, const toolchain::Toolchain& toolchain,
                                const toolchain::Source& source, const CheckOptions& options);
+
+// Whether there is no error, and every case passed.
+bool passes_every_check(const results::CodeReport& code);
+// Whether every case passed, and the only errors are budgets that have points of their own.
+bool has_right_results(const results::CodeReport& code);
 
 // Whether the only errors are things that the simulator cannot do, which are no student's mistake.
 bool only_unsupported(const std::vector<results::Finding>& findings);

@@ -51,7 +51,7 @@ CodeReport checked_on(const gpu::Card& card, const GpuRequest& request, CodeRepo
   if (reference)
     options.library_folders = library_folders_for(request.toolchain, lesson, {&*reference, 1});
   run_cases(request, plugin, options, session, report);
-  if (!plan || !session || results::has_error(report.findings)) return report;
+  if (!plan || !session || !has_right_results(report)) return report;
   if (!reference) {
     report.notices.emplace_back(
         "Not timed: this course has neither a solution nor a library baseline to compare with.");

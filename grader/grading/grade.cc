@@ -56,6 +56,15 @@ void grade_answers(const course::Lesson& lesson, const Submission& submission, S
                     std::back_inserter(card.vetoes));
 }
 
+// Where each case has its own points, a mistake in one does not settle what another would earn.
+bool is_beyond_the_simulator(const Scorecard& card) {
+  using enum results::FindingKind;
+  const std::vector<results::Finding>& findings = card.code.findings;
+  return card.passes_by_points
+             ? results::has_error(findings, kUnsupported) && !results::has_error(findings, kBanned)
+             : only_unsupported(findings);
+}
+
 void withhold_mark(Scorecard& card, const std::string& reason) {
   card.status = results::Status::kNotGraded;
   card.reason = reason;
@@ -74,6 +83,7 @@ Scorecard grade(const course::Lesson& lesson, const Submission& submission,
                  .practice = options.practice,
                  .max_score = lesson.max_score(),
                  .pass_mark = lesson.rubric.pass_mark,
+                 .passes_by_points = lesson.rubric.has_groups,
                  .seed = options.seed,
                  .file = submission.kernel.name,
                  .source = course::decode_kernel(submission.kernel.bytes)};
@@ -85,7 +95,7 @@ Scorecard grade(const course::Lesson& lesson, const Submission& submission,
     withhold_mark(card, error.what());
     return card;
   }
-  if (only_unsupported(card.code.findings)) {
+  if (is_beyond_the_simulator(card)) {
     withhold_mark(card, "the code uses something that the simulator does not support");
   } else if (options.practice) {
     card.status = card.code_passed ? results::Status::kIncomplete : results::Status::kFailed;

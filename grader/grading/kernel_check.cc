@@ -50,9 +50,8 @@ void check_edits(const course::Lesson& lesson, const course::Edits& edits,
   prepend(findings, edits.guards, card.file);
   prepend(findings, edits.blanks, card.file);
 
-  card.code_passed = !results::has_error(findings) &&
-                     std::ranges::all_of(card.code.cases, &results::CaseResult::passed);
-  card.rows = code_rows(lesson.rubric, edits.refused.empty() ? card.code : results::CodeReport());
+  card.code_passed = passes_every_check(card.code);
+  card.rows = code_rows(lesson, edits.refused.empty() ? card.code : results::CodeReport());
 }
 
 double points_of(const Scorecard& card) {

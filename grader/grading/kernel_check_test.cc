@@ -22,7 +22,7 @@ bool same_tokens(const std::string& first, const std::string& second) {
 
 TEST_CASE("honest work on version 1 of every starter still passes") {
   const course::Course course(testing::source_dir());
-  for (const std::string& id : course.lesson_ids()) {
+  for (const std::string& id : course.required_ids()) {
     const course::Lesson lesson = course.lesson(id);
     const std::optional<course::Solution> solution = course::load_solution(lesson);
     if (!solution) SKIP_TEST("the solutions are withheld");

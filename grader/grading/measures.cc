@@ -58,6 +58,11 @@ std::optional<double> Measures::of_case(const std::string& name,
   if (name == "work")
     return static_cast<double>(execution_.total()[results::Counter::kWarpInstructions]);
   if (name == "bytes_to_host") return static_cast<double>(execution_.bytes_to_host);
+  if (name == "leaked_bytes") {
+    uint64_t bytes = 0;
+    for (const results::Leak& leak : execution_.leaks) bytes += leak.bytes;
+    return static_cast<double>(bytes);
+  }
   if (name == "calls") {
     return static_cast<double>(std::ranges::count_if(
         execution_.calls,

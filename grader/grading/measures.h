@@ -9,9 +9,9 @@
 namespace warpschool::grading {
 
 // Gives meaning to the names in a budget's or a reading's formula: the case's params, every
-// counter, `work`, `span`, `bytes_to_host`, `launches`, `blocks`, `warps`, `threads_per_block`,
-// `shared_bytes`, `registers`, `spill_bytes`, `kernels`, `executed('ld.global*.v4.*')` and
-// `calls('cudaMalloc')`.
+// counter, `work`, `span`, `bytes_to_host`, `leaked_bytes`, `launches`, `blocks`, `warps`,
+// `threads_per_block`, `shared_bytes`, `registers`, `spill_bytes`, `kernels`,
+// `executed('ld.global*.v4.*')` and `calls('cudaMalloc')`.
 class Measures {
  public:
   // Without `kernels`, the three names that describe compiled code are unknown.

@@ -40,7 +40,7 @@ Finding computed_by_host(const CaseRun& failed) {
 
 }  // namespace
 
-void RerunPlan::add(size_t index, results::CaseRow row, const CaseRun& passed) {
+void RerunPlan::add(size_t index, const std::string& row, const CaseRun& passed) {
   const results::Execution& execution = passed.execution;
   if ((execution.bytes_to_host > 0 || passed.has_host_arrays) &&
       std::ranges::any_of(passed.buffers, &CaseBuffer::judged)) {
@@ -60,7 +60,7 @@ std::vector<Rerun> RerunPlan::reruns() const {
   std::ranges::stable_sort(candidates, {}, [](const Candidate& candidate) {
     return candidate.work <= kSmallWork ? kSmallWork - candidate.work : candidate.work;
   });
-  std::map<results::CaseRow, int> taken;
+  std::map<std::string, int> taken;
   for (const Candidate& candidate : candidates) {
     if (taken[candidate.row]++ >= (candidate.work <= kSmallWork ? kReorderedInARow : 1)) continue;
     for (const BlockOrder order : {BlockOrder::kReversed, BlockOrder::kInTurns})

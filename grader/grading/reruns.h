@@ -15,13 +15,13 @@ struct Rerun {
 // Chooses the reruns that could turn out otherwise. Most code needs none.
 class RerunPlan {
  public:
-  void add(size_t index, results::CaseRow row, const CaseRun& passed);
+  void add(size_t index, const std::string& row, const CaseRun& passed);
   std::vector<Rerun> reruns() const;
 
  private:
   struct Candidate {
     size_t index = 0;
-    results::CaseRow row = results::CaseRow::kOrdinary;
+    std::string row;
     uint64_t work = 0;
   };
 

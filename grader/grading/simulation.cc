@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <set>
+#include <utility>
 
 #include "execution/sessions/worker.h"
 #include "grading/budgets.h"
@@ -38,56 +39,83 @@ class Simulation {
     const std::vector<course::Case>& cases = request_.cases;
     for (const course::Case& test : cases)
       report_.cases.push_back({test.name, test.params, test.row});
-    // A row is all or nothing, so once it is lost, no long run in it would tell anything new.
     for (size_t i = 0; i < cases.size(); ++i) {
-      if (!cases[i].costly && !timed_out_.contains(cases[i].row)) run_optimised(i);
+      if (!cases[i].costly && is_worth_running(cases[i], timed_out_)) run_optimised(i);
     }
     for (const Rerun& rerun : plan_.reruns()) {
-      if (!lost_.contains(cases[rerun.index].row)) run_again(rerun);
+      if (is_worth_running(cases[rerun.index], lost_)) run_again(rerun);
     }
     for (size_t i = 0; i < cases.size(); ++i) {
-      if (cases[i].costly && !lost_.contains(cases[i].row)) run_optimised(i);
+      if (cases[i].costly && is_worth_running(cases[i], lost_)) run_optimised(i);
     }
     session_.reset();
     for (size_t i = 0; i < request_.cases.size(); ++i) {
-      if (request_.cases[i].debug && report_.cases[i].passed)
-        report_.cases[i].passed = run_unoptimised(request_.cases[i]);
+      if (request_.cases[i].debug && report_.cases[i].passed && !is_over()) run_unoptimised(i);
     }
+    // Right results come before the budgets that have points of their own.
+    for (const auto& [finding, params] : misses_) fold_.add({finding}, params);
     report_.findings = fold_.findings();
     return report_;
   }
 
  private:
+  bool is_over() const { return is_banned_ || (request_.stops_at_first_error && !lost_.empty()); }
+
+  // Once a row that is all or nothing is lost, no long run in it would tell anything new.
+  bool is_worth_running(const course::Case& test, const std::set<std::string>& lost) const {
+    const course::Lesson& lesson = request_.lesson;
+    const auto has_own_points = [&](const course::Budget& budget) {
+      return !budget.row.empty() && budget.row != test.row && budget.applies_to(test);
+    };
+    return !is_over() && (!lost.contains(test.row) || lesson.rubric.row(test.row)->partial ||
+                          std::ranges::any_of(lesson.budgets, has_own_points));
+  }
+
   CaseRun execute(const course::Case& test, const std::optional<std::string>& ptx,
                   Conditions conditions = {}) {
     if (!session_ || !session_->usable()) {
       session_.reset();
       session_ = sessions::open_sim_session(session_options(request_, ptx));
     }
-    return run_case(plugin_, *session_,
-                    {.params = test.params, .seed = request_.seed, .conditions = conditions});
+    CaseRun run = run_case(plugin_, *session_,
+                           {.params = test.params,
+                            .seed = request_.seed,
+                            .conditions = conditions,
+                            .draws = request_.record_launches});
+    if (results::has_error(run.execution.findings, FindingKind::kBanned) &&
+        !std::exchange(is_banned_, true)) {
+      fold_.add(run.execution.findings, test.params);  // Even from a run that is not reported.
+    }
+    return run;
   }
 
   void run_optimised(size_t index) {
     const course::Case& test = request_.cases[index];
     CaseRun run = execute(test, std::nullopt);
+    if (is_banned_) return;
+    const bool has_missed = !misses_.empty();
     if (run.passed()) measure(test, run.execution);
     if (results::has_error(run.execution.findings, FindingKind::kTimeout))
       timed_out_.insert(test.row);
     fold_.add(run.execution.findings, test.params);
-    if (index == 0 || (!run.passed() && !shows_failure_)) show(test, run);
+    const bool is_first_miss = !has_missed && !misses_.empty();
+    if (index == 0 || ((!run.passed() || is_first_miss) && !shows_failure_)) show(test, run);
+    keep_pictures(run);
     report_.cases[index].ran = true;
-    report_.cases[index].passed = run.passed();
+    report_.cases[index].passed = true;
     if (run.passed()) {
       plan_.add(index, test.row, run);
     } else {
-      lost_.insert(test.row);
+      fail(index, run.execution.findings);
+      // What went wrong may have damaged the host code's state, and must cost no other case.
+      if (request_.lesson.rubric.has_groups) session_.reset();
     }
   }
 
   void run_again(const Rerun& rerun) {
     const course::Case& test = request_.cases[rerun.index];
-    if (execute(test, std::nullopt, rerun.conditions).passed()) return;
+    if (!report_.cases[rerun.index].passed) return;
+    if (execute(test, std::nullopt, rerun.conditions).passed() || is_banned_) return;
     // The code may keep state from case to case, so only a run after the same cases is proof.
     session_.reset();
     for (size_t i = 0; i < rerun.index; ++i) {
@@ -95,27 +123,37 @@ class Simulation {
     }
     const CaseRun run = execute(test, std::nullopt, rerun.conditions);
     if (run.passed()) return;
-    fold_.add(explain_rerun(rerun, run), test.params);
+    const std::vector<Finding> findings = explain_rerun(rerun, run);
+    fold_.add(findings, test.params);
     if (!shows_failure_) show(test, run);
-    report_.cases[rerun.index].passed = false;
-    lost_.insert(test.row);
+    fail(rerun.index, findings);
   }
 
-  bool run_unoptimised(const course::Case& test) {
+  void fail(size_t index, const std::vector<Finding>& findings) {
+    results::CaseResult& result = report_.cases[index];
+    result.passed = false;
+    const auto error = std::ranges::find_if(findings, &Finding::is_error);
+    if (error != findings.end()) result.fault = error->kind;
+    lost_.insert(result.row);
+  }
+
+  void run_unoptimised(size_t index) {
+    const course::Case& test = request_.cases[index];
     if (!request_.debug->succeeded()) {
-      fold_.add(as_unsupported(request_.debug->findings, FindingKind::kCompileError), test.params,
-                say<"case.debug_stopped">());
-      return false;
+      const std::vector<Finding> findings =
+          as_unsupported(request_.debug->findings, FindingKind::kCompileError);
+      fold_.add(findings, test.params, say<"case.debug_stopped">());
+      return fail(index, findings);
     }
     const CaseRun run = execute(test, request_.debug->ptx);
-    if (run.passed()) return true;
+    if (run.passed()) return;
     // The optimised code has run to its end, so running out of steps is not the student's doing.
     const std::vector<Finding> findings =
         as_unsupported(run.execution.findings, FindingKind::kTimeout);
     fold_.add(findings, test.params,
               only_unsupported(findings) ? say<"case.debug_stopped">() : say<"case.debug_only">());
     if (!shows_failure_) show(test, run);
-    return false;
+    fail(index, findings);
   }
 
   void measure(const course::Case& test, results::Execution& execution) {
@@ -124,7 +162,12 @@ class Simulation {
       if (!budget.applies_to(test)) continue;
       BudgetVerdict verdict = apply_budget(budget, execution, test.params, measures);
       report_.budgets.push_back(verdict.result);
-      if (verdict.finding) execution.findings.push_back(std::move(*verdict.finding));
+      if (!verdict.finding) continue;
+      if (budget.row.empty()) {
+        execution.findings.push_back(std::move(*verdict.finding));
+      } else {
+        misses_.emplace_back(std::move(*verdict.finding), test.params);
+      }
     }
     // A wasteful kernel has other counts than those that its questions are about.
     if (results::has_error(execution.findings) || test.name.empty()) return;
@@ -145,28 +188,41 @@ class Simulation {
       report_.buffer_bytes[buffer.spec.name] = buffer.spec.bytes();
   }
 
+  void keep_pictures(CaseRun& run) {
+    if (run.pictures.empty() || draws_failure_ || (run.passed() && !report_.pictures.empty()))
+      return;
+    draws_failure_ = !run.passed();
+    report_.pictures = std::move(run.pictures);
+  }
+
   const SimulationRequest& request_;
   Plugin plugin_;
   FindingFold fold_;
   std::unique_ptr<sessions::Session> session_;
   results::CodeReport report_;
   RerunPlan plan_;
-  std::set<results::CaseRow> lost_;
-  std::set<results::CaseRow> timed_out_;
+  std::set<std::string> lost_;  // These two hold rows.
+  std::set<std::string> timed_out_;
+  std::vector<std::pair<Finding, results::Params>> misses_;  // Of budgets that fail no case.
   bool shows_failure_ = false;
+  bool draws_failure_ = false;
+  bool is_banned_ = false;
 };
 
 }  // namespace
 
 sessions::SimSessionOptions session_options(const SimulationRequest& request,
                                             const std::optional<std::string>& ptx) {
-  return {.library = request.library.file,
-          .source_name = request.source.name,
-          .source_text = request.source.text,
-          .replacement_ptx = ptx.value_or(request.library.ptx),
-          .host_lines = request.library.host_lines,
-          .instruction_limit = request.lesson.instruction_limit * (ptx ? kUnoptimisedSlowdown : 1),
-          .record_accesses = request.record_launches};
+  return {
+      .library = request.library.file,
+      .source_name = request.source.name,
+      .source_text = request.source.text,
+      .replacement_ptx = ptx.value_or(request.library.ptx),
+      .host_lines = request.library.host_lines,
+      .instruction_limit = request.lesson.instruction_limit * (ptx ? kUnoptimisedSlowdown : 1),
+      .record_accesses = request.record_launches,
+      .banned_calls = request.applies_bans ? request.lesson.bans.calls : std::vector<std::string>(),
+      .locates_leaks = request.lesson.is_lab};
 }
 
 results::CodeReport simulate(const SimulationRequest& request) {

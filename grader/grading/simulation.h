@@ -19,6 +19,8 @@ struct SimulationRequest {
   uint64_t seed = course::kDefaultSeed;
   std::optional<toolchain::Compiled> debug;  // Needed if a case also runs unoptimised.
   bool record_launches = false;              // Fills CodeReport::launches, with their accesses.
+  bool applies_bans = true;
+  bool stops_at_first_error = false;
 };
 
 // For the optimised code or, if it is given, for this PTX.

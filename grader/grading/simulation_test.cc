@@ -9,11 +9,11 @@
 namespace warpschool::grading {
 namespace {
 
-using results::CaseRow;
 using results::CodeReport;
+using results::kBoundaryRow;
 using testing::has_text;
 
-course::Case case_of(Route route, double n = 1000, CaseRow row = CaseRow::kOrdinary) {
+course::Case case_of(Route route, double n = 1000, const char* row = results::kOrdinaryRow) {
   return {.row = row, .params = {{"route", static_cast<double>(route)}, {"n", n}}};
 }
 
@@ -80,14 +80,14 @@ void check_costly_cases(const Routes& routes) {
   course::Case costly = case_of(kInPlace);
   costly.costly = true;
   CHECK_FALSE(routes.run({costly, case_of(kOnTheHost)}).cases.at(0).ran);
-  CHECK(routes.run({costly, case_of(kOnTheHost, 1000, CaseRow::kBoundary)}).cases.at(0).passed);
+  CHECK(routes.run({costly, case_of(kOnTheHost, 1000, kBoundaryRow)}).cases.at(0).passed);
 }
 
 void check_ceilings(Routes& routes) {
   routes.lesson.budgets = {{.name = "span", .measure = {"span"}, .at_most = {{"50"}}},
                            {.name = "work", .measure = {"work"}, .at_most = {{"n"}}}};
   const CodeReport report = routes.run(
-      {case_of(kInPlace), case_of(kManyLaunches), case_of(kManyLaunches, 900, CaseRow::kBoundary)});
+      {case_of(kInPlace), case_of(kManyLaunches), case_of(kManyLaunches, 900, kBoundaryRow)});
   REQUIRE(report.budgets.size() == 4);
   const double span = report.budgets[0].measured;
   CHECK(report.budgets[1].measured >= 31 * span);

@@ -154,6 +154,7 @@ std::string run_page_html(const RunDetails& run) {
   const Scorecard& card = run.card;
   const std::vector<Section> sections = {
       {"marks", "Marks", "Scorecard", marks_html(card)},
+      {"images", "Images", "Images", images_html(card.code.pictures)},
       {"source", "Source", "Your code", annotated_source_html(card)},
       {"threads", "Threads", "Which thread touched which element", warp_pictures_html(card)},
       {"ptx", "PTX", "Source beside PTX", listing_html(run.kernels)},

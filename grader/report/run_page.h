@@ -23,6 +23,8 @@ std::string run_page_html(const RunDetails& run);
 
 // The source, with each finding and each line's memory traffic under that line.
 std::string annotated_source_html(const results::Scorecard& card);
+// The buffers that the lesson calls images.
+std::string images_html(const std::vector<results::Picture>& pictures);
 // Drawn by assets/warps.js.
 std::string warp_pictures_html(const results::Scorecard& card);
 std::string listing_html(const std::vector<results::KernelListing>& kernels);

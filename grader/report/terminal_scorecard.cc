@@ -20,6 +20,7 @@ constexpr size_t kMostFindings = 5;
 constexpr size_t kMostOutputLines = 12;
 constexpr size_t kMostPracticeLines = 100;
 constexpr size_t kMostOutputColumns = 200;
+constexpr size_t kLeastTitleWidth = 22;
 
 std::string render_findings(const Scorecard& card, const Style& style) {
   const std::vector<results::Finding>& findings = card.code.findings;
@@ -52,7 +53,7 @@ std::string render_output(const Scorecard& card, const Style& style) {
   return text + (lines.size() > most ? "  > ... and more\n\n" : "\n");
 }
 
-std::string render_row(const results::RubricRow& row, const Style& style) {
+std::string render_row(const results::RubricRow& row, size_t title_width, const Style& style) {
   if (row.max_points == 0 && row.state == RowState::kUnanswered) return "";
   const Tone tone = row.state == RowState::kRight ? Tone::kGood
                     : row.state == RowState::kWrong || row.state == RowState::kUnreadable
@@ -60,7 +61,7 @@ std::string render_row(const results::RubricRow& row, const Style& style) {
                         : Tone::kWarning;
   const std::string points = row.state == RowState::kUnmarked ? "?" : format_number(row.points);
   std::string text =
-      fmt::format("  {:<22}{}  {}\n", row.title,
+      fmt::format("  {:<{}}{}  {}\n", row.title, title_width,
                   style.paint(tone, fmt::format("{:>4}/{}", points, format_number(row.max_points))),
                   row_summary(row));
   for (const std::string& feedback : row.feedback) text += wrap(printable(feedback), "      ");
@@ -120,16 +121,26 @@ std::string_view evidence_text(results::Evidence evidence) {
 
 std::string what_is_missing(const Scorecard& card) {
   std::vector<std::string> needs;
-  if (!card.code_passed) needs.emplace_back("every code check");
+  if (!card.code_passed && !card.passes_by_points) needs.emplace_back("every code check");
   if (!card.vetoes.empty()) needs.emplace_back("no veto");
-  if (!card.keys_withheld && card.score.value_or(0) < card.pass_mark)
+  if ((!card.keys_withheld || card.passes_by_points) && card.score.value_or(0) < card.pass_mark)
     needs.push_back(format_number(card.pass_mark) + " points");
   return "Still needed: " + support::join(needs, ", ") + ".";
+}
+
+std::string points_to_come(const Scorecard& card) {
+  double points = 0;
+  for (const results::RubricRow& row : card.rows)
+    points += row.state == RowState::kUnmarked ? row.max_points : 0;
+  if (!card.passes_by_points || points == 0) return "";
+  return fmt::format(" Your instructor marks {} more {}.", format_number(points),
+                     points == 1 ? "point" : "points");
 }
 
 }  // namespace
 
 std::string row_summary(const results::RubricRow& row) {
+  if (row.is_hidden && row.state == RowState::kUnmarked) return "hidden; your instructor runs them";
   if (row.is_code()) return row.answer.empty() ? "not run" : row.answer;
   constexpr std::array<std::string_view, 6> kWords = {
       "right",        "partly right",   "wrong",
@@ -144,10 +155,10 @@ std::string verdict_text(const Scorecard& card) {
                             : "Practice: not every case ran clean. No mark is given.";
   const std::string score =
       format_number(card.score.value_or(0)) + "/" + format_number(card.max_score);
-  if (card.status == Status::kPassed) return score + ", passed.";
+  if (card.status == Status::kPassed) return score + ", passed." + points_to_come(card);
   if (card.status == Status::kIncomplete)
     return score + " so far. The code passes, and your instructor marks the rest.";
-  return score + ", not passed. " + what_is_missing(card);
+  return score + ", not passed. " + what_is_missing(card) + points_to_come(card);
 }
 
 std::string render_scorecard(const Scorecard& card, const Style& style) {
@@ -155,7 +166,10 @@ std::string render_scorecard(const Scorecard& card, const Style& style) {
   text += fmt::format(
       "{}  {}\n", style.paint(Tone::kStrong, card.lesson + ": " + card.title),
       style.paint(Tone::kFaint, fmt::format("evidence: {}", evidence_text(card.code.evidence))));
-  for (const results::RubricRow& row : card.rows) text += render_row(row, style);
+  size_t title_width = kLeastTitleWidth;
+  for (const results::RubricRow& row : card.rows)
+    title_width = std::max(title_width, row.title.size() + 1);
+  for (const results::RubricRow& row : card.rows) text += render_row(row, title_width, style);
   text += render_budgets(card.code.budgets, style);
   if (card.code.speed) text += render_speed(*card.code.speed);
   for (const results::Veto& veto : card.vetoes)

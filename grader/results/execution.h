@@ -76,12 +76,20 @@ struct RuntimeCall {
   bool operator==(const RuntimeCall&) const = default;
 };
 
+// Memory that the code got from the CUDA runtime, and has not given back.
+struct Leak {
+  uint64_t bytes = 0;
+  std::string buffer;  // These two only on request.
+  int line = 0;        // Of the allocation.
+};
+
 // What a piece of student code did. A GPU run has only findings.
 struct Execution {
   std::vector<Finding> findings;
   std::vector<Launch> launches;
   std::vector<RuntimeCall> calls;
   uint64_t bytes_to_host = 0;  // That copies and kernels brought from the device into host memory.
+  std::vector<Leak> leaks;
 
   Counters total() const;
 };

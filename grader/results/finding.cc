@@ -13,8 +13,8 @@ namespace {
 constexpr auto kKindNames = std::to_array<std::string_view>(
     {"out-of-bounds", "misaligned", "uninitialized-read", "race", "barrier-divergence",
      "invalid-launch", "invalid-pointer", "api-error", "assert", "timeout", "crash", "unsupported",
-     "compile-error", "blank", "edit-outside-blank", "wrong-result", "over-budget"});
-static_assert(kKindNames.size() == static_cast<size_t>(FindingKind::kOverBudget) + 1);
+     "compile-error", "blank", "edit-outside-blank", "wrong-result", "over-budget", "banned"});
+static_assert(kKindNames.size() == static_cast<size_t>(FindingKind::kBanned) + 1);
 
 }  // namespace
 

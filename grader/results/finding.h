@@ -35,6 +35,7 @@ enum class FindingKind : uint8_t {
   kEditOutsideBlank,
   kWrongResult,
   kOverBudget,
+  kBanned,
 };
 
 enum class Severity : uint8_t { kError, kWarning };

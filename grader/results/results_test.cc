@@ -66,7 +66,7 @@ TEST_CASE("a scorecard comes back from its data whole") {
                        .rows = {{"q1", "Q1", RowState::kPartial, 1, 2, "b", {"Not (b)."}}},
                        .vetoes = {{VetoKind::kMisconception, quote("no")}},
                        .code = {.evidence = Evidence::kGpu,
-                                .cases = {{"tail", params, CaseRow::kBoundary, true, false}},
+                                .cases = {{"tail", params, kBoundaryRow, true, false}},
                                 .budgets = {{"loads", params, HUGE_VAL, say<"at_most(most)">(4.0)}},
                                 .findings = {full_finding(), {}},
                                 .speed = Speed{.score = 52, .notices = {say<"noisy">()}},

@@ -9,8 +9,6 @@ namespace warpschool::results {
 
 using Json = nlohmann::json;
 
-NLOHMANN_JSON_SERIALIZE_ENUM(CaseRow,
-                             {{CaseRow::kOrdinary, "ordinary"}, {CaseRow::kBoundary, "boundary"}})
 NLOHMANN_JSON_SERIALIZE_ENUM(RowState, {{RowState::kRight, "right"},
                                         {RowState::kPartial, "partial"},
                                         {RowState::kWrong, "wrong"},
@@ -21,8 +19,25 @@ NLOHMANN_JSON_SERIALIZE_ENUM(VetoKind, {{VetoKind::kGuard, "guard"},
                                         {VetoKind::kMisconception, "misconception"},
                                         {VetoKind::kUnmeasuredFigure, "unmeasured-figure"}})
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Veto, kind, message)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RubricRow, id, title, state, points, max_points, answer,
-                                   feedback)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Tally, cases, cases_passed, budgets, budgets_met)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Picture, title, width, height, rgb)
+
+void to_json(Json& json, const RubricRow& row) {
+  json = {{"id", row.id},
+          {"title", row.title},
+          {"state", row.state},
+          {"points", row.points},
+          {"max_points", row.max_points},
+          {"answer", row.answer},
+          {"feedback", row.feedback}};
+  if (row.is_group) json["group"] = row.is_hidden ? "hidden" : "public";
+}
+
+void from_json(const Json& json, RubricRow& row) {
+  row = {json.at("id"),       json.at("title"),       json.at("state"),
+         json.at("points"),   json.at("max_points"),  json.at("answer"),
+         json.at("feedback"), json.contains("group"), json.value("group", "") == "hidden"};
+}
 
 namespace {
 
@@ -68,6 +83,7 @@ Json code_to_json(const CodeReport& report) {
     item["row"] = result.row;
     item["ran"] = result.ran;
     item["passed"] = result.passed;
+    if (result.fault) item["fault"] = name_of(*result.fault);
   }
   json["budgets"] = Json::array();
   for (const BudgetResult& result : report.budgets) {
@@ -76,6 +92,7 @@ Json code_to_json(const CodeReport& report) {
     item["name"] = result.name;
     item["measured"] = number(result.measured);
     item["limit"] = result.limit;
+    if (!result.row.empty()) item["row"] = result.row;
     item["passed"] = result.passed;
   }
   json["findings"] = report.findings;
@@ -86,6 +103,8 @@ Json code_to_json(const CodeReport& report) {
   put_params(json["shown_case"], report.shown_case);
   json["shown_case"]["launches"] = report.launches;
   json["shown_case"]["buffer_bytes"] = report.buffer_bytes;
+  if (!report.pictures.empty()) json["pictures"] = report.pictures;
+  if (!report.hidden.empty()) json["hidden"] = report.hidden;
   return json;
 }
 
@@ -96,12 +115,12 @@ CodeReport code_from_json(const Json& json) {
   report.evidence =
       static_cast<Evidence>((evidence - kEvidenceNames.begin()) % std::ssize(kEvidenceNames));
   for (const Json& item : json.at("cases")) {
-    report.cases.push_back(
-        {item.at("name"), params_in(item), item.at("row"), item.at("ran"), item.at("passed")});
+    report.cases.push_back({item.at("name"), params_in(item), item.at("row"), item.at("ran"),
+                            item.at("passed"), finding_kind_named(item.value("fault", ""))});
   }
   for (const Json& item : json.at("budgets")) {
     report.budgets.push_back({item.at("name"), params_in(item), number_in(item.at("measured")),
-                              item.at("limit"), item.at("passed")});
+                              item.at("limit"), item.at("passed"), item.value("row", "")});
   }
   json.at("findings").get_to(report.findings);
   for (const auto& [id, value] : json.at("readings").items())
@@ -112,6 +131,8 @@ CodeReport code_from_json(const Json& json) {
   report.shown_case = params_in(json.at("shown_case"));
   json["shown_case"].at("launches").get_to(report.launches);
   json["shown_case"].at("buffer_bytes").get_to(report.buffer_bytes);
+  if (json.contains("pictures")) json["pictures"].get_to(report.pictures);
+  if (json.contains("hidden")) json["hidden"].get_to(report.hidden);
   return report;
 }
 
@@ -143,6 +164,7 @@ std::string scorecard_data(const Scorecard& card) {
   json["score"] = card.score ? number(*card.score) : Json();
   json["max_score"] = number(card.max_score);
   json["pass_mark"] = number(card.pass_mark);
+  json["passes_by_points"] = card.passes_by_points;
   json["rows"] = card.rows;
   json["vetoes"] = card.vetoes;
   json["answers_error"] = card.answers_error;
@@ -169,6 +191,7 @@ Scorecard scorecard_from_json(const std::string& text) {
   if (!json.at("score").is_null()) card.score = json["score"].get<double>();
   json.at("max_score").get_to(card.max_score);
   json.at("pass_mark").get_to(card.pass_mark);
+  card.passes_by_points = json.value("passes_by_points", false);
   json.at("rows").get_to(card.rows);
   json.at("vetoes").get_to(card.vetoes);
   json.at("answers_error").get_to(card.answers_error);

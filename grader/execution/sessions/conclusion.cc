@@ -131,4 +131,17 @@ results::Execution conclude(runtime::Context& context, SourceMap& map,
           journal.bytes_to_host};
 }
 
+void locate_leak(runtime::Context& context, SourceMap& map, const std::string& source,
+                 machine::Address base, results::Leak& leak) {
+  Finding named{.buffer = context.device.memory().find(base)->label.name};
+  replace_labels(named, [&](size_t number) {
+    const Stack& site = context.buffers.sites().at(number);
+    map.look_up({site});
+    const std::vector<SourceLine> lines = map.lines_of(site);
+    if (!lines.empty()) leak.line = lines.front().line;
+    return name_buffer(lines, [&](const std::string& /*file*/) { return source; });
+  });
+  leak.buffer = named.buffer;
+}
+
 }  // namespace warpschool::sessions

@@ -17,4 +17,8 @@ using SourceReader = std::function<std::string(const std::string& file)>;
 results::Execution conclude(runtime::Context& context, SourceMap& map,
                             const SourceReader& read_source, bool succeeded);
 
+// Fills in the line that allocated the live buffer at `base`, and the name that it has there.
+void locate_leak(runtime::Context& context, SourceMap& map, const std::string& source,
+                 machine::Address base, results::Leak& leak);
+
 }  // namespace warpschool::sessions

@@ -52,14 +52,21 @@ struct Argument {
   uint64_t count = 0;
 };
 
+// The runtime call that is made to fail: the `number`th, from 1, whose name matches.
+struct CallFailure {
+  std::string pattern;
+  uint64_t number = 1;
+};
+
 // One call of an extern "C" function of the student's library, or of a function of their Python.
 struct Call {
   std::string entry;
   std::vector<Argument> arguments;  // At most 16, of which at most 8 are floating-point.
   ValueKind returns = ValueKind::kNone;
-  // Only the simulator heeds these two. The second puts a runtime::Blindfold on the host code.
+  // Only the simulator heeds these three. The second puts a runtime::Blindfold on the host code.
   results::BlockOrder block_order = results::BlockOrder::kForward;
   std::optional<uint64_t> bytes_host_may_see = std::nullopt;
+  std::optional<CallFailure> failure = std::nullopt;
 };
 
 struct CallResult {
@@ -68,6 +75,7 @@ struct CallResult {
   std::vector<std::vector<std::byte>> host_memory;  // Of each kHostMemory argument, afterwards.
   results::Execution execution;                     // Of this call alone.
   std::string output;                               // What it printed, cut at a limit.
+  bool met_failure = false;  // It made the runtime call that Call::failure names.
 };
 
 // A student's library, loaded in a contained child process, on the simulator or on a GPU.

@@ -63,7 +63,8 @@ runtime::RuntimeSettings settings_of(const SimSessionOptions& options) {
           .replacement_ptx = options.replacement_ptx,
           .launch_steps = steps,
           .total_steps = steps,
-          .record_accesses = options.record_accesses};
+          .record_accesses = options.record_accesses,
+          .banned_calls = options.banned_calls};
 }
 
 SimChild start_child(const SimSessionOptions& options, const fs::path& scratch) {
@@ -129,6 +130,8 @@ class SimSession final : public Session {
     context.fault_is_known = false;
     context.last_errors.clear();
     context.blindfold.reset();
+    kept_from_before_.clear();
+    for (const auto& [base, buffer] : context.buffers.all()) kept_from_before_.insert(base);
   }
 
   CallResult call(const Call& call) override {
@@ -137,6 +140,9 @@ class SimSession final : public Session {
     raised_ = false;
     child_.restart_limits();
     child_.context().block_order = call.block_order;
+    std::optional<runtime::PlannedFailure>& failure = child_.context().planned_failure;
+    failure.reset();
+    if (call.failure) failure = {call.failure->pattern, call.failure->number};
     try {
       if (loaded_ || load())
         call.bytes_host_may_see ? invoke_blindfolded(call, result) : invoke(call, result);
@@ -148,6 +154,8 @@ class SimSession final : public Session {
     const auto read_source = [&](const std::string&) { return options_.source_text; };
     result.execution = python_ ? python_->conclude(read_source, false)
                                : conclude(child_.context(), map_, read_source, false);
+    result.execution.leaks = leaks();
+    result.met_failure = failure && failure->calls_left == 0;
     return result;
   }
 
@@ -160,6 +168,18 @@ class SimSession final : public Session {
   }
 
   std::optional<protocol::Message> serve() { return python_ ? python_->serve() : child_.serve(); }
+
+  std::vector<results::Leak> leaks() {
+    std::vector<results::Leak> found;
+    runtime::Context& context = child_.context();
+    for (const auto& [base, buffer] : context.buffers.all()) {
+      if (buffer.is_variable || kept_from_before_.contains(base)) continue;
+      found.push_back({buffer.size});
+      if (options_.locates_leaks && !python_ && found.size() == 1)
+        locate_leak(context, map_, options_.source_text, base, found.back());
+    }
+    return found;
+  }
 
   bool load() {
     const std::optional<protocol::Message> message = serve();
@@ -234,6 +254,7 @@ class SimSession final : public Session {
   SourceMap map_;
   std::optional<PythonListener> python_;
   std::set<Address> buffers_;
+  std::set<Address> kept_from_before_;  // What the code allocated in earlier cases.
   bool loaded_ = false;
   bool raised_ = false;  // The last call ended with an exception, and Python goes on.
   bool usable_ = true;

@@ -30,6 +30,8 @@ struct SimSessionOptions {
   std::chrono::milliseconds host_cpu_limit{3000};  // Of host code, per call.
   size_t output_limit = size_t{1} << 20;           // Bytes per call; printing more ends the child.
   machine::Observer* observer = nullptr;  // Sees every launch, and must outlive the session.
+  std::vector<std::string> banned_calls;  // Shell patterns of the runtime's functions.
+  bool locates_leaks = false;  // Gives the first leak its line and name, which takes time.
 
   // With a Python, `source_text` is a kernel.py to run, and there is no library. Triton compiles
   // each specialisation for `arch` at its first launch, and `on_kernel` is then told of it.

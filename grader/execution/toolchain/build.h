@@ -9,6 +9,10 @@
 
 namespace warpschool::toolchain {
 
+// `nvcc -E` preprocesses for the device, which differs from the host by these two macros.
+inline constexpr const char* kAsHostPass =
+    "-Xcompiler=-dD,-U__CUDA_ARCH__,-UCUDA_DOUBLE_MATH_FUNCTIONS";
+
 // One run of a compiler.
 struct Recipe {
   std::vector<std::string> argv;  // Without "-o".

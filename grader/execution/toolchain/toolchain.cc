@@ -177,6 +177,31 @@ Compilation Toolchain::ptx(const Source& source, const CodeOptions& options) con
       start_quickly({recipe, recipe, Stages::kDevice, recipe.staged, survey}, Cache(cache_)));
 }
 
+std::optional<std::vector<Inclusion>> Toolchain::inclusions(const Source& source,
+                                                            const CodeOptions& options) const {
+  std::vector<Inclusion> all;
+  const Source part{source.name, including_part(source.text)};
+  if (part.text.empty()) return all;
+  Recipe device = source_recipe(toolkit_, part, options, "inclusions");
+  append(device.argv, linked_code_flags(options));
+  append(device.argv, {kLibraryFlags, "-E"});
+  if (options.gpu) device.argv.emplace_back("-O2");
+  device.ptx.clear();
+  device.after = [](const fs::path& folder) {
+    const fs::path output = folder / "inclusions";
+    support::write_file(output, inclusion_list(support::read_file(output)));
+  };
+  Recipe host = device;
+  host.argv.emplace_back(kAsHostPass);
+  for (Compilation pass : {start(device, cache_), start(host, cache_)}) {
+    const Compiled listed = pass.finish();
+    if (!listed.succeeded()) return std::nullopt;
+    std::ranges::move(parse_inclusion_list(support::read_file(listed.file)),
+                      std::back_inserter(all));
+  }
+  return all;
+}
+
 Compilation Toolchain::cubin(const Source& source, const CodeOptions& options) const {
   Recipe recipe = source_recipe(toolkit_, source, options, "kernel.cubin");
   append(recipe.argv, {"-cubin", "-arch=sm_" + version_for(options)});

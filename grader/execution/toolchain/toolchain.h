@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "execution/toolchain/compiled.h"
+#include "execution/toolchain/inclusions.h"
 #include "execution/toolchain/toolkit.h"
 #include "simulator/target/target.h"
 
@@ -71,6 +72,11 @@ class Toolchain {
 
   // PTX alone, which is quickest and does not pass through ptxas: the -G twin of a library.
   Compilation ptx(const Source& source, const CodeOptions& options = {}) const;
+
+  // The headers that `library` would read for the source, on the host or the device. Nothing if it
+  // cannot be preprocessed. The text must have no comments or joined lines, and end its last line.
+  std::optional<std::vector<Inclusion>> inclusions(const Source& source,
+                                                   const CodeOptions& options = {}) const;
 
   // Machine code, for cuobjdump or nvdisasm. For `options.arch` unless `options.gpu` is set.
   Compilation cubin(const Source& source, const CodeOptions& options = {}) const;

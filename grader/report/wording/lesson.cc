@@ -1,4 +1,4 @@
-// Budgets, cases, vetoes and speed.
+// Budgets, cases, bans, vetoes and speed.
 #include "report/wording/table.h"
 
 namespace warpschool::report {
@@ -12,6 +12,9 @@ constexpr Wording kRows[] = {
     {"budget.span",
      "This ceiling stops code that leaves the job to a few threads, one\nstep after "
      "another.{launches? The spans of launches in a row add up.}"},
+    {"budget.leak",
+     "{buffer?`{buffer}`|A buffer} ({bytes*byte}) is allocated and never freed{others?, and so "
+     "{others=1?is|are} {others*other buffer}}."},
     {"rerun.by_host",
      "{buffer?`{buffer}`|the result} was computed by host code, and must be computed by kernels",
      "Host code may allocate, copy and launch. Which kernel should do this arithmetic?"},
@@ -38,6 +41,15 @@ constexpr Wording kRows[] = {
     {"case.debug_only", "seen in the unoptimised (-G) build; the optimiser happens to hide it"},
     {"case.on_gpu", "on the {gpu}"},
     {"case.disagreement", "disagreement: the simulator passed this, and the {gpu} did not"},
+
+    {"ban.header", "this lab bans the header `{header}`{through?, which `{through}` includes}",
+     "Write that part yourself. Code that breaks a ban earns no points."},
+    {"ban.call", "this lab bans calls of `{call}`",
+     "Do without it. Code that breaks a ban earns no points."},
+    {"hidden.fails", "a hidden case of \"{group}\" fails: {fault}",
+     "Its inputs are not shown. Read the task again: which sizes or values does it allow that you "
+     "have not tried?"},
+    {"hidden.shown", "This is a hidden case. Students are told only its group and kind of fault."},
 
     {"veto.guard", "line {line}: {finding}"},
     {"veto.misconception",

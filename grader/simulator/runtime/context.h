@@ -23,6 +23,12 @@ struct Out {
   Address address = 0;
 };
 
+// A call that fails on purpose, to test what the program does about it.
+struct PlannedFailure {
+  std::string pattern;      // Of the call's name.
+  uint64_t calls_left = 0;  // That match, up to and with that one. None: it has been made.
+};
+
 // What the runtime calls of one program share.
 struct Context {
   Context(protocol::Channel& channel, SharedMemory& shared, RuntimeSettings given);
@@ -62,6 +68,7 @@ struct Context {
 
   results::BlockOrder block_order = results::BlockOrder::kForward;
   std::optional<Blindfold> blindfold;
+  std::optional<PlannedFailure> planned_failure;
 
   Stack site{};  // These three are of the call in progress.
   uint64_t thread = 0;

@@ -4,6 +4,7 @@
 
 #include "results/say.h"
 #include "simulator/runtime/functions.h"
+#include "simulator/runtime/interception.h"
 #include "simulator/runtime/signals.h"
 
 namespace warpschool::runtime {
@@ -58,6 +59,7 @@ void record(Context& context, const Refusal& refusal, bool of_driver) {
 
 CudaError run(Context& context, const Function& function, const protocol::Words& words) {
   try {
+    if (function.needs != Needs::kBookkeeping) intercept(context, words);
     if (context.fault_is_known && function.needs == Needs::kDevice)
       throw Refusal(context.fault, {});
     return function.run(context, words);

@@ -17,6 +17,7 @@ struct RuntimeSettings {
   uint64_t launch_steps = machine::kDefaultInstructionLimit;
   uint64_t total_steps = machine::kDefaultInstructionLimit;  // Of launches and copies together.
   bool record_accesses = false;
+  std::vector<std::string> banned_calls;  // Shell patterns. Such a call ends the program.
 };
 
 }  // namespace warpschool::runtime

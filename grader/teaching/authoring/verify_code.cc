@@ -44,15 +44,43 @@ bool shows_on_a_gpu(const Scorecard& card) {
          });
 }
 
+double code_points(const Scorecard& card) {
+  double points = 0;
+  for (const results::RubricRow& row : card.rows) points += row.is_code() ? row.points : 0;
+  return course::as_points(points);
+}
+
+Problems point_problems(const Scorecard& card, const course::Variation& variation) {
+  if (!variation.points || *variation.points == code_points(card)) return {};
+  Problems problems = {fmt::format("solution.toml:{}: expected {} points for the code, and got {}",
+                                   variation.line, *variation.points, code_points(card))};
+  for (const results::RubricRow& row : card.rows) {
+    if (row.is_code())
+      problems.push_back(
+          fmt::format("{}: {}/{}, {}", row.id, row.points, row.max_points, row.answer));
+  }
+  add_errors(card.code, problems);
+  return problems;
+}
+
 class Verifier {
  public:
   Verifier(const course::Lesson& lesson, const fs::path& cache_dir, Backend backend)
-      : lesson_(lesson), cache_dir_(cache_dir), options_{.backend = backend, .time = false} {}
+      : lesson_(lesson),
+        cache_dir_(cache_dir),
+        options_{.backend = backend, .time = false, .show_hidden = true} {}
 
   Problems starter_fails() const {
     const Scorecard card = check(course::load_starters(lesson_).current.source.plain());
     if (card.code_passed) return {"the starter passes as it is"};
-    if (!results::has_error(card.code.findings, FindingKind::kCompileError)) return {};
+    if (lesson_.is_lab && code_points(card) > 0) {
+      return {fmt::format("the starter earns {} points as it is; give those groups `needs`",
+                          code_points(card))};
+    }
+    if (!results::has_error(card.code.findings, FindingKind::kCompileError) &&
+        !results::has_error(card.code.findings, FindingKind::kBanned)) {
+      return {};
+    }
     Problems problems;
     add_errors(card.code, problems);
     return problems;
@@ -78,6 +106,16 @@ class Verifier {
 
   Problems passes(const std::string& source) const { return pass_problems(check(source)); }
 
+  Problems earns_a_part(const std::string& source, const course::Variation& variation) const {
+    const Scorecard card = check(source);
+    if (Problems problems = point_problems(card, variation); !problems.empty()) return problems;
+    if (card.code_passed) return {"it gets full marks, so it belongs under [[right]]"};
+    if (card.status == results::Status::kPassed) return {};
+    return {
+        fmt::format("a plain solution must pass, and this one gets {} where the pass mark is {}",
+                    card.score.value_or(0), card.pass_mark)};
+  }
+
   // The solution's fillings in an older starter stand for work that a student finished on it.
   Problems old_work_warnings(const course::Starter& older,
                              const course::MarkedSource& kernel) const {
@@ -99,7 +137,7 @@ class Verifier {
 
   Problems fails_as_stated(const std::string& source, const course::Variation& variation,
                            bool first_error_only) const {
-    const Scorecard card = check(source);
+    const Scorecard card = check(source, lesson_.is_lab && !variation.points);
     std::vector<Finding> errors = card.code.findings;
     // A filling that edits a guard is there for the damage, which is shown after the veto.
     std::erase_if(errors, [&](const Finding& finding) {
@@ -111,6 +149,8 @@ class Verifier {
       return finding.kind == variation.kind &&
              full_text(finding).find(variation.says) != std::string::npos;
     });
+    if (Problems problems = point_problems(card, variation); found && !problems.empty())
+      return problems;
     if (found)
       return options_.backend == Backend::kGpu && variation.on_gpu ? gpu_agrees(card) : Problems();
     Problems problems = {
@@ -125,10 +165,12 @@ class Verifier {
   }
 
  private:
-  Scorecard check(const std::string& source) const {
+  Scorecard check(const std::string& source, bool stop_at_first_error = false) const {
+    grading::CheckOptions options = options_;
+    options.stop_at_first_error = stop_at_first_error;
     Scorecard card =
         grading::grade(lesson_, {{course::shown_path(lesson_.paths.solution_kernel()), source}},
-                       cache_dir_, options_);
+                       cache_dir_, options);
     if (card.status == results::Status::kNotGraded) {
       Problems causes = {card.reason};
       add_errors(card.code, causes);
@@ -149,7 +191,9 @@ class Verifier {
 
   // A check never takes failing code to the card, so this does.
   Problems gpu_agrees(const Scorecard& card) const {
-    if (!shows_on_a_gpu(card)) return {};
+    // Hidden cases stay off the card.
+    if (!shows_on_a_gpu(card) || std::ranges::all_of(card.code.cases, &results::CaseResult::passed))
+      return {};
     const toolchain::Toolchain toolchain(cache_dir_);
     toolchain::Compilation plugin = grading::start_plugin(lesson_, toolchain);
     results::CodeReport on_gpu{.cases = card.code.cases};
@@ -180,10 +224,14 @@ void verify_code(const course::Lesson& lesson, const fs::path& cache_dir, Backen
   sink(full_marks);
   if (!full_marks.problems.empty()) return;
   for (const course::Starter& older : course::load_starters(lesson).older) {
+    if (lesson.is_lab) break;
     sink({fmt::format("work finished on version {} still passes", older.version),
           {},
           verifier.old_work_warnings(older, solution->kernel)});
   }
+  for (const course::Variation& plain : solution->plain)
+    sink(
+        {"plain: " + plain.name, verifier.earns_a_part(plain.applied_to(solution->kernel), plain)});
   for (const course::Variation& wrong : solution->wrong) {
     sink({"wrong: " + wrong.name, verifier.fails_as_stated(wrong.applied_to(solution->kernel),
                                                            wrong, solution->is_strict)});

@@ -3,11 +3,14 @@
 #include <algorithm>
 #include <cmath>
 
+#include "course/course.h"
+#include "course/hidden_cases.h"
 #include "course/keys.h"
 #include "course/solution.h"
 #include "course/starters.h"
 #include "course/toml.h"
 #include "support/text.h"
+#include "teaching/authoring/edition.h"
 #include "teaching/authoring/verify.h"
 
 namespace warpschool::authoring {
@@ -73,6 +76,13 @@ Problems older_starter_warnings(const course::Starters& starters) {
   for (const course::Starter& older : starters.older) {
     const std::vector<std::string> entries = starters.entries_new_since(older);
     const std::vector<std::string> spans = starters.spans_new_since(older);
+    if (starters.is_lab && !entries.empty()) {
+      warnings.push_back(
+          fmt::format("version {} lacks `{}` as it is now, so work finished on it gets no mark "
+                      "until the student "
+                      "updates it",
+                      older.version, entries[0]));
+    }
     if (spans.empty()) continue;
     warnings.push_back(fmt::format(
         "version {} lacks `{}`, so work finished on it {}", older.version,
@@ -187,6 +197,23 @@ Problems mistake_problems(const course::Lesson& lesson, const course::Solution& 
   return problems;
 }
 
+Problems lab_problems(const course::Lesson& lesson, const course::Solution& solution) {
+  if (!lesson.rubric.has_groups || !solution.plain.empty()) return {};
+  return {"solution.toml needs a [[plain]] solution, which passes with a part of the points"};
+}
+
+Problems place_warnings(const course::Lesson& lesson) {
+  const std::string before = course::lesson_before_lab(lesson.paths).value_or("");
+  if (before.empty() || fs::exists(course::LessonPaths{lesson.paths.root, before}.definition()))
+    return {};
+  return {fmt::format("`after` names {}, and this course has no lesson with that id", before)};
+}
+
+Problems hidden_problems(const course::Lesson& lesson) {
+  if (course::load_hidden_cases(lesson) || !lesson.rubric.has_hidden_rows()) return {};
+  return {fmt::format("a group is hidden, and solutions/{}/hidden.toml is missing", lesson.id())};
+}
+
 Problems ceiling_warnings(const course::Lesson& lesson) {
   bool limits_span = false;
   for (const course::Budget& budget : lesson.budgets) {
@@ -214,6 +241,12 @@ void verify_files(const course::Lesson& lesson, const VerificationSink& sink) {
   if (solution) sink({"enough fillings", variation_problems(*solution)});
   if (solution && solution->is_strict)
     sink({"common mistakes", mistake_problems(lesson, *solution)});
+  if (solution && lesson.is_lab)
+    sink({"a plain solution, and a place in the course", lab_problems(lesson, *solution),
+          place_warnings(lesson)});
+  // No published edition has them, even with its solutions.
+  if (solution && lesson.rubric.has_hidden_rows() && !fs::exists(lesson.paths.root / kEditionFile))
+    sink({"hidden cases", hidden_problems(lesson)});
   sink({"ceiling on span", {}, ceiling_warnings(lesson)});
 }
 

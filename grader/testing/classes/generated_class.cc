@@ -39,7 +39,7 @@ class Handin {
     const std::vector<course::Variation> spellings =
         course::load_solution(lesson).value_or(course::Solution()).right;
     Files files = solved(lesson, id_, spellings.at(turn % spellings.size()).fill);
-    const double code = lesson.rubric.ordinary + lesson.rubric.boundary;
+    const double code = lesson.rubric.code_points();
     double points = lesson.max_score() - reading_points(lesson);
     if (turn % 11 == 10) {
       files.kernel =
@@ -231,7 +231,8 @@ Cells generate_class(const course::Course& course, const fs::path& folder, const
     const std::string id = fmt::format("s{:04}", number);
     Handin handin(course, folder, id, due[id]);
     size_t turn = number;
-    for (const std::string& lesson : course.lesson_ids()) handin.write_ordinary(lesson, turn += 3);
+    for (const std::string& lesson : course.required_ids())
+      handin.write_ordinary(lesson, turn += 3);
     if (number < troubles.size()) troubles[number](handin);
   }
   return due;

@@ -19,6 +19,15 @@ struct Layout {
   bool on_host = false;  // The student's code gets host memory, and does the copying itself.
 };
 
+// How a buffer is an image.
+struct ImageShape {
+  size_t width = 0;
+  size_t height = 0;
+  size_t channels = 1;  // Elements of a pixel: grey, or red, green and blue, and perhaps more.
+  size_t pitch = 0;     // Elements from one row to the next. 0 if there is no padding.
+  double white = 255;   // The value of full brightness.
+};
+
 struct BufferRequest {
   std::string name;
   Role role = Role::kInput;
@@ -74,6 +83,9 @@ class Host {
                         Value::Kind returns) = 0;
   virtual void allow_refused_launches() = 0;
   virtual void allow_kernel_faults() = 0;
+  virtual void fail_call(const std::string& pattern, int number) = 0;
+  virtual bool call_failed() const = 0;
+  virtual void picture(uint64_t buffer, const ImageShape& shape) = 0;
 
   virtual void expect(uint64_t buffer, const std::function<Expected(size_t)>& expected) = 0;
   // While a wrong value is explained, each use of Buffer::operator[] is told to `note_read`.

@@ -121,6 +121,19 @@ class Case {
   // Likewise for a kernel that follows a bad pointer. Only if simulated(): a GPU cannot recover.
   void allow_kernel_faults() { host_.allow_kernel_faults(); }
 
+  // During the next `call`, the runtime call that is the `number`th, from 1, to match the pattern
+  // returns an error and does nothing: "cudaMalloc*", "cudaMemcpy*" or "launch". That is no mistake
+  // of the student's, so judge what their code does about it. A GPU ignores this.
+  void fail_call(const std::string& pattern, int number) { host_.fail_call(pattern, number); }
+  // Whether the latest `call` came as far as that runtime call.
+  bool call_failed() const { return host_.call_failed(); }
+
+  // Shows the buffer as an image in the report. Say so before its `expect`.
+  template <class T>
+  void picture(const Buffer<T>& buffer, const ImageShape& shape) {
+    host_.picture(buffer.address(), shape);
+  }
+
   // Compares each element with `expected(index)`, which returns an Expected. At timing sizes only
   // a sample is asked for, so do the work for an element inside `expected`, not ahead of it.
   template <class T>

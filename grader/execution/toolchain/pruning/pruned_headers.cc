@@ -14,8 +14,6 @@ namespace {
 
 // Part of the cache's keys. Raise it when the pruning or the form of an index changes.
 constexpr const char* kVersion = "pruned 1";
-// `nvcc -E` preprocesses for the device, which differs from the host by these two macros.
-constexpr const char* kAsHostPass = "-Xcompiler=-dD,-U__CUDA_ARCH__,-UCUDA_DOUBLE_MATH_FUNCTIONS";
 
 // nvcc adds code of its own for each of these, and the survey shows which names that code needs.
 constexpr std::string_view kTrialName = "warpschool_trial";
