@@ -97,11 +97,13 @@ void check_hidden(const course::HiddenCases& hidden, const toolchain::Toolchain&
   if (shows_all) show_all(std::move(run), report);
 }
 
+bool is_of_hidden_case(const Finding& finding) { return finding.message.id == "hidden.fails"; }
+
 results::Scorecard without_hidden_cases(results::Scorecard card, const course::Lesson& lesson) {
   if (card.code.hidden.empty()) return card;
   card.code.hidden.clear();
   std::erase_if(card.code.findings, [](const Finding& finding) {
-    return finding.message.id == "hidden.fails" && finding.kind != FindingKind::kBanned;
+    return is_of_hidden_case(finding) && finding.kind != FindingKind::kBanned;
   });
   card.code_passed = passes_every_check(card.code);
   std::ranges::move(code_rows(lesson, card.code), card.rows.begin());

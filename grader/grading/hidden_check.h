@@ -12,6 +12,9 @@ namespace warpschool::grading {
 void check_hidden(const course::HiddenCases& hidden, const toolchain::Toolchain& toolchain,
                   const SimulationRequest& request, bool shows_all, results::CodeReport& report);
 
+// Whether it is one of those that check_hidden gives in place of the true ones.
+bool is_of_hidden_case(const results::Finding& finding);
+
 // The card as an edition without the hidden cases would give it. A broken ban still shows.
 results::Scorecard without_hidden_cases(results::Scorecard card, const course::Lesson& lesson);
 

@@ -5,6 +5,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "course/hidden_cases.h"
 #include "course/keys.h"
 #include "course/starters.h"
 #include "course/state_file.h"
@@ -42,6 +43,7 @@ void require_gradable(const course::Lesson& lesson) {
         fmt::format("this edition has no answer keys for {}; package your own copy of the course",
                     lesson.id()));
   }
+  course::require_hidden_cases(lesson);
   if (!course::load_starters(lesson).recorded) {
     throw support::UsageError(
         fmt::format("the starter of {0} is out of date. Run `verify {0} --fix`.", lesson.id()));

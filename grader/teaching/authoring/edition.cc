@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "course/hidden_cases.h"
 #include "course/starters.h"
 #include "course/toml.h"
 #include "support/text.h"
@@ -129,6 +130,10 @@ std::set<std::string> cut_to_edition(const course::Course& copy, const Edition& 
   for (const fs::path& entry :
        std::vector<fs::path>(fs::directory_iterator(root / "solutions"), {})) {
     if (!lies_in(entry, kept)) fs::remove_all(entry);
+  }
+  // Before anything can ask for them, by a link or with --include.
+  for (const std::string& path : files_under(root)) {
+    if (course::is_hidden_file(path)) fs::remove(root / path);
   }
   const Paths needed = needed_files(root, edition, tuned);
   Paths left_out;

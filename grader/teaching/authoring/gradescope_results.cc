@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "grading/hidden_check.h"
 #include "grading/marking.h"
 #include "grading/rubric.h"
 #include "report/terminal.h"
@@ -60,8 +61,9 @@ Test not_graded(const std::string& lesson, const std::string& cause, double max_
           .max_score = max_score};
 }
 
-// The card that an edition without keys would give, and without the seed.
+// The card that an edition without keys or hidden cases would give, and without the seed.
 Scorecard without_keys(Scorecard card, const course::Lesson& lesson, const std::string& answers) {
+  card = grading::without_hidden_cases(std::move(card), lesson);
   course::AnswerSheet sheet;
   if (card.answers_error.empty()) sheet = course::parse_answer_sheet(answers, "answers.toml");
   std::erase_if(card.rows, [](const RubricRow& row) { return !row.is_code(); });
@@ -83,8 +85,9 @@ Test code_test(const Scorecard& card) {
   Test test{card.lesson + ": code", kAtOnce, card.code_passed && card.vetoes.empty(),
             report::render_scorecard(card, {})};
   for (const RubricRow& row : card.rows) {
-    test.score += row.is_code() ? row.points : 0;
-    test.max_score += row.is_code() ? row.max_points : 0;
+    if (!row.is_code() || row.is_hidden) continue;
+    test.score = course::as_points(test.score + row.points);
+    test.max_score = course::as_points(test.max_score + row.max_points);
   }
   return test;
 }
@@ -92,12 +95,14 @@ Test code_test(const Scorecard& card) {
 void add_hidden_tests(const Scorecard& card, const std::vector<classroom::OpenItem>& open,
                       std::vector<Test>& tests) {
   for (const RubricRow& row : card.rows) {
-    if (row.is_code() || row.max_points == 0) continue;
+    if ((row.is_code() && !row.is_hidden) || row.max_points == 0) continue;
     tests.push_back({card.lesson + ": " + row.title, kAfterDeadline, row.points == row.max_points,
                      report::row_summary(row) + "\n" + support::join(row.feedback, "\n"),
                      row.points, row.max_points});
   }
   std::string verdict = report::verdict_text(card) + "\n";
+  for (const results::Finding& finding : card.code.findings)
+    verdict += grading::is_of_hidden_case(finding) ? report::render_finding(finding, "", {}) : "";
   for (const classroom::OpenItem& item : open)
     verdict += fmt::format("{}: {}\n", kFlag, support::trim(item.row + " " + item.text));
   tests.push_back({card.lesson + ": result", kAfterDeadline,
@@ -171,7 +176,7 @@ std::string gradescope_results(const course::Course& course, const classroom::Cl
     }
     add_hidden_tests(*outcome.card, outcome.open, tests);
   }
-  std::string output = "The marks for the questions appear after the deadline.\n";
+  std::string output = "The marks for questions and for hidden cases appear after the deadline.\n";
   if (!student.id.empty()) output += "Student id: " + student.id + "\n";
   for (const std::string& note : student.notes) output += "Note: " + note + "\n";
   return results_json(output, tests);

@@ -43,14 +43,15 @@ std::vector<std::string> contents_of(const Git& git, const std::vector<StoredFil
 
 }  // namespace
 
-std::vector<Leak> find_leaks(const Git& git, const std::string& commit, const Secrets& secrets) {
+std::vector<Leak> find_leaks(const Git& git, const std::string& commit, const Secrets& secrets,
+                             const std::string& folder) {
   std::vector<Leak> leaks;
   std::set<std::pair<std::string, std::string>> searched;
   std::set<std::pair<std::string, Secret>> reported;
   for (const std::string& each : support::split_lines(git.output({"rev-list", commit}))) {
     std::vector<StoredFile> files = files_of(git, each);
     std::erase_if(files, [&](const StoredFile& file) {
-      return !searched.emplace(file.path, file.blob).second;
+      return !file.path.starts_with(folder) || !searched.emplace(file.path, file.blob).second;
     });
     const std::vector<std::string> contents = contents_of(git, files);
     for (size_t i = 0; i < files.size(); ++i) {

@@ -15,7 +15,8 @@ struct Leak {
   Secret secret;
 };
 
-// Searches every text file of a commit and of its ancestors.
-std::vector<Leak> find_leaks(const Git& git, const std::string& commit, const Secrets& secrets);
+// Searches every text file of a commit and of its ancestors, or those whose paths start so.
+std::vector<Leak> find_leaks(const Git& git, const std::string& commit, const Secrets& secrets,
+                             const std::string& folder = "");
 
 }  // namespace warpschool::authoring

@@ -196,13 +196,21 @@ Publication publish_draft(const Git& git, const Draft& draft, const PublishReque
 
   publication.leaks = find_leaks(git, first.commit, secrets);
   add_published_solutions(git, solutions, copy, publication);
+  std::optional<PublishedBranch> second;
+  if (solutions.tip || git.find(with_solutions + ":solutions"))
+    second = commit_on(git, solutions, with_solutions, first.commit);
+  if (second && secrets.has_hidden_cases()) {
+    std::ranges::copy_if(find_leaks(git, second->commit, secrets, "solutions/"),
+                         std::back_inserter(publication.leaks), [](const Leak& leak) {
+                           return leak.secret.kind == Secret::Kind::kHiddenCases;
+                         });
+  }
   if (!publication.leaks.empty()) return publication;
 
   publication.lessons = course::Course(draft.root()).lesson_ids();
   list_files(files_on(git, student.tip), files_on(git, first.commit), left_out, publication);
   publication.branches = {first};
-  if (solutions.tip || git.find(with_solutions + ":solutions"))
-    publication.branches.push_back(commit_on(git, solutions, with_solutions, first.commit));
+  if (second) publication.branches.push_back(*second);
   if (!request.dry_run) move_branches(git, {student, solutions}, publication.branches);
   return publication;
 }

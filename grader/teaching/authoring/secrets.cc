@@ -6,10 +6,12 @@
 #include <algorithm>
 #include <array>
 
+#include "course/hidden_cases.h"
 #include "course/solution.h"
 #include "course/starters.h"
 #include "course/toml.h"
 #include "support/encoding.h"
+#include "teaching/authoring/shipping.h"
 
 namespace warpschool::authoring {
 namespace {
@@ -18,6 +20,7 @@ using Kind = Secret::Kind;
 
 constexpr int kFormat = 1;
 constexpr int kFewestFilledWords = 6;  // In a passage of a solution; the rest may be given code.
+constexpr size_t kLabParts = 3;        // One part of a lab in so many gives it away.
 constexpr int kLightestWhole = 16;     // The usual line for a thread's offset weighs 11.
 
 bool matches(const std::vector<std::string>& patterns, const std::string& name) {
@@ -41,8 +44,9 @@ std::string keys_text(const course::Lesson& lesson) {
 }  // namespace
 
 std::string describe(const Secret& secret) {
-  constexpr std::array<const char*, 5> kNames = {"the solution", "part of the solution",
-                                                 "the last hint", "a model answer", "the keys"};
+  constexpr std::array<const char*, 6> kNames = {"the solution",  "part of the solution",
+                                                 "the last hint", "a model answer",
+                                                 "the keys",      "the hidden cases"};
   return fmt::format("{} of {}", kNames.at(static_cast<size_t>(secret.kind)), secret.lesson);
 }
 
@@ -55,6 +59,7 @@ Secrets::Secrets(const course::Course& course, const Edition& edition) {
     const std::string& id = lesson.id();
     if (const auto solution = course::load_solution(lesson)) add_solution(id, *solution);
     files_["solutions/" + id + "/kernel.cu"] = {id, Kind::kSolution};
+    add_hidden_cases(lesson.paths);
     if (edition.has_keys(id)) continue;
     files_["lessons/" + id + "/keys.toml"] = {id, Kind::kKeys};
     add_text({id, Kind::kKeys}, keys_text(lesson));
@@ -106,10 +111,39 @@ void Secrets::add_solution(const std::string& id, const course::Solution& soluti
         passage.words, [&](const TokenText::Word& word) { return is_filled[word.origin]; });
     if (filled >= kFewestFilledWords) add_passage({id, Kind::kFilling}, passage.hash);
   }
+  if (solution.lab_starter) {
+    add_lab_file(id, source);
+    for (const course::Variation& plain : solution.plain)
+      add_lab_file(id, plain.applied_to(solution.kernel));
+  }
   const bool hint_is_code = code.line_of(TokenText(solution.hint)).has_value();
   add_text({id, hint_is_code ? Kind::kFilling : Kind::kHint}, solution.hint);
   for (const auto& [question, answer] : solution.model_answers)
     add_text({id, Kind::kModelAnswer}, answer.text);
+}
+
+void Secrets::add_lab_file(const std::string& id, const std::string& source) {
+  LabFile& file = lab_files_.emplace_back(LabFile{id});
+  const TokenText code(without_comments(source));
+  for (const TokenText::Passage& passage : code.passages()) {
+    if (!given_.contains(passage.hash) &&
+        lab_passages_[passage.hash].insert(lab_files_.size() - 1).second) {
+      ++file.passages;
+    }
+  }
+}
+
+// Their tables look like any others, so only a whole copy tells.
+void Secrets::add_hidden_cases(const course::LessonPaths& paths) {
+  if (!fs::is_directory(paths.solution_dir())) return;
+  const Secret secret{paths.id, Kind::kHiddenCases};
+  for (const std::string& name : files_under(paths.solution_dir())) {
+    if (!course::is_hidden_file("solutions/" + paths.id + "/" + name)) continue;
+    has_hidden_cases_ = true;
+    files_["lessons/" + paths.id + "/" + name] = secret;
+    const TokenText text(support::decode_text(support::read_file(paths.solution_dir() / name)));
+    if (text.weight() >= kLightestWhole) wholes_.emplace_back(secret, text);
+  }
 }
 
 void Secrets::add_text(const Secret& secret, const std::string& source) {
@@ -123,6 +157,24 @@ void Secrets::add_passage(const Secret& secret, size_t hash) {
   if (given_.contains(hash)) return;
   std::vector<Secret>& owners = passages_[hash];
   if (std::ranges::count(owners, secret.lesson, &Secret::lesson) == 0) owners.push_back(secret);
+}
+
+std::map<std::string, int> Secrets::labs_in(const std::vector<TokenText::Passage>& passages) const {
+  std::map<size_t, std::pair<int, std::set<size_t>>> seen;  // By lab file: a line, and passages.
+  for (const TokenText::Passage& passage : passages) {
+    const auto files = lab_passages_.find(passage.hash);
+    if (files == lab_passages_.end()) continue;
+    for (const size_t file : files->second) {
+      seen.try_emplace(file, passage.words[0].line, std::set<size_t>())
+          .first->second.second.insert(passage.hash);
+    }
+  }
+  std::map<std::string, int> labs;
+  for (const auto& [file, part] : seen) {
+    if (part.second.size() * kLabParts >= lab_files_[file].passages)
+      labs.emplace(lab_files_[file].lesson, part.first);
+  }
+  return labs;
 }
 
 bool Secrets::is_allowed(const Secret& secret, const std::string& path) const {
@@ -144,7 +196,9 @@ std::map<Secret, int> Secrets::find_in(const std::string& path, const std::strin
     for (const auto& [secret, whole] : wholes_) {
       if (const std::optional<int> line = view.line_of(whole)) note(secret, *line);
     }
-    for (const TokenText::Passage& passage : view.passages()) {
+    const std::vector<TokenText::Passage> passages = view.passages();
+    for (const auto& [lab, line] : labs_in(passages)) note({lab, Kind::kFilling}, line);
+    for (const TokenText::Passage& passage : passages) {
       const auto owners = passages_.find(passage.hash);
       if (owners == passages_.end()) continue;
       for (const Secret& secret : owners->second) note(secret, passage.words[0].line);

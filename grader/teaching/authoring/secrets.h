@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <map>
+#include <set>
 #include <string>
 #include <unordered_map>
 #include <unordered_set>
@@ -19,7 +20,7 @@ namespace warpschool::authoring {
 inline constexpr const char* kAllowancesFile = "solutions/public.toml";
 
 struct Secret {
-  enum class Kind : uint8_t { kSolution, kFilling, kHint, kModelAnswer, kKeys };
+  enum class Kind : uint8_t { kSolution, kFilling, kHint, kModelAnswer, kKeys, kHiddenCases };
 
   std::string lesson;
   Kind kind = Kind::kSolution;
@@ -38,6 +39,7 @@ class Secrets {
 
   // Those that a file gives away, each with its first line. `path` is from the course's root.
   std::map<Secret, int> find_in(const std::string& path, const std::string& text) const;
+  bool has_hidden_cases() const { return has_hidden_cases_; }
 
  private:
   struct Allowance {
@@ -46,11 +48,22 @@ class Secrets {
     bool only_fillings = true;
   };
 
+  // All of a lab's file is its author's, the usual lines of any kernel too. So only many passages
+  // together give it away.
+  struct LabFile {
+    std::string lesson;
+    size_t passages = 0;
+  };
+
   void read_allowances(const fs::path& file);
   void add_given_text(const course::Lesson& lesson, const Edition& edition);
   void add_solution(const std::string& id, const course::Solution& solution);
+  void add_lab_file(const std::string& id, const std::string& source);
+  void add_hidden_cases(const course::LessonPaths& paths);
   void add_text(const Secret& secret, const std::string& source);
   void add_passage(const Secret& secret, size_t hash);
+  // The line at which the text starts to give away each lab that it does.
+  std::map<std::string, int> labs_in(const std::vector<TokenText::Passage>& passages) const;
   bool is_allowed(const Secret& secret, const std::string& path) const;
 
   std::vector<Allowance> allowances_;
@@ -58,6 +71,9 @@ class Secrets {
   std::unordered_map<size_t, std::vector<Secret>> passages_;
   std::vector<std::pair<Secret, TokenText>> wholes_;  // Secret even if all their parts are given.
   std::map<std::string, Secret> files_;               // Secret whatever they hold.
+  std::vector<LabFile> lab_files_;
+  std::unordered_map<size_t, std::set<size_t>> lab_passages_;  // The lab files that have each.
+  bool has_hidden_cases_ = false;
 };
 
 }  // namespace warpschool::authoring

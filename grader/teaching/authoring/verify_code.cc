@@ -90,7 +90,8 @@ class Verifier {
     const Scorecard card = check(kernel.with_marks());
     Problems problems = pass_problems(card);
     for (const results::RubricRow& row : card.rows) {
-      const bool marked_by_a_person = !row.is_code() && row.state == results::RowState::kUnanswered;
+      const bool marked_by_a_person = row.state == (row.is_code() ? results::RowState::kUnmarked
+                                                                  : results::RowState::kUnanswered);
       if (card.code_passed && row.points < row.max_points && !marked_by_a_person) {
         problems.push_back(fmt::format("{} gets {} of {}: {}", row.id, row.points, row.max_points,
                                        support::join(row.feedback, " ")));
@@ -223,6 +224,9 @@ void verify_code(const course::Lesson& lesson, const fs::path& cache_dir, Backen
                                 verifier.gets_full_marks(solution->kernel)};
   sink(full_marks);
   if (!full_marks.problems.empty()) return;
+  if (lesson.rubric.has_hidden_rows() && !fs::exists(lesson.paths.hidden_cases()))
+    return sink(
+        {"the other files", {}, {"they are not tried, because the hidden cases are absent"}});
   for (const course::Starter& older : course::load_starters(lesson).older) {
     if (lesson.is_lab) break;
     sink({fmt::format("work finished on version {} still passes", older.version),
