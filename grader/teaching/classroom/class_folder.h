@@ -28,7 +28,7 @@ struct KeptSheet {
 
 // One assignment: who handed in what, and how it is graded.
 struct ClassRecord {
-  uint64_t seed = 0;  // Secret until the marks are given out.
+  uint64_t seed = 0;  // Secret. Each file is graded with a seed that follows from it.
   std::string backend = "sim";
   double speed_weight = 0;  // Points added for a speed score of 100.
   std::vector<Column> columns;

@@ -31,6 +31,7 @@ Json cell_json(const Outcome& outcome, const Work& work) {
   cell["speed_score"] = code.speed && code.speed->score ? Json(*code.speed->score) : Json();
   for (const results::RubricRow& row : outcome.card->rows) cell["rows"][row.id] = row.points;
   cell["findings"] = Json::array();
+  cell["seed"] = outcome.card->seed;
   for (const results::Finding& finding : code.findings) {
     if (finding.is_error()) cell["findings"].push_back(results::name_of(finding.kind));
   }

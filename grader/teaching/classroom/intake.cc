@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <utility>
+#include "course/hidden_cases.h"
 #include "course/keys.h"
 #include "execution/sandbox/containment.h"
 #include "execution/toolchain/toolkit.h"
@@ -101,6 +102,7 @@ std::vector<course::Lesson> lessons_to_grade(const course::Course& course,
       throw support::UsageError(fmt::format(
           "this edition has no answer keys for {}; grade from your own copy of the course", id));
     }
+    course::require_hidden_cases(lessons.back());
   }
   return lessons;
 }
@@ -123,8 +125,7 @@ void take_in(const course::Course& course, const Intake& intake, const ClassFold
   apply_sheets(store, record);
   for (const course::Lesson& lesson : intake.lessons) {
     // In a lesson of a few blanks, nearly all right answers are alike. A lab is a whole file.
-    if (lesson.id().starts_with("lab-") || record.compared.contains(lesson.id()))
-      find_twins(record, store, lesson);
+    if (lesson.is_lab || record.compared.contains(lesson.id())) find_twins(record, store, lesson);
   }
   name_jobs(intake, folder, record);
   follow_renamed_students(folder, before, record.students);

@@ -9,10 +9,19 @@
 #include <set>
 
 #include "grading/grade.h"
+#include "grading/hidden_check.h"
+#include "support/digest.h"
 #include "support/errors.h"
 
 namespace warpschool::classroom {
 namespace {
+
+// Feedback shows this seed. It gives the inputs of this very file and of no other, so it is of no
+// use to a friend, or for work that comes later.
+uint64_t seed_for(const ClassRecord& record, const Work& work) {
+  constexpr uint64_t kSeeds = 1'000'000'000'000;
+  return support::seed_from({std::to_string(record.seed), work.kernel}) % kSeeds;
+}
 
 results::Scorecard grade_job(const course::Lesson& lesson, const ClassFolder& folder,
                              const ClassRecord& record, const Work& work) {
@@ -26,11 +35,14 @@ results::Scorecard grade_job(const course::Lesson& lesson, const ClassFolder& fo
   } catch (const support::ToolError& error) {
     notices.emplace_back(error.what());
   }
-  results::Scorecard card = grading::grade(
-      lesson, submission, folder.cache_dir(),
-      {grading::backend_named(record.backend).value_or(grading::Backend::kSimulator), record.seed});
+  results::Scorecard card =
+      grading::grade(lesson, submission, folder.cache_dir(),
+                     {grading::backend_named(record.backend).value_or(grading::Backend::kSimulator),
+                      seed_for(record, work)});
   card.code.notices.insert(card.code.notices.end(), notices.begin(), notices.end());
-  card.reproduce = "./grade check " + lesson.id() + " --seed " + std::to_string(record.seed);
+  // A student cannot reproduce what only hidden cases show.
+  if (grading::without_hidden_cases(card, lesson).code_passed && !card.code_passed) return card;
+  card.reproduce = "./grade check " + lesson.id() + " --seed " + std::to_string(card.seed);
   return card;
 }
 
@@ -62,6 +74,10 @@ std::map<std::string, course::Lesson> prepare_lessons(const course::Course& cour
     if (lessons.contains(job.lesson)) continue;
     plugins.push_back(grading::start_plugin(
         lessons.emplace(job.lesson, course.lesson(job.lesson)).first->second, toolchain));
+  }
+  for (const auto& [name, lesson] : lessons) {
+    if (const std::optional<course::HiddenCases> hidden = course::load_hidden_cases(lesson))
+      plugins.push_back(grading::start_plugin(*hidden, toolchain));
   }
   for (toolchain::Compilation& plugin : plugins) grading::finish_plugin(plugin);
   return lessons;

@@ -76,7 +76,7 @@ void Outcomes::score(const results::Scorecard& card, const Work& work, Outcome& 
   if (!card.answers_error.empty())
     outcome.open.push_back({"", "the answers cannot be read: " + card.answers_error});
   const std::optional<results::Speed>& speed = card.code.speed;
-  if (record_.speed_weight > 0 && card.code_passed && (!speed || speed->inconclusive)) {
+  if (record_.speed_weight > 0 && (speed ? speed->inconclusive : card.code_passed)) {
     outcome.open.push_back({"", "speed counts, and there is no conclusive timing"});
   }
   for (const results::Veto& veto : card.vetoes)

@@ -46,6 +46,9 @@ void keep_best(std::vector<Item>& items, Score score) {
 Picker::Picker(const course::Course& course, const std::vector<course::Lesson>& lessons,
                const FileStore& store)
     : course_(course), store_(store) {
+  for (const course::Lesson& lesson : lessons) {
+    if (lesson.questions.empty()) without_questions_.insert(lesson.id());
+  }
   for (const course::Lesson& lesson : lessons)
     starters_[lesson.id()] = course::load_starters(lesson).current;
 }
@@ -192,7 +195,7 @@ Work Picker::work_for(const std::string& lesson, const std::vector<Candidate>& c
   work.kernel = kernel->file->upload.digest;
   if (answers != nullptr) {
     work.answers = answers->file->upload.digest;
-  } else {
+  } else if (!without_questions_.contains(lesson)) {
     student.notes.push_back(lesson +
                             ": no answers file was handed in, so only the code earns points");
   }

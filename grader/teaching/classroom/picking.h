@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -32,7 +33,8 @@ class Picker {
 
   const course::Course& course_;
   const FileStore& store_;
-  std::map<std::string, course::Starter> starters_;  // Of the lessons being graded.
+  std::map<std::string, course::Starter> starters_;
+  std::set<std::string> without_questions_;  // Of the lessons being graded.
 };
 
 }  // namespace warpschool::classroom

@@ -82,7 +82,9 @@ TEST_CASE("release 1: a graded class keeps its marks, takes more, and is exporte
 
   // The download holds the zip from `submit`. A new grader grades everything again.
   course.must("grader class grade week1.zip --allow-uncontained");
-  CHECK_THAT(course.read("week1-graded/feedback/s1002_102.txt"), has_text("--seed 4711"));
+  CHECK(Json::parse(course.read("week1-graded/data/class.json"))["seed"] == 4711);
+  CHECK_THAT(course.read("week1-graded/feedback/s1002_102.txt"),
+             has_text("--seed ") && !has_text("--seed 4711"));
   check_export();
 }
 
