@@ -68,8 +68,8 @@ std::string title_of(const std::string& words) {
   return title;
 }
 
-void write_templates(const course::LessonPaths& paths, const std::string& title) {
-  const fs::path templates = support::installed_path("share/warpschool/templates");
+void write_templates(const fs::path& templates, const course::LessonPaths& paths,
+                     const std::string& title) {
   for (const char* part : {"lessons", "solutions"}) {
     for (const fs::directory_entry& entry : fs::directory_iterator(templates / part)) {
       const std::string text =
@@ -80,18 +80,16 @@ void write_templates(const course::LessonPaths& paths, const std::string& title)
   }
 }
 
-}  // namespace
-
-course::LessonPaths scaffold_lesson(const fs::path& root, const std::string& name) {
+course::LessonPaths scaffold(const fs::path& root, const std::string& id, const std::string& words,
+                             const fs::path& templates) {
   if (fs::exists(root) && !fs::is_directory(root))
     throw UsageError(root.string() + " is a file, not a folder");
-  const LessonName checked = checked_name(name);
-  course::LessonPaths paths{fs::absolute(root), free_id(root, checked)};
+  course::LessonPaths paths{fs::absolute(root), id};
 
   // A full disk must not leave half a lesson, which would break every command.
   const support::ScratchFolder scratch(paths.root);
   const course::LessonPaths draft{scratch.path(), paths.id};
-  write_templates(draft, title_of(checked.words));
+  write_templates(support::installed_path(templates), draft, title_of(words));
   course::regenerate_exercise(course::load_lesson(draft));
   if (!fs::exists(root / "lessons") && !fs::exists(root / ".gitignore"))
     support::write_file(root / ".gitignore", "/.grader/\n");
@@ -100,6 +98,30 @@ course::LessonPaths scaffold_lesson(const fs::path& root, const std::string& nam
     fs::rename(draft.root / part / paths.id, root / part / paths.id);
   }
   return paths;
+}
+
+}  // namespace
+
+course::LessonPaths scaffold_lesson(const fs::path& root, const std::string& name) {
+  const LessonName checked = checked_name(name);
+  return scaffold(root, free_id(root, checked), checked.words, "share/warpschool/templates");
+}
+
+course::LessonPaths scaffold_lab(const fs::path& root, const std::string& name) {
+  const std::string words =
+      name.substr(name.starts_with(course::kLabPrefix) ? course::kLabPrefix.size() : 0);
+  if (words.size() > kLongestName ||
+      !std::ranges::all_of(support::split(words, '-'), is_plain_word)) {
+    throw UsageError(fmt::format(
+        "`{}` cannot name a lab. Use up to {} small letters, digits and dashes: prefix-sum", name,
+        kLongestName));
+  }
+  const std::string id = std::string(course::kLabPrefix) + words;
+  for (const char* part : {"lessons", "solutions", "exercises"}) {
+    if (std::error_code absent; fs::exists(root / part / id, absent))
+      throw UsageError(fmt::format("{} already has that name", (root / part / id).string()));
+  }
+  return scaffold(root, id, words, "share/warpschool/templates/lab");
 }
 
 }  // namespace warpschool::authoring
