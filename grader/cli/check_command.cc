@@ -5,6 +5,7 @@
 #include "cli/context.h"
 #include "report/json.h"
 #include "report/terminal.h"
+#include "study/watch_screen.h"
 #include "support/errors.h"
 
 namespace warpschool::cli {
@@ -21,8 +22,13 @@ results::Scorecard check_one(const course::Course& course, const std::string& id
   }
 }
 
-std::string next_step(const results::Scorecard& card) {
-  if (card.status != results::Status::kFailed || card.practice) return "";
+std::string next_step(const course::Course& course, const results::Scorecard& card) {
+  if (card.practice || card.status == results::Status::kNotGraded) return "";
+  if (card.status != results::Status::kFailed) {
+    const std::optional<std::string> lab = study::next_lab(course, card.lesson);
+    if (!lab || is_finished(course::Progress(course).standing(*lab))) return "";
+    return fmt::format("  An optional lab follows: {} show {}\n", study::program_name(), *lab);
+  }
   if (!card.code_passed)
     return fmt::format("  Stuck? {} hint {}\n", study::program_name(), card.lesson);
   return fmt::format("  The code passes. For the questions: {} quiz {}\n", study::program_name(),
@@ -46,7 +52,7 @@ ExitCode run(const Arguments& arguments) {
     } else {
       fmt::print("{}{}{}", id == ids.front() ? "" : "\n",
                  report::render_scorecard(card, study::output_style()),
-                 choice.is_own() ? next_step(card) : "");
+                 choice.is_own() ? next_step(course, card) : "");
     }
     std::fflush(stdout);
     worst = std::max(worst, exit_code_of(card));

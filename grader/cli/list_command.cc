@@ -1,7 +1,10 @@
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "cli/context.h"
 #include "course/progress.h"
+#include "study/watch_screen.h"
 
 namespace warpschool::cli {
 namespace {
@@ -9,7 +12,9 @@ namespace {
 using course::Standing;
 using report::Tone;
 
-std::string describe(Standing standing, const course::LessonProgress& last,
+constexpr size_t kLeastIdWidth = 16;
+
+std::string describe(Standing standing, const course::LessonProgress& last, bool is_lab,
                      const report::Style& style) {
   const std::string score =
       results::format_number(last.score) + "/" + results::format_number(last.max_score);
@@ -25,21 +30,21 @@ std::string describe(Standing standing, const course::LessonProgress& last,
     case Standing::kNotStarted:
       break;
   }
-  return style.paint(Tone::kFaint, "not started");
+  return style.paint(Tone::kFaint, is_lab ? "optional lab" : "not started");
 }
 
 ExitCode run(const Arguments& arguments) {
   const course::Course course = course_of(arguments);
   const course::Progress progress(course);
   const std::optional<std::string> current = progress.first_unfinished();
-  size_t finished = 0;
+  size_t width = kLeastIdWidth;
+  for (const std::string& id : course.lesson_ids()) width = std::max(width, id.size());
   for (const std::string& id : course.lesson_ids()) {
-    const Standing standing = progress.standing(id);
-    finished += is_finished(standing) ? 1 : 0;
-    fmt::print("{} {:<16} {:<38} {}\n", id == current ? ">" : " ", id, course.lesson(id).title,
-               describe(standing, progress.of(id), study::output_style()));
+    fmt::print(
+        "{} {:<{}} {:<38} {}\n", id == current ? ">" : " ", id, width, course.lesson(id).title,
+        describe(progress.standing(id), progress.of(id), course.is_lab(id), study::output_style()));
   }
-  fmt::print("\n{} of {} lessons finished.\n", finished, course.lesson_ids().size());
+  fmt::print("\n{}.\n", study::progress_text(course, progress));
   return ExitCode::kPassed;
 }
 

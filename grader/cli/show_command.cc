@@ -12,7 +12,8 @@ namespace {
 
 std::string questions_text(const course::Course& course, const course::Lesson& lesson,
                            const report::Style& style) {
-  if (lesson.questions.empty()) return "This lesson has no questions.\n";
+  if (lesson.questions.empty())
+    return fmt::format("This {} has no questions.\n", lesson.is_lab ? "lab" : "lesson");
   const std::string student = course::student_id(course, lesson.id());
   std::string text = report::markdown_text("## Your questions", style) + "\n";
   text += report::wrap(

@@ -213,6 +213,7 @@ class Quiz {
 
 void run_quiz(const course::Course& course, const course::Lesson& lesson,
               const std::vector<course::Question>& questions, bool even_if_right) {
+  if (lesson.questions.empty()) return fmt::print("{} has no questions.\n", lesson.id());
   Quiz quiz(course, lesson);
   fmt::print("{}: {}. An empty line skips a question.\n\n", lesson.id(),
              support::counted(questions.size(), "question"));

@@ -70,7 +70,9 @@ class Watch {
     if (key == 'q' || key == Keyboard::kEnd) return false;
     if (kCommands.contains(key)) visit(kCommands.at(key));
     if (key == 'n') id_ = next_lesson(course_, id_);
-    if (key == 'n' || key == 'c') check(options_);
+    const std::optional<std::string> lab = key == 'b' ? next_lab(course_, id_) : std::nullopt;
+    if (lab) id_ = *lab;
+    if (key == 'n' || key == 'c' || lab) check(options_);
     if (key == 'g') time_on_gpu();
     if (key == Keyboard::kRedraw) draw();
     return true;
