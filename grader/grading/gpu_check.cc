@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "grading/ban_check.h"
 #include "grading/finding_fold.h"
 #include "grading/speed.h"
 #include "results/say.h"
@@ -33,8 +34,21 @@ void run_cases(const GpuRequest& request, const Plugin& plugin,
   report.evidence = results::Evidence::kGpu;
 }
 
+// An #if can include a header for this card alone.
+std::vector<results::Finding> banned_on(const gpu::Card& card, const GpuRequest& request) {
+  if (request.options.practice) return {};
+  toolchain::CodeOptions options = code_options(request.lesson);
+  options.gpu = card.capability;
+  return banned_headers(request.lesson.bans, request.toolchain, request.source, options)
+      .value_or(std::vector<results::Finding>());
+}
+
 CodeReport checked_on(const gpu::Card& card, const GpuRequest& request, CodeReport report) {
   const course::Lesson& lesson = request.lesson;
+  if (std::vector<results::Finding> breaches = banned_on(card, request); !breaches.empty()) {
+    report.findings = std::move(breaches);
+    return report;
+  }
   const std::optional<course::TimingPlan> plan =
       request.options.time ? lesson.timing : std::nullopt;
   const std::optional<Rival> reference = plan ? reference_of(lesson) : std::nullopt;

@@ -46,7 +46,6 @@ void withhold(RubricRow& row, const std::string& reason) {
 
 void apply_needs(const course::CodeRow& rule, const std::vector<RubricRow>& earlier,
                  RubricRow& row) {
-  if (row.state == RowState::kWrong) return;
   for (const RubricRow& other : earlier) {
     const bool may_be_full = other.state == RowState::kRight || other.state == RowState::kUnmarked;
     if (!may_be_full && std::ranges::count(rule.needs, other.id) > 0)

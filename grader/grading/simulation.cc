@@ -61,14 +61,18 @@ class Simulation {
  private:
   bool is_over() const { return is_banned_ || (request_.stops_at_first_error && !lost_.empty()); }
 
-  // Once a row that is all or nothing is lost, no long run in it would tell anything new.
+  // Once a row can earn nothing, no long run for it would tell anything new.
   bool is_worth_running(const course::Case& test, const std::set<std::string>& lost) const {
     const course::Lesson& lesson = request_.lesson;
-    const auto has_own_points = [&](const course::Budget& budget) {
-      return !budget.row.empty() && budget.row != test.row && budget.applies_to(test);
+    const auto is_lost = [&](const std::string& row) { return lost.contains(row); };
+    const auto can_earn = [&](const std::string& id) {
+      const course::CodeRow& row = *lesson.rubric.row(id);
+      return (row.partial || !is_lost(id)) && std::ranges::none_of(row.needs, is_lost);
     };
-    return !is_over() && (!lost.contains(test.row) || lesson.rubric.row(test.row)->partial ||
-                          std::ranges::any_of(lesson.budgets, has_own_points));
+    const auto can_earn_here = [&](const course::Budget& budget) {
+      return !budget.row.empty() && budget.applies_to(test) && can_earn(budget.row);
+    };
+    return !is_over() && (can_earn(test.row) || std::ranges::any_of(lesson.budgets, can_earn_here));
   }
 
   CaseRun execute(const course::Case& test, const std::optional<std::string>& ptx,
