@@ -1,6 +1,7 @@
 #include "support/text.h"
 #include "testing/catch.h"
 #include "testing/edition.h"
+#include "testing/guide.h"
 #include "testing/paths.h"
 #include "testing/scratch_course.h"
 
@@ -43,16 +44,9 @@ TEST_CASE("new makes a lesson that verifies, and refuses a name that is unfit or
 }
 
 TEST_CASE("the authoring guide leads to a graded lesson") {
-  std::string script = "export HOME=$PWD\n";
-  bool in_block = false;
-  for (const std::string& line :
-       support::split_lines(support::read_file(testing::source_dir() / "docs/authoring.md"))) {
-    if (line.starts_with("```")) {
-      in_block = line == "```sh";
-    } else if (in_block) {
-      script += line + "\n";
-    }
-  }
+  const std::string script =
+      "export HOME=$PWD\n" +
+      testing::shell_blocks_of(support::read_file(testing::source_dir() / "docs/authoring.md"));
   const support::ScratchFolder scratch;
   fs::create_symlink(testing::grader_program(), scratch.path() / "grade");
   CHECK_THAT(must(scratch.path(), script),
