@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "cli/context.h"
+#include "course/starters.h"
+#include "course/work_files.h"
 #include "report/json.h"
 #include "report/terminal.h"
 #include "study/watch_screen.h"
@@ -22,6 +24,20 @@ results::Scorecard check_one(const course::Course& course, const std::string& id
   }
 }
 
+// It is optional, so it must not fail a check of the whole course.
+bool is_unopened_lab(const course::Course& course, const std::string& id) try {
+  if (std::ranges::count(course.required_ids(), id) > 0) return false;
+  const course::Lesson lesson = course.lesson(id);
+  const std::optional<std::string> work = course::read_work(lesson.paths.kernel());
+  course::Starters starters = course::load_starters(lesson);
+  starters.older.push_back(starters.current);
+  return !work || std::ranges::any_of(starters.older, [&](const course::Starter& starter) {
+    return starter.exercise_text(id) == course::decode_kernel(*work);
+  });
+} catch (const support::ToolError&) {
+  return false;  // Its check reports that.
+}
+
 std::string next_step(const course::Course& course, const results::Scorecard& card) {
   if (card.practice || card.status == results::Status::kNotGraded) return "";
   if (card.status != results::Status::kFailed) {
@@ -39,7 +55,9 @@ ExitCode run(const Arguments& arguments) {
   const course::Course course = course_of(arguments);
   const study::WorkChoice choice = work_choice_of(arguments);
   const grading::CheckOptions options = check_options_of(arguments);
-  const std::vector<std::string> ids = lesson_ids_of(course, arguments);
+  std::vector<std::string> ids = lesson_ids_of(course, arguments);
+  if (arguments.has("all") && choice.is_own())
+    std::erase_if(ids, [&](const std::string& id) { return is_unopened_lab(course, id); });
   if (ids.size() > 1 && (choice.kernel || choice.answers)) {
     throw support::UsageError("--file and --answers go with one lesson");
   }
@@ -67,7 +85,7 @@ const Registration kCheck({
     .name = "check",
     .words = "[LESSON...]",
     .summary = "Compile, test and score your work",
-    .options = {{"all", "", "Check every lesson"},
+    .options = {{"all", "", "Check every lesson, and each lab that you have begun"},
                 {"solution", "", "Check the solution instead; progress is left alone"},
                 {"file", "F", "Check this kernel instead; progress is left alone"},
                 {"answers", "F", "Mark this answers file instead"},

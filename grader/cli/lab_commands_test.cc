@@ -1,5 +1,6 @@
 #include <nlohmann/json.hpp>
 
+#include "study/watch_screen.h"
 #include "support/text.h"
 #include "testing/catch.h"
 #include "testing/scratch_course.h"
@@ -44,6 +45,7 @@ TEST_CASE("every command takes the lab that new makes") {
 
   const std::string starter = course.read(kKernel);
   CHECK(course.run("grader check square --backend sim").exit_code == 1);
+  CHECK_THAT(course.run("grader check --all").out, has_text("02-vector-add:") && !has_text("lab-"));
   CHECK_THAT(course.must("grader check square --backend sim --file solutions/lab-square/plain.cu"),
              has_text("sectors loaded") && has_text("80/100, passed."));
   CHECK(course.check("")["score"] == 100);
@@ -59,6 +61,18 @@ TEST_CASE("every command takes the lab that new makes") {
              has_text("<small>Next</small>Square"));
   course.must("grader reset square --yes");
   CHECK(course.read(kKernel) == starter);
+}
+
+TEST_CASE("watch mode offers a lab after its lesson, and its next lesson is never one") {
+  const LabCourse scratch;
+  const course::Course course(scratch.root());
+  const results::Scorecard passed{.status = results::Status::kPassed, .code_passed = true};
+  CHECK_THAT(study::watch_footer(course, "01-fill", passed, {}),
+             has_text("Press n for 02-vector-add. Press b for lab-square") && has_text("b:lab") &&
+                 has_text("0 of 2 lessons"));
+  CHECK_THAT(study::watch_footer(course, "02-vector-add", passed, {}), !has_text("lab"));
+  CHECK(study::next_lab(course, "01-fill") == "lab-square");
+  CHECK(study::next_lesson(course, "lab-square") == "02-vector-add");
 }
 
 TEST_CASE("a ban is judged on what was included and called, and not on the text") {

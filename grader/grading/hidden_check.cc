@@ -91,8 +91,12 @@ void check_hidden(const course::HiddenCases& hidden, const toolchain::Toolchain&
     if (shows_all || (is_met(tally) && !results::has_error(run.findings, FindingKind::kBanned)))
       continue;
     const FindingKind kind = fault_of(row.id, hidden.lesson, run);
-    report.findings.push_back(
-        {.kind = kind, .message = say<"hidden.fails(group, fault)">(row.title, name_of(kind))});
+    const bool also_public = std::ranges::any_of(report.findings, [&](const Finding& other) {
+      return other.is_error() && other.kind == kind && !is_of_hidden_case(other);
+    });
+    report.findings.push_back({.kind = kind,
+                               .message = say<"hidden.fails(group, fault, also_public)">(
+                                   row.title, name_of(kind), also_public)});
   }
   if (shows_all) show_all(std::move(run), report);
 }

@@ -20,7 +20,6 @@ constexpr size_t kMostFindings = 5;
 constexpr size_t kMostOutputLines = 12;
 constexpr size_t kMostPracticeLines = 100;
 constexpr size_t kMostOutputColumns = 200;
-constexpr size_t kLeastTitleWidth = 22;
 
 std::string render_findings(const Scorecard& card, const Style& style) {
   const std::vector<results::Finding>& findings = card.code.findings;
@@ -53,17 +52,37 @@ std::string render_output(const Scorecard& card, const Style& style) {
   return text + (lines.size() > most ? "  > ... and more\n\n" : "\n");
 }
 
-std::string render_row(const results::RubricRow& row, size_t title_width, const Style& style) {
+std::string points_of(const results::RubricRow& row) {
+  return row.state == RowState::kUnmarked ? "?" : format_number(row.points);
+}
+
+// Of the title, and of the numbers on either side of the slash.
+struct RowWidths {
+  size_t title = 22;
+  size_t points = 4;
+  size_t max_points = 1;
+};
+
+RowWidths widths_of(const std::vector<results::RubricRow>& rows) {
+  RowWidths widths;
+  for (const results::RubricRow& row : rows) {
+    widths = {std::max(widths.title, row.title.size() + 1),
+              std::max(widths.points, points_of(row).size()),
+              std::max(widths.max_points, format_number(row.max_points).size())};
+  }
+  return widths;
+}
+
+std::string render_row(const results::RubricRow& row, RowWidths widths, const Style& style) {
   if (row.max_points == 0 && row.state == RowState::kUnanswered) return "";
   const Tone tone = row.state == RowState::kRight ? Tone::kGood
                     : row.state == RowState::kWrong || row.state == RowState::kUnreadable
                         ? Tone::kBad
                         : Tone::kWarning;
-  const std::string points = row.state == RowState::kUnmarked ? "?" : format_number(row.points);
-  std::string text =
-      fmt::format("  {:<{}}{}  {}\n", row.title, title_width,
-                  style.paint(tone, fmt::format("{:>4}/{}", points, format_number(row.max_points))),
-                  row_summary(row));
+  const std::string points = fmt::format("{:>{}}/{:<{}}", points_of(row), widths.points,
+                                         format_number(row.max_points), widths.max_points);
+  std::string text = fmt::format("  {:<{}}{}  {}\n", row.title, widths.title,
+                                 style.paint(tone, points), row_summary(row));
   for (const std::string& feedback : row.feedback) text += wrap(printable(feedback), "      ");
   return text;
 }
@@ -166,10 +185,8 @@ std::string render_scorecard(const Scorecard& card, const Style& style) {
   text += fmt::format(
       "{}  {}\n", style.paint(Tone::kStrong, card.lesson + ": " + card.title),
       style.paint(Tone::kFaint, fmt::format("evidence: {}", evidence_text(card.code.evidence))));
-  size_t title_width = kLeastTitleWidth;
-  for (const results::RubricRow& row : card.rows)
-    title_width = std::max(title_width, row.title.size() + 1);
-  for (const results::RubricRow& row : card.rows) text += render_row(row, title_width, style);
+  const RowWidths widths = widths_of(card.rows);
+  for (const results::RubricRow& row : card.rows) text += render_row(row, widths, style);
   text += render_budgets(card.code.budgets, style);
   if (card.code.speed) text += render_speed(*card.code.speed);
   for (const results::Veto& veto : card.vetoes)

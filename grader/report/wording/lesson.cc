@@ -47,8 +47,9 @@ constexpr Wording kRows[] = {
     {"ban.call", "this lab bans calls of `{call}`",
      "Do without it. Code that breaks a ban earns no points."},
     {"hidden.fails", "a hidden case of \"{group}\" fails: {fault}",
-     "Its inputs are not shown. Read the task again: which sizes or values does it allow that you "
-     "have not tried?"},
+     "Its inputs are not shown. {also_public?Fix the other errors first, because the cause may be "
+     "the "
+     "same.|Read the task again: which sizes or values does it allow that you have not tried?}"},
     {"hidden.shown", "This is a hidden case. Students are told only its group and kind of fault."},
 
     {"veto.guard", "line {line}: {finding}"},
