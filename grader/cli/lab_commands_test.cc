@@ -132,6 +132,36 @@ TEST_CASE("a timeout or a crash costs one case, and a hidden case tells only its
   CHECK_THAT(broken.dump(), has_text("--show-hidden") && !has_text("23456"));
 }
 
+TEST_CASE("a call that is made to fail does nothing, returns an error, and is no finding") {
+  const LabCourse course;
+  course.write("lessons/lab-square/cases.cc", R"(#include <warpschool/lesson.h>
+void run_case(warpschool::lesson::Case& c) {
+  const auto errors = [&](const char* pattern, int number) {
+    c.fail_call(pattern, number);
+    const int bits = c.call<int>("attempt");
+    return std::to_string(bits) + (c.call_failed() ? " " : "? ") +
+           std::to_string(int(c.measure("launches + leaked_bytes"))) + ", ";
+  };
+  std::string all = errors("cudaMalloc*", 2);
+  all += errors("cudaMemset*", 1);
+  all += errors("launch", 1);
+  c.require(false, all + errors("launch", 2));
+})");
+  const Json card = course.check(R"(__global__ void idle() {}
+extern "C" int attempt() {
+  void *first, *second = &first;
+  int bits = cudaMalloc(&first, 40) != cudaSuccess;
+  bits |= (cudaMalloc(&second, 8) == cudaErrorMemoryAllocation && second == nullptr) << 1;
+  bits |= (cudaMemset(first, 0, 40) != cudaSuccess) << 2;
+  cudaGetLastError();
+  idle<<<1, 1>>>();
+  bits |= (cudaGetLastError() != cudaSuccess) << 3;
+  cudaFree(second);
+  return bits;
+})");
+  CHECK(card["findings"].at(0)["message"] == "2 41, 4 81, 8 120, 0? 161, ");
+}
+
 TEST_CASE("the report shows a buffer as a picture, and hidden.cc can make other inputs") {
   const LabCourse course;
   course.edit("lessons/lab-square/cases.cc", "  c.call(",
