@@ -28,10 +28,19 @@ constexpr Wording kRows[] = {
     {"race.wgmma_reads",
      "A wgmma reads its operands until wgmma.wait_group has waited for its group. Is the stage "
      "released only after that wait, and is it refilled only after every consumer has released "
-     "it?"},
+     "it?"
+     " Or did the wgmma not wait for this copy?"},
     {"race.refilled",
      "The tile is refilled while it may still be read. What makes the thread that starts the copy "
-     "wait until every reader has finished?"},
+     "wait until every reader has finished?"
+     " Or did the reader not wait for this copy?"},
+    {"race.copied_over",
+     "The tile is refilled before its last copy is known to be complete. What makes the thread "
+     "that "
+     "starts the copy wait until the tile has been filled and read?"},
+    {"race.same_copy",
+     "Several threads start a copy to the same place. One thread's instruction moves a whole tile. "
+     "Should only one thread run this line?"},
     {"race.started_early",
      "What makes this thread wait until every writer has finished? That needs a barrier, and for "
      "shared memory a fence.proxy.async before it."},
@@ -69,11 +78,13 @@ constexpr Wording kRows[] = {
      "this wait never ends: the mbarrier {barrier} expects {expected*arrival} in this phase, and "
      "has had {arrived}",
      "Each thread that arrives counts once. Is that the count in mbarrier.init, and does the wait "
-     "name the right phase? Its parity changes each time that the barrier is used."},
+     "name the right phase? Its parity changes each time that the barrier is used."
+     " A thread that should arrive may itself be stuck at another barrier."},
 
     {"overrun.bulk",
      "{shared?Is the array large enough for the whole box or operand, and does a descriptor give "
-     "the right strides?|Sizes of bulk copies and strides of tensor maps count bytes. Do they "
+     "the right strides?|Sizes of bulk copies and strides of tensor maps count bytes, and a map's "
+     "first size is the length of a row. Do they "
      "describe this buffer?}"},
     {"misaligned.bulk",
      "A bulk copy needs addresses that are multiples of 16. A tensor copy needs a multiple of 128 "

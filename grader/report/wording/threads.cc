@@ -10,7 +10,8 @@ constexpr Wording kRows[] = {
      "{line}}"},
     {"race.same_value", "several threads store the same value to one element of {buffer}"},
     {"race.first", "first at {element}, where nothing orders these two;\v{threads*thread}"},
-    {"race.side", "  {access:<6} on line {line} by block {block}, thread {thread}"},
+    {"race.side",
+     "  {access:<6} on line {line}{file? of {file}} by block {block}, thread {thread}"},
     {"race.harmless", "That is harmless while the values are equal. Would one thread be enough?"},
     {"race.lost_update",
      "Many threads update one element, and each may overwrite what another has just written. "

@@ -167,6 +167,39 @@ TEST_CASE("Hopper's pipelines and clusters are accused only of their mistakes") 
   check_script("hopper.cu", "-lineinfo");
 }
 
+TEST_CASE("a race between two files names both, and points at no line of the wrong one") {
+  CheckedDevice device;
+  const machine::ModuleId module =
+      device.load_module(R"(
+    .version 8.0
+    .target sm_80
+    .address_size 64
+    .file 1 "main.cu"
+    .file 2 "fill.cuh"
+    .visible .entry racing() {
+      .reg .b32 %r<2>;
+      .reg .pred %p;
+      .shared .align 4 .b32 cell;
+      mov.u32 %r0, %tid.x;
+      setp.eq.u32 %p, %r0, 0;
+      .loc 2 73 1
+      @%p st.shared.u32 [cell], 1;
+      .loc 1 5 1
+      @!%p st.shared.u32 [cell], 2;
+      ret;
+    })",
+                         {{"main.cu", "main.cu"}, {"fill.cuh", "fill.cuh"}});
+  machine::LaunchRequest request;
+  request.kernel = device.find_kernel(module, "racing");
+  request.grid = {1, 1, 1};
+  request.block = {2, 1, 1};
+  device.launch(request);
+  const Finding finding = device.take_findings().at(0);
+  CHECK(finding.other_line == 0);
+  CHECK_THAT(support::join(report::worded(finding).notes, "\n"),
+             testing::has_text("line 73 of fill.cuh") && testing::has_text("line 5 of main.cu"));
+}
+
 TEST_CASE("Hopper's copies, products and clusters are counted") {
   Rig rig("hopper.cu");
   const std::vector<uint64_t> buffers{

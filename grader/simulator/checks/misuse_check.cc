@@ -39,12 +39,12 @@ void MisuseCheck::on_misuse(const machine::Place& place, machine::LaneMask lanes
                             const machine::Misuse& misuse) {
   const bool warns = misuse.kind == Kind::kCopyOutlivesBlock;
   (warns ? warnings_ : errors_).add(place.site, place, lanes, [&] {
-    const int other_line = launch().program.sites[misuse.started_at].line;
-    const auto [kind, message] = explain(misuse, other_line);
+    const machine::SourceLine& other = launch().program.sites[misuse.started_at];
+    const auto [kind, message] = explain(misuse, other.line);
     Finding finding = finding_at(launch(), kind, place, lanes);
     if (warns) finding.severity = results::Severity::kWarning;
     finding.message = message;
-    finding.other_line = other_line;
+    if (other.file == finding.file) finding.other_line = other.line;
     finding.notes = {first_by(finding)};
     return finding;
   });

@@ -22,8 +22,12 @@ Phrase message_of(const Race& race, int other_line) {
     return say<"race.unfenced(access, buffer, other, line)">(race.later, race.buffer, race.earlier,
                                                              other_line);
   }
+  // A thread's copy can race with an earlier one of its own.
+  const bool same_thread =
+      race.earlier.block == race.later.block && race.earlier.thread == race.later.thread;
   return say<"race(access, buffer, other, same_line, line)">(
-      race.later, race.buffer, race.earlier, race.earlier.site == race.later.site, other_line);
+      race.later, race.buffer, race.earlier, race.earlier.site == race.later.site && !same_thread,
+      other_line);
 }
 
 Phrase nudge_for_engines(const Race& race) {
@@ -34,7 +38,13 @@ Phrase nudge_for_engines(const Race& race) {
   if (earlier.engine == Engine::kThread) {
     return earlier.kind == AccessKind::kLoad ? say<"race.refilled">() : say<"race.started_early">();
   }
+  if (earlier.site == race.later.site && earlier.block == race.later.block &&
+      earlier.thread != race.later.thread)
+    return say<"race.same_copy">();
   const bool to_shared = (earlier.kind != AccessKind::kLoad) == race.in_shared;
+  if (to_shared && race.in_shared && race.later.engine == Engine::kCopy &&
+      race.later.kind != AccessKind::kLoad)
+    return say<"race.copied_over">();
   return to_shared ? say<"race.copy_in">() : say<"race.copy_out">();
 }
 
@@ -65,9 +75,11 @@ Phrase nudge_for(const Race& race) {
   return say<"race.no_barrier">();
 }
 
-Phrase describe_side(const machine::LaunchContext& launch, const Race::Side& side) {
-  return say<"race.side(access, line, block, thread)">(
-      side, launch.program.sites[side.site].line,
+Phrase describe_side(const machine::LaunchContext& launch, const Race::Side& side,
+                     bool names_file) {
+  const machine::SourceLine& source = launch.program.sites[side.site];
+  return say<"race.side(access, line, file, block, thread)">(
+      side, source.line, names_file ? source.file : std::string(),
       machine::coordinates_of(side.block, launch.request.grid),
       machine::coordinates_of(side.thread, launch.request.block));
 }
@@ -88,14 +100,16 @@ Finding explain(const machine::LaunchContext& launch, const Race& race) {
   Finding finding = finding_at(launch, FindingKind::kRace, place,
                                machine::lane_bit(race.later.thread % machine::kWarpSize));
   if (race.sort == Race::Sort::kSameValue) finding.severity = results::Severity::kWarning;
-  finding.other_line = launch.program.sites[race.earlier.site].line;
-  finding.message = message_of(race, finding.other_line);
+  const machine::SourceLine& other = launch.program.sites[race.earlier.site];
+  const bool two_files = other.file != finding.file;
+  finding.other_line = two_files ? 0 : other.line;
+  finding.message = message_of(race, other.line);
   finding.count = race.threads.threads();
   finding.buffer = race.buffer.name;
   finding.index = race.index;
   finding.notes = {
       say<"race.first(element, threads)">(race.buffer.element(race.index), finding.count),
-      describe_side(launch, race.earlier), describe_side(launch, race.later)};
+      describe_side(launch, race.earlier, two_files), describe_side(launch, race.later, two_files)};
   finding.nudge = nudge_for(race);
   return finding;
 }

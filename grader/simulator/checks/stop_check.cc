@@ -39,9 +39,9 @@ void explain_barrier(const machine::Program& program, const machine::StuckBarrie
   if (stuck.arrivals == stuck.expected_arrivals) {
     finding.message =
         say<"mbarrier.bytes(barrier, expected, arrived)">(name, stuck.expected_bytes, stuck.bytes);
-    finding.other_line = program.sites[stuck.announced_at].line;
-    finding.notes.insert(finding.notes.begin(),
-                         say<"mbarrier.announced(line)">(finding.other_line));
+    const machine::SourceLine& other = program.sites[stuck.announced_at];
+    if (other.file == finding.file) finding.other_line = other.line;
+    finding.notes.insert(finding.notes.begin(), say<"mbarrier.announced(line)">(other.line));
   } else {
     finding.message = say<"mbarrier.arrivals(barrier, expected, arrived)">(
         name, stuck.expected_arrivals, stuck.arrivals);

@@ -290,6 +290,15 @@ KERNEL(fewer_arrivals_than_expected) {
   wait(full, 0);  // error: timeout
 }
 
+// run 1 64
+KERNEL(arrival_behind_an_endless_loop) {
+  __shared__ uint64_t done;
+  init(done, 32);
+  if (TID < 32) return wait(done, 0);
+  for (int i = 1; i != 0; i += zeros[TID]) out[TID] = i;  // error: timeout
+  arrive(done);
+}
+
 // run 1 1
 KERNEL(copy_past_the_end) {
   __shared__ alignas(16) int tile[32];

@@ -289,15 +289,24 @@ void count_at_barrier(Warp& warp, unsigned lane, Address barrier, Operation oper
 }
 
 void blame_memory_barrier(const Cluster& cluster, uint64_t lately, Stop& stop) {
+  const Warp* busy = nullptr;
   for (const auto& block : cluster.blocks) {
     for (const auto& warp : block->warps) {
       const AsyncState* state = warp->async_if_any();
-      if (!state || !state->failed_wait || state->failed_wait->step <= lately) continue;
+      if (!state || !state->failed_wait || state->failed_wait->step <= lately) {
+        if (warp->running != 0 || warp->lanes_in(Path::State::kReady) != 0) busy = warp.get();
+        continue;
+      }
       const StuckBarrier stuck = describe(cluster, *state->failed_wait);
       if (stop.barrier && suspicion_of(stuck) <= suspicion_of(*stop.barrier)) continue;
       stop = {Stop::Cause::kEndlessWait, state->failed_wait->place, state->failed_wait->lanes};
       stop.barrier = stuck;
     }
+  }
+  // A barrier is not stuck while a warp that may yet arrive at it is still at work.
+  if (stop.barrier && busy && !busy->polled_this_turn) {
+    stop = {Stop::Cause::kEndlessLoop, busy->place,
+            busy->running != 0 ? busy->running : busy->live};
   }
 }
 
