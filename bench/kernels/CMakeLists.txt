@@ -63,6 +63,17 @@ if(EXISTS "${lesson_matmul}")
     COMPILE_DEFINITIONS launch_matmul=lesson_matmul)
 endif()
 
+add_executable(matmul_half_steps steps/matmul_half_steps.cu)
+target_include_directories(matmul_half_steps PRIVATE "${headers}")
+target_link_libraries(matmul_half_steps PRIVATE problems kernels)
+set(lesson_matmul_half "${CMAKE_CURRENT_SOURCE_DIR}/../../solutions/19-tensor-cores/kernel.cu")
+if(EXISTS "${lesson_matmul_half}")
+  target_sources(matmul_half_steps PRIVATE "${lesson_matmul_half}")
+  target_compile_definitions(matmul_half_steps PRIVATE WITH_LESSON_19)
+  set_source_files_properties("${lesson_matmul_half}" PROPERTIES
+    COMPILE_DEFINITIONS launch_matmul_half=lesson_matmul_half)
+endif()
+
 find_package(benchmark QUIET)
 if(benchmark_FOUND)
   add_executable(kernels_bench harness/kernels_bench.cu)
