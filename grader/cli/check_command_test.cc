@@ -4,6 +4,7 @@
 #include "results/scorecard.h"
 #include "support/text.h"
 #include "testing/catch.h"
+#include "testing/scoped.h"
 #include "testing/scratch_course.h"
 
 namespace warpschool::cli {
@@ -319,6 +320,18 @@ TEST_CASE("verify notices a lesson that does not grade as its author says") {
   CHECK_THAT(result.out, has_text("explain: `why_not` has no entry for p"));
   CHECK_THAT(result.out, has_text("the link to gone.py leads nowhere"));
   CHECK_THAT(result.out, has_text("the starter is out of date"));
+}
+
+TEST_CASE("on a card older than Hopper, a Hopper lesson keeps the simulator's mark") {
+  const ScratchCourse course({"22-tma"});
+  const testing::ScopedVariable driver("LD_LIBRARY_PATH", support::installed_path("mock-gpu"));
+  const Scorecard card =
+      results::scorecard_from_json(course.run("grader check 22 --solution --json").out);
+  CHECK(card.status == Status::kPassed);
+  CHECK(card.code.evidence == results::Evidence::kSimulator);
+  CHECK_FALSE(card.code.speed);
+  CHECK_THAT(support::join(card.code.notices, " "),
+             has_text("is sm_80, and this lesson needs sm_90a. The simulator's mark stands."));
 }
 
 TEST_CASE("verify judges a filling by its first error, unless its file has format 1") {

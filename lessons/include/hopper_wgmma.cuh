@@ -1,60 +1,21 @@
-// Hopper's matrix instruction (wgmma) on halves with float sums, and the way out for its results.
-// It needs sm_90a.
+// Hopper's matrix instruction (wgmma) on halves with float sums. It needs sm_90a.
 //
 // A warpgroup, four warps in a row, multiplies 64 x 16 of A by 16 x N of B. Each warp gets 16 rows
 // of the sums, N / 2 for each lane, laid out like those of N / 8 mma.sync side by side.
 #pragma once
 
-#include "hopper_tma.cuh"
+#include "hopper_panel.cuh"
 
 namespace hopper {
 
 constexpr int kGroupWarps = 4;
-constexpr int kGroupThreads = kGroupWarps * kWarpSize;
+constexpr int kGroupThreads = kGroupWarps * 32;
 constexpr int kGroupRows = 64;
 constexpr int kWarpRows = 16;
 
 // Through a shuffle, so that the compiler knows that the lanes agree. It then keeps what follows
 // from the index in uniform registers, where wgmma wants its descriptors.
-__device__ inline int warp_index() { return __shfl_sync(~0u, threadIdx.x / kWarpSize, 0); }
-
-// A whole warpgroup lowers its registers a thread to kCount, or waits until it can raise them.
-template <int kCount>
-__device__ void give_registers() {
-  asm volatile("setmaxnreg.dec.sync.aligned.u32 %0;" ::"n"(kCount));
-}
-
-template <int kCount>
-__device__ void take_registers() {
-  asm volatile("setmaxnreg.inc.sync.aligned.u32 %0;" ::"n"(kCount));
-}
-
-// Panels side by side.
-template <int kRows, int kCols>
-struct PanelTile {
-  static constexpr int kPanels = kCols / kPanelCols;
-  Panel<kRows> panels[kPanels];
-
-  // One thread starts the copies.
-  __device__ void load(const CUtensorMap& from, Corner at, Barrier& barrier) {
-#pragma unroll
-    for (int i = 0; i < kPanels; ++i) {
-      load_panel(panels[i], from, {at.matrix, at.row, at.col + i * kPanelCols}, barrier);
-    }
-  }
-
-  // Tells wgmma of the operand whose corner is (row, col), with `row` a multiple of 8. In units of
-  // 16 bytes: its address, the distance to the next panel, and to the next 8 rows. Then the
-  // swizzle.
-  __device__ uint64_t descriptor(unsigned row, unsigned col) const {
-    const unsigned start = shared_address(this) % (1 << 18) / 16;
-    const unsigned offset = ((col / kPanelCols * kRows + row) * kPanelCols + col % kPanelCols) / 8;
-    constexpr unsigned kToNextPanel = sizeof(Panel<kRows>) / 16;
-    constexpr uint64_t kToNextRows = sizeof(Panel<8>) / 16;
-    constexpr uint64_t kSwizzle128 = 1;
-    return (start + offset + (kToNextPanel << 16)) | kToNextRows << 32 | kSwizzle128 << 62;
-  }
-};
+__device__ inline int warp_index() { return __shfl_sync(~0u, threadIdx.x / 32, 0); }
 
 // Which way k runs in B's tile: along its rows, as in A's, or down its columns.
 enum Layout { kAlongRows, kDownColumns };
@@ -157,50 +118,5 @@ __device__ void wait_for_products(Registers&... finished) {
   asm volatile("wgmma.wait_group.sync.aligned %0;" ::"n"(kPending) : "memory");
   (pin(finished), ...);
 }
-
-// One warp's results, 16 x kCols, pass through here a panel at a time and leave by TMA. The warp
-// waits for no other, and goes on while they leave.
-template <int kCols>
-class Outbox {
- public:
-  static constexpr int kPanels = kCols / kPanelCols;
-
-  // Every lane calls this, for each panel in order. `first` is the corner of panel 0.
-  __device__ void send(const CUtensorMap& to, Corner first,
-                       const unsigned (&squares)[kCols / 16][4], int panel) {
-    const unsigned lane = threadIdx.x % kWarpSize;
-    Panel<kWarpRows>& buffer = buffers_[panel % kBuffers];
-    if (lane == 0) wait_for_stores<kBuffers - 1>();
-    __syncwarp();  // TMA has read what the buffer held.
-#pragma unroll
-    for (int i = 0; i < kPanelCols / 16; ++i) {
-      const unsigned(&square)[4] = squares[panel * kPanelCols / 16 + i];
-      const __half* row = &buffer.at[buffer.index(lane % 16, lane / 16 * 8) ^ i * 16];
-      asm volatile("stmatrix.sync.aligned.m8n8.x4.shared.b16 [%0], {%1, %2, %3, %4};" ::"r"(
-                       shared_address(row)),
-                   "r"(square[0]), "r"(square[1]), "r"(square[2]), "r"(square[3])
-                   : "memory");
-    }
-    fence_async_proxy();
-    __syncwarp();  // Every lane's part is there for TMA to read.
-    first.col += panel * kPanelCols;
-    if (lane == 0) store_panel(to, first, buffer);
-  }
-
-  __device__ void send_all(const CUtensorMap& to, Corner first,
-                           const unsigned (&squares)[kCols / 16][4]) {
-#pragma unroll
-    for (int panel = 0; panel < kPanels; ++panel) send(to, first, squares, panel);
-  }
-
-  // The warp's last call: shared memory must outlast the stores that read it.
-  __device__ void close() {
-    if (threadIdx.x % kWarpSize == 0) wait_for_stores<0>();
-  }
-
- private:
-  static constexpr int kBuffers = kPanels == 1 ? 1 : 2;
-  Panel<kWarpRows> buffers_[kBuffers];
-};
 
 }  // namespace hopper

@@ -20,9 +20,9 @@ inline Summary summarise(const Buffer<float>& x, size_t first, size_t count) {
 }
 
 // Elements lie within `spread` of `centre`, but the first `hidden` of each row are minus infinity.
-// `more` are the arguments of launch_softmax after `cols`.
-template <class... More>
-void check_softmax(Case& c, More... more) {
+// call(x, out) runs the student's code.
+template <class Call>
+void check_softmax(Case& c, Call call) {
   const size_t rows = c.integer("rows");
   const size_t cols = c.integer("cols");
   const double centre = c.has("centre") ? c.real("centre") : 0;
@@ -35,7 +35,7 @@ void check_softmax(Case& c, More... more) {
   const auto x = c.input("x", std::move(values), {.columns = cols});
   const auto out = c.output<float>("out", x.size(), {.columns = cols});
 
-  c.call("launch_softmax", x, out, rows, cols, more...);
+  call(x, out);
 
   std::vector<Summary> summaries(rows);
   c.expect(out, [&](size_t i) {

@@ -5,8 +5,8 @@
 // with 64 queries, starts the scores of one tile of keys together with the output of the tile
 // before, and does the softmax of the first while the second runs. The other consumers' products
 // fill the rest of that time.
-#include "hopper_wgmma.cuh"
 #include "tuned_attention.cuh"
+#include "tuned_hopper.cuh"
 #include "tuned_mma.cuh"
 
 namespace {

@@ -7,8 +7,8 @@
 // send off one tile's results while they multiply the next.
 #include <algorithm>
 
-#include "hopper_wgmma.cuh"
 #include "tuned_aligned.cuh"
+#include "tuned_hopper.cuh"
 #include "tuned_mma.cuh"
 
 namespace {
@@ -183,4 +183,10 @@ extern "C" void launch_matmul_wgmma(const __half* a, const __half* b, const __ha
   const AlignedMatrix<__half> aligned_c(c, m, n);
   const auto chosen = cost_of<Large>(m, n) <= cost_of<Small>(m, n) ? launch<Large> : launch<Small>;
   chosen(aligned_a, aligned_b, bias, aligned_c, m, n, std::max(k, 1));
+}
+
+// Lesson 23's entry.
+extern "C" void launch_matmul_hopper(const __half* a, const __half* b, __half* c, int m, int n,
+                                     int k) {
+  launch_matmul_wgmma(a, b, nullptr, c, m, n, k);
 }

@@ -156,6 +156,15 @@ TEST_CASE("ptx lists a lesson or a file, and says what stops it") {
   CHECK_THAT(wrong.out, has_text("wrong.cu:2"));
 }
 
+TEST_CASE("ptx tells Hopper's copies apart, in a lesson that names its architecture") {
+  const testing::ShellResult listed =
+      testing::run_shell("grader ptx 22 --solution", testing::source_dir());
+  CHECK_THAT(listed.out, has_text("TMA starts a copy to shared memory") &&
+                             has_text("TMA starts a copy from shared to global memory") &&
+                             has_text("tests whether a phase has ended") &&
+                             !has_text("from global to shared"));
+}
+
 TEST_CASE("without a GPU, bench and tune count and give no times") {
   const TestCourse course;
   const testing::ShellResult counted = course.run("bench 01 --backend sim --csv");
