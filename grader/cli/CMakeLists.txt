@@ -20,10 +20,23 @@ foreach(lesson IN LISTS lessons)
     ENVIRONMENT "GRADER_CACHE_DIR=${PROJECT_BINARY_DIR}/test-cache")
 endforeach()
 
+file(GLOB starters CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/lessons/*/starters/v1.py.in")
+foreach(starter IN LISTS starters)
+  string(REGEX REPLACE ".*/([^/]+)/starters/[^/]+$" "\\1" id "${starter}")
+  add_test(NAME "lesson in Triton: ${id}"
+    COMMAND grader verify ${id} --triton --course "${PROJECT_SOURCE_DIR}")
+  set_tests_properties("lesson in Triton: ${id}" PROPERTIES
+    LABELS triton TIMEOUT 900 COST 10 SKIP_REGULAR_EXPRESSION "no Python with Triton was found"
+    ENVIRONMENT "GRADER_CACHE_DIR=${PROJECT_BINARY_DIR}/test-cache")
+endforeach()
+
 foreach(script candidates.bash completion.bash completion.zsh)
   configure_file("completion/${script}"
     "${PROJECT_BINARY_DIR}/share/warpschool/completion/${script}" COPYONLY)
 endforeach()
 if(TARGET cli_browser_test)
   add_dependencies(cli_browser_test grader)
+endif()
+if(TARGET cli_triton_test)
+  add_dependencies(cli_triton_test grader)
 endif()

@@ -25,7 +25,8 @@ std::vector<course::RunRecord> records_of(const results::Sweep& sweep) {
 // Only times are kept, so that a run without a GPU never replaces one with.
 std::string save(const results::Sweep& sweep, const fs::path& state_dir) {
   course::add_run_records(state_dir, records_of(sweep));
-  fs::path path = tools::saved_sweep_path(state_dir, sweep.lesson);
+  fs::path path =
+      tools::saved_sweep_path(state_dir, sweep.lesson, results::language_of(sweep.file));
   support::write_file_atomically(path, report::sweep_to_json(sweep) + "\n");
   support::write_file_atomically(path.replace_extension(".csv"), report::sweep_csv(sweep));
   support::write_file_atomically(path.replace_extension(".svg"), report::sweep_svg(sweep));
@@ -71,8 +72,9 @@ const Registration kBench({
                 {"backend", "NAME", "auto (a GPU too, if there is one), sim or gpu"},
                 {"json", "", "Print one JSON object"},
                 {"csv", "", "Print CSV"}},
-    .examples = {"bench 02", "bench 02 --solution --csv"},
+    .examples = {"bench 02", "bench 02 --solution --csv", "bench 02 --triton"},
     .run = run,
+    .takes_language = true,
 });
 
 }  // namespace

@@ -20,7 +20,7 @@ results::Scorecard check_one(const course::Course& course, const std::string& id
   try {
     return study::check_lesson(course, course.lesson(id), choice, options);
   } catch (const support::ToolError& error) {
-    return {.lesson = id, .reason = error.what()};
+    return {.lesson = id, .language = course.paths(id).language, .reason = error.what()};
   }
 }
 
@@ -45,14 +45,16 @@ std::string next_step(const course::Course& course, const results::Scorecard& ca
     if (!lab || is_finished(course::Progress(course).standing(*lab))) return "";
     return fmt::format("  An optional lab follows: {} show {}\n", study::program_name(), *lab);
   }
+  const std::string exercise =
+      card.lesson + study::language_option(course, course.paths(card.lesson));
   if (!card.code_passed)
-    return fmt::format("  Stuck? {} hint {}\n", study::program_name(), card.lesson);
+    return fmt::format("  Stuck? {} hint {}\n", study::program_name(), exercise);
   return fmt::format("  The code passes. For the questions: {} quiz {}\n", study::program_name(),
-                     card.lesson);
+                     exercise);
 }
 
 ExitCode run(const Arguments& arguments) {
-  const course::Course course = course_of(arguments);
+  const course::Course course = learners_course(arguments);
   const study::WorkChoice choice = work_choice_of(arguments);
   const grading::CheckOptions options = check_options_of(arguments);
   std::vector<std::string> ids = lesson_ids_of(course, arguments);
@@ -61,6 +63,10 @@ ExitCode run(const Arguments& arguments) {
   if (ids.size() > 1 && (choice.kernel || choice.answers)) {
     throw support::UsageError("--file and --answers go with one lesson");
   }
+  if (std::ranges::any_of(ids, [&](const std::string& id) {
+        return course.paths(id).language == results::Language::kTriton;
+      }))
+    offer_triton(course, arguments);
   ExitCode worst = ExitCode::kPassed;
   size_t passed = 0;
   for (const std::string& id : ids) {
@@ -95,8 +101,10 @@ const Registration kCheck({
                 {"param", "NAME=N", "With --practice: run one case, of this size"},
                 {"show-hidden", "", "Explain hidden cases too, if this course has them"},
                 {"json", "", "Print one JSON object for each lesson"}},
-    .examples = {"check 01", "check --all --solution", "check 02 --practice --param n=5"},
+    .examples = {"check 01", "check 01 --triton", "check --all --solution",
+                 "check 02 --practice --param n=5"},
     .run = run,
+    .takes_language = true,
 });
 
 }  // namespace

@@ -307,7 +307,7 @@ TEST_CASE("verify notices a lesson that does not grade as its author says") {
   const ScratchCourse course;
   course.edit("solutions/01-fill/solution.toml", "only block 0 is right", "something else");
   course.edit("solutions/01-fill/keys.toml", "p = \"Threads start", "# p = \"Threads start");
-  course.edit("lessons/01-fill/README.md", "(triton_twin.py)", "(gone.py)");
+  course.edit("lessons/01-fill/README.md", "## Further reading", "## [Further reading](gone.py)");
   course.edit("solutions/01-fill/kernel.cu", "// Lesson 01", "// Lesson one");
   course.edit("lessons/01-fill/README.md", "| counting from 1 |", "| counting from 2 |");
   course.edit("lessons/01-fill/lesson.toml", "measure = \"span\"", "measure = \"launches\"");

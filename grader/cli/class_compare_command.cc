@@ -35,6 +35,17 @@ ExitCode run(const Arguments& arguments) {
       "  moss -l cc -d -b base/kernel.cpp submissions/*/kernel.cpp\n",
       support::shell_word(
           course::shown_path(classroom::write_for_detectors(folder, record, lesson))));
+  if (const course::Lesson triton =
+          course_of(arguments).in(results::Language::kTriton).lesson(lesson.id());
+      triton.is_triton() && record.has_triton_work()) {
+    fmt::print(
+        "\nFor the work in Triton, change to {} and run one of:\n"
+        "  java -jar jplag.jar -l python3 -bc base submissions\n"
+        "  dolos run -l python --ignore base/kernel.py submissions/*/kernel.py\n"
+        "  moss -l python -d -b base/kernel.py submissions/*/kernel.py\n",
+        support::shell_word(
+            course::shown_path(classroom::write_for_detectors(folder, record, triton))));
+  }
   return ExitCode::kPassed;
 }
 

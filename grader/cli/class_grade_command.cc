@@ -61,6 +61,7 @@ void apply_term_settings(const Arguments& arguments, const ClassFolder& folder,
 }
 
 void apply_settings(const Arguments& arguments, ClassRecord& record) {
+  record.language = only_language_of(arguments).value_or(record.language);
   if (const auto seed = arguments.integer("seed")) record.seed = static_cast<uint64_t>(*seed);
   if (const auto backend = arguments.value("backend")) {
     if (backend_of(arguments) == grading::Backend::kAuto)
@@ -80,8 +81,11 @@ void require_fit_machine(const Arguments& arguments, const course::Course& cours
                          const ClassFolder& folder, const ClassRecord& record,
                          std::vector<fs::path> secrets) {
   secrets.insert(secrets.end(), {folder.root(), course.root() / "solutions"});
-  if (!arguments.has("allow-uncontained"))
+  if (!arguments.has("allow-uncontained")) {
     classroom::require_containment(secrets, toolchain::find_toolkit(folder.cache_dir()).folders);
+    if (const auto python = classroom::python_for(folder, record))
+      classroom::require_containment(secrets, python->folders);
+  }
   if (record.backend == "gpu") gpu::require_card();
 }
 
@@ -159,6 +163,10 @@ ExitCode grade(const Arguments& arguments) {
   if (!arguments.has("slurm")) require_fit_machine(arguments, course, folder, record, {source});
   classroom::take_in(course, intake, folder, record);
   folder.save(record);
+  if (record.has_triton_work()) {
+    offer_triton(folder.cache_dir(), arguments);
+    if (!arguments.has("slurm")) require_fit_machine(arguments, course, folder, record, {source});
+  }
   grade_pending(arguments, course, folder, record);
   return print_summary(classroom::write_output(folder, record), folder);
 }
@@ -201,6 +209,9 @@ const Registration kGrade({
                 {"seed", "N", "Replace the secret seed"},
                 {"backend", "NAME", "sim (the default) or gpu"},
                 {"speed-weight", "P", "Add up to P points a lesson for the speed score"},
+                {"cuda", "", "Take only work in CUDA"},
+                {"triton", "", "Take only work in Triton, where a lesson has it"},
+                {"any-language", "", "Take either, and count the better (the default)"},
                 {"slurm", "", "Run as a Slurm job array"},
                 {"sbatch-flag", "F", "Pass F on to sbatch"},
                 kAllowUncontained},

@@ -48,6 +48,10 @@ const std::vector<Command>& all_commands() { return registry(); }
 
 std::vector<Option> options_of(const Command& command) {
   std::vector<Option> options = command.options;
+  if (command.takes_language) {
+    options.push_back({"triton", "", "Use the exercise in Triton"});
+    options.push_back({"cuda", "", "Use the exercise in CUDA"});
+  }
   options.push_back({"course", "DIR", "Use the course in DIR"});
   options.push_back({"yes", "", "Answer yes to every confirmation"});
   options.push_back({"help", "", "Show this help"});

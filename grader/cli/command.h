@@ -42,6 +42,7 @@ struct Command {
   std::vector<std::string> examples;  // Each without the program's name: "check 01".
   ExitCode (*run)(const Arguments&) = nullptr;
   bool passes_arguments_on = false;  // Otherwise what follows "--" is positional.
+  bool takes_language = false;       // It also takes --triton and --cuda.
 };
 
 // Each command's file defines one of these, at namespace scope.

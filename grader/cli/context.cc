@@ -26,9 +26,22 @@ results::Param param_in(const std::string& text) {
   return param;
 }
 
-std::string current_lesson(const course::Course& course) {
+std::vector<std::string> in_named_language(const course::Course& course,
+                                           std::vector<std::string> ids,
+                                           const Arguments& arguments) {
+  std::erase_if(ids,
+                [&](const std::string& id) { return !has_named_language(course, id, arguments); });
+  return ids;
+}
+
+std::string current_lesson(const course::Course& course, const Arguments& arguments) {
   if (course.lesson_ids().empty()) throw UsageError("this course has no lessons yet");
-  return course::Progress(course).first_unfinished().value_or(course.required_ids().back());
+  const std::vector<std::string> ids = in_named_language(course, course.required_ids(), arguments);
+  if (ids.empty()) throw UsageError("no lesson of this course has an exercise in Triton");
+  const course::Progress progress(course);
+  const auto open = std::ranges::find_if(
+      ids, [&](const std::string& id) { return !is_finished(progress.standing(id)); });
+  return open == ids.end() ? ids.back() : *open;
 }
 
 }  // namespace
@@ -37,21 +50,38 @@ course::Course course_of(const Arguments& arguments) {
   return course::Course::locate(arguments.value("course"));
 }
 
+course::Course learners_course(const Arguments& arguments) {
+  const course::Course course = course_of(arguments);
+  const std::optional<results::Language> named = named_language(arguments);
+  return course.in(named ? *named : course::chosen_language(course));
+}
+
+std::vector<std::string> all_lesson_ids(const course::Course& course, const Arguments& arguments) {
+  std::vector<std::string> ids = in_named_language(course, course.lesson_ids(), arguments);
+  if (ids.empty() && !course.lesson_ids().empty())
+    throw UsageError("no lesson of this course has an exercise in Triton");
+  return ids;
+}
+
 course::Lesson lesson_of(const course::Course& course, const Arguments& arguments) {
   if (arguments.words.size() > 1) {
     throw UsageError("name one lesson, not " + support::join(arguments.words, " and "));
   }
-  return course.lesson(arguments.words.empty() ? current_lesson(course) : arguments.words.front());
+  // To `quiz`, --all means every question.
+  Arguments one = arguments;
+  one.options.erase("all");
+  return course.lesson(lesson_ids_of(course, one).front());
 }
 
 std::vector<std::string> lesson_ids_of(const course::Course& course, const Arguments& arguments) {
   if (arguments.has("all")) {
     if (!arguments.words.empty()) throw UsageError("give --all or name lessons, not both");
-    return course.lesson_ids();
+    return all_lesson_ids(course, arguments);
   }
-  if (arguments.words.empty()) return {current_lesson(course)};
+  if (arguments.words.empty()) return {current_lesson(course, arguments)};
   std::vector<std::string> ids;
   for (const std::string& word : arguments.words) {
+    require_named_language(course, course.resolve(word), arguments);
     if (std::ranges::count(ids, course.resolve(word)) == 0) ids.push_back(course.resolve(word));
   }
   return ids;

@@ -15,7 +15,7 @@ void print_hint(size_t level, size_t levels, const std::string& text) {
 }
 
 ExitCode run(const Arguments& arguments) {
-  const course::Course course = course_of(arguments);
+  const course::Course course = learners_course(arguments);
   const course::Lesson lesson = lesson_of(course, arguments);
   std::vector<std::string> hints = lesson.hints;
   if (const std::optional<std::string> last = course::find_last_hint(lesson))
@@ -45,6 +45,7 @@ const Registration kHint({
     .summary = "Show the next hint",
     .examples = {"hint", "hint 02 --yes"},
     .run = run,
+    .takes_language = true,
 });
 
 }  // namespace

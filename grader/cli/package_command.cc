@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "cli/context.h"
 #include "support/errors.h"
 #include "support/text.h"
@@ -30,7 +32,9 @@ ExitCode package(const Arguments& arguments) {
   authoring::Assignment assignment{
       .lessons = arguments.words.empty() ? course.lesson_ids() : lesson_ids_of(course, arguments),
       .seed = classroom::secret_seed(),
-      .allow_uncontained = arguments.has("allow-uncontained")};
+      .allow_uncontained = arguments.has("allow-uncontained"),
+      .language = only_language_of(arguments).value_or(""),
+      .installs_triton = arguments.has("triton") || arguments.has("any-language")};
   if (assignment.lessons.empty()) throw UsageError("this course has no lessons yet");
   if (const auto seed = arguments.integer("seed")) assignment.seed = static_cast<uint64_t>(*seed);
   assignment.minutes = arguments.integer("minutes", 1).value_or(assignment.minutes);
@@ -55,6 +59,10 @@ ExitCode package(const Arguments& arguments) {
       "Its secret seed is {}: give that as --seed to package or grade the same cases again.\n",
       support::counted(assignment.lessons.size(), "lesson"), output.string(), points,
       assignment.seed);
+  const auto has_triton = [&](const std::string& id) { return course.exercises(id).size() > 1; };
+  if (!only_language_of(arguments) && std::ranges::any_of(assignment.lessons, has_triton))
+    fmt::print(
+        "Work in Triton will wait for you, ungraded. To grade it too, add --any-language.\n");
   return ExitCode::kPassed;
 }
 
@@ -73,6 +81,9 @@ const Registration kGradescope({
                 {"seed", "N", "Use this seed instead of a new secret one"},
                 {"minutes", "N", "The assignment's autograder timeout (10)"},
                 {"source", "DIR", "The checkout of warpschool to build there"},
+                {"any-language", "", "Install Triton there, and take either language"},
+                {"triton", "", "Install Triton there, and take only that"},
+                {"cuda", "", "Take only work in CUDA"},
                 {"allow-uncontained", "", "Grade even if there is no sandbox there"}},
     .examples = {"package gradescope 01 02 --output week1.zip"},
     .run = package,

@@ -1,10 +1,12 @@
 #include <fmt/format.h>
 
 #include "cli/context.h"
+#include "cli/names.h"
 #include "cli/tool_context.h"
 #include "grading/code_check.h"
 #include "report/listing_printer.h"
 #include "study/tools/listing.h"
+#include "study/tools/triton_listing.h"
 #include "support/errors.h"
 #include "support/text.h"
 
@@ -19,22 +21,28 @@ struct Target {
 
 bool names_a_file(const Arguments& arguments) {
   return arguments.words.size() == 1 &&
-         (arguments.words[0].ends_with(".cu") || fs::is_regular_file(arguments.words[0]));
+         (arguments.words[0].ends_with(".cu") || arguments.words[0].ends_with(".py") ||
+          fs::is_regular_file(arguments.words[0]));
 }
 
-Target lesson_target(const Arguments& arguments) {
-  const course::Course course = course_of(arguments);
-  const course::Lesson lesson = lesson_of(course, arguments);
-  const tools::Subject subject = arguments.has("solution")
-                                     ? tools::solution_subject(lesson)
-                                     : tools::file_subject(lesson.paths.kernel());
-  return {subject.source, grading::code_options(lesson), course.cache_dir()};
+tools::Subject subject_of(const course::Lesson& lesson, const Arguments& arguments) {
+  const study::WorkChoice choice = work_choice_of(arguments);
+  if (choice.solution) return tools::solution_subject(lesson);
+  return tools::file_subject(choice.kernel.value_or(lesson.paths.kernel()));
 }
 
 // A file may include its neighbours and, inside a course, the supplied headers.
 Target file_target(const Arguments& arguments, const fs::path& spare_cache) {
   if (arguments.has("solution")) throw support::UsageError("--solution goes with a lesson");
+  if (arguments.has("file")) throw support::UsageError("--file goes with a lesson");
   const fs::path file = fs::absolute(arguments.words.front());
+  if (results::language_of(file.string()) == results::Language::kTriton ||
+      arguments.has("triton")) {
+    throw support::UsageError(fmt::format(
+        "Triton compiles a kernel for the arguments of a launch, so name the lesson whose cases "
+        "launch it:\n{} ptx LESSON --file kernel.py",
+        study::program_name()));
+  }
   Target target{
       tools::file_subject(file).source, {.include_folders = {file.parent_path()}}, spare_cache};
   try {
@@ -53,7 +61,7 @@ void keep_kernels(std::vector<results::KernelListing>& kernels, const std::strin
   names.reserve(kernels.size());
   for (const results::KernelListing& kernel : kernels) names.push_back(kernel.name);
   std::erase_if(kernels, [&](const results::KernelListing& kernel) {
-    return kernel.name.find(part) == std::string::npos;
+    return (kernel.name + " " + kernel.settings).find(part) == std::string::npos;
   });
   if (!kernels.empty()) return;
   throw support::UsageError(
@@ -62,10 +70,51 @@ void keep_kernels(std::vector<results::KernelListing>& kernels, const std::strin
                                   support::join(names, ", ")));
 }
 
-ExitCode run(const Arguments& arguments) {
-  const support::ScratchFolder spare_cache;
-  Target target = names_a_file(arguments) ? file_target(arguments, spare_cache.path())
-                                          : lesson_target(arguments);
+void print_listing(const results::Listing& listing, const Arguments& arguments) {
+  fmt::print("{}", arguments.has("summary") ? report::listing_summary(listing)
+                                            : report::listing_text(listing, study::output_style()));
+}
+
+const target::Target* arch_numbered(int64_t capability) {
+  for (const char* const suffix : {"", "a"}) {
+    if (const target::Target* arch = target::find(fmt::format("sm_{}{}", capability, suffix)))
+      return arch;
+  }
+  throw support::UsageError(
+      "Triton compiles as the simulator launches, so --arch takes the number of one of " +
+      target::names());
+}
+
+ExitCode show_triton(const course::Course& course, course::Lesson lesson,
+                     const Arguments& arguments) {
+  if (arguments.has("sass"))
+    throw support::UsageError("--sass goes with CUDA; in Triton, see --stage");
+  if (const auto capability = arguments.integer("arch")) lesson.arch = arch_numbered(*capability);
+  tools::TritonListingRequest request{.cases = tools::cases_to_list(lesson, params_of(arguments))};
+  if (arguments.has("stage")) request.stages = tools::stages_named(names_in(arguments, "stage"));
+  const tools::Subject subject = subject_of(lesson, arguments);
+  offer_triton(course, arguments);
+  const toolchain::Toolchain toolchain(course.cache_dir());
+  const toolchain::Python python = toolchain::find_python(course.cache_dir());
+  tools::TritonListing found = tools::list_triton_kernels(
+      {.lesson = lesson, .toolchain = toolchain, .subject = subject, .python = python}, request);
+  if (!found.kernels.empty()) {
+    keep_kernels(found.kernels, arguments.value("kernel").value_or(""));
+    print_listing({subject.source.name, lesson.arch->capability, python.triton_version,
+                   found.kernels, "Triton"},
+                  arguments);
+  }
+  const bool is_empty = found.kernels.empty() && found.findings.empty();
+  fmt::print("{}", remarks_text(found.findings,
+                                is_empty ? std::vector<std::string>{"No case launched a kernel."}
+                                         : std::vector<std::string>(),
+                                subject.source));
+  return is_empty || !found.findings.empty() ? ExitCode::kNotPassed : ExitCode::kPassed;
+}
+
+ExitCode show_cuda(Target target, const Arguments& arguments) {
+  if (arguments.has("stage") || arguments.has("param"))
+    throw support::UsageError("--stage and --param go with Triton");
   const auto capability = arguments.integer("arch", gpu::kOldestCapability);
   if (capability) target.options.gpu = static_cast<int>(*capability);
   const toolchain::Toolchain toolchain(target.cache);
@@ -83,9 +132,21 @@ ExitCode run(const Arguments& arguments) {
     tools::add_sass(listing.kernels, tools::disassemble(toolchain.toolkit(), compiled.file),
                     target.source, compiled);
   }
-  fmt::print("{}", arguments.has("summary") ? report::listing_summary(listing)
-                                            : report::listing_text(listing, study::output_style()));
+  print_listing(listing, arguments);
   return ExitCode::kPassed;
+}
+
+ExitCode run(const Arguments& arguments) {
+  if (names_a_file(arguments)) {
+    const support::ScratchFolder spare_cache;
+    return show_cuda(file_target(arguments, spare_cache.path()), arguments);
+  }
+  const course::Course course = learners_course(arguments);
+  const course::Lesson lesson = lesson_of(course, arguments);
+  if (lesson.is_triton()) return show_triton(course, lesson, arguments);
+  return show_cuda(
+      {subject_of(lesson, arguments).source, grading::code_options(lesson), course.cache_dir()},
+      arguments);
 }
 
 const Registration kPtx({
@@ -94,12 +155,17 @@ const Registration kPtx({
     .words = "[LESSON | FILE]",
     .summary = "Show the instructions that each line of a kernel became",
     .options = {{"solution", "", "Show the lesson's solution instead"},
+                {"file", "F", "Show this kernel of the lesson instead"},
+                {"stage", "A,B", "In Triton: ttir, ttgir, llir, ptx (the default) or all"},
+                {"param", "NAME=N", "In Triton: compile for one case, of this size"},
                 {"sass", "", "Show the machine code too; needs nvdisasm or cuobjdump"},
-                {"kernel", "TEXT", "Only the kernels with this in their name"},
+                {"kernel", "TEXT", "Only the kernels with this in their name or settings"},
                 {"summary", "", "Only the widths, registers and spills"},
                 {"arch", "N", "Compile for sm_N instead of the simulated architecture"}},
-    .examples = {"ptx 09", "ptx 10 --summary", "ptx saxpy.cu --sass --arch 90"},
+    .examples = {"ptx 09", "ptx 10 --summary", "ptx 10 --triton --stage ttgir",
+                 "ptx saxpy.cu --sass --arch 90"},
     .run = run,
+    .takes_language = true,
 });
 
 }  // namespace

@@ -29,8 +29,9 @@ std::vector<Question> questions_of(const course::Lesson& lesson, const Arguments
 }
 
 ExitCode run(const Arguments& arguments) {
-  const course::Course course = course_of(arguments);
+  const course::Course course = learners_course(arguments);
   const course::Lesson lesson = lesson_of(course, arguments);
+  if (lesson.is_triton()) offer_triton(course, arguments);
   study::run_quiz(course, lesson, questions_of(lesson, arguments),
                   arguments.has("all") || arguments.has("question"));
   return ExitCode::kPassed;
@@ -44,6 +45,7 @@ const Registration kQuiz({
                 {"question", "ID", "Ask only this one"}},
     .examples = {"quiz", "quiz 02 --question q1", "quiz 01 < replies.txt"},
     .run = run,
+    .takes_language = true,
 });
 
 }  // namespace

@@ -7,18 +7,29 @@
 #include "report/terminal.h"
 #include "study/tools/bench.h"
 #include "study/tools/listing.h"
+#include "study/tools/triton_listing.h"
 #include "support/encoding.h"
 #include "support/errors.h"
 
 namespace warpschool::cli {
 namespace {
 
-// The check has just compiled the same library, so this comes from the cache.
+// In CUDA, the check has just compiled the same library, so this comes from the cache.
 std::vector<results::KernelListing> kernels_of(const course::Course& course,
                                                const course::Lesson& lesson,
                                                const results::Scorecard& card) {
   if (card.code.evidence == results::Evidence::kStatic) return {};
   const toolchain::Toolchain toolchain(course.cache_dir());
+  if (lesson.is_triton()) {
+    const tools::Workbench workbench{.lesson = lesson,
+                                     .toolchain = toolchain,
+                                     .subject = {grading::compiled_source(lesson, card)},
+                                     .python = grading::python_for(lesson, course.cache_dir())};
+    return tools::list_triton_kernels(
+               workbench,
+               {.cases = {card.code.shown_case}, .seed = card.seed, .shown_text = card.source})
+        .kernels;
+  }
   return tools::list_kernels(
       {card.file, card.source},
       toolchain.library(grading::compiled_source(lesson, card), grading::code_options(lesson))
@@ -26,7 +37,8 @@ std::vector<results::KernelListing> kernels_of(const course::Course& course,
 }
 
 void add_saved_sweep(const course::Course& course, report::RunDetails& run) {
-  const fs::path path = tools::saved_sweep_path(course.state_dir(), run.card.lesson);
+  const fs::path path =
+      tools::saved_sweep_path(course.state_dir(), run.card.lesson, run.card.language);
   try {
     if (const auto text = support::read_file_if_present(path)) {
       run.sweep = results::sweep_from_json(*text);
@@ -38,8 +50,9 @@ void add_saved_sweep(const course::Course& course, report::RunDetails& run) {
 }
 
 ExitCode run(const Arguments& arguments) {
-  const course::Course course = course_of(arguments);
+  const course::Course course = learners_course(arguments);
   const course::Lesson lesson = lesson_of(course, arguments);
+  if (lesson.is_triton()) offer_triton(course, arguments);
   grading::CheckOptions options = check_options_of(arguments);
   options.record_launches = true;
   report::RunDetails details{
@@ -47,7 +60,7 @@ ExitCode run(const Arguments& arguments) {
   details.kernels = kernels_of(course, lesson, details.card);
   add_saved_sweep(course, details);
 
-  const std::string name = lesson.id() + ".html";
+  const std::string name = lesson.id() + (lesson.is_triton() ? "-triton.html" : ".html");
   fs::path output = fs::absolute(
       arguments.value("output").value_or((course.state_dir() / "reports" / name).string()));
   if (fs::is_directory(output)) output /= name;
@@ -73,6 +86,7 @@ const Registration kReport({
                 {"param", "NAME=N", "With --practice: draw one case, of this size"}},
     .examples = {"report 01", "report 02 --practice --param n=300 --output tail.html"},
     .run = run,
+    .takes_language = true,
 });
 
 }  // namespace

@@ -27,7 +27,13 @@ std::vector<FreshFile> fresh_files(const course::Course& course, const course::L
     files.push_back(
         {lesson.paths.kernel(), course::load_starters(lesson).current.exercise_text(lesson.id())});
   }
-  if (only != "kernel") {
+  // The answers serve both languages, so starting one afresh must not undo the other.
+  const auto is_other_work = [&](const course::LessonPaths& paths) {
+    return paths.language != lesson.language() && course::has_work(course::load_lesson(paths));
+  };
+  if (only == "answers" ||
+      (!only && (!fs::exists(lesson.paths.answers()) ||
+                 std::ranges::none_of(course.exercises(lesson.id()), is_other_work)))) {
     files.push_back(
         {lesson.paths.answers(),
          course::with_answer_value(course::blank_answer_sheet(lesson), "", "", "student",
@@ -37,7 +43,7 @@ std::vector<FreshFile> fresh_files(const course::Course& course, const course::L
 }
 
 ExitCode run(const Arguments& arguments) {
-  const course::Course course = course_of(arguments);
+  const course::Course course = learners_course(arguments);
   const course::Lesson lesson = lesson_of(course, arguments);
   std::vector<FreshFile> files = fresh_files(course, lesson, arguments.value("only"));
   std::erase_if(files,
@@ -77,6 +83,7 @@ const Registration kReset({
     .options = {{"only", "PART", "Reset only the kernel or the answers"}},
     .examples = {"reset 01", "reset 01 --only kernel --yes"},
     .run = run,
+    .takes_language = true,
 });
 
 }  // namespace

@@ -21,8 +21,9 @@ std::string questions_text(const course::Course& course, const course::Lesson& l
           ? fmt::format("In a class, first run `{} id VALUE`: your id picks your numbers.",
                         study::program_name())
           : fmt::format("These are the numbers for the id {}.", support::printable(student)));
-  text += report::wrap(fmt::format("Answer with `{} quiz {}`, or in {}.", study::program_name(),
-                                   lesson.id(), course::shown_path(lesson.paths.answers())));
+  text += report::wrap(fmt::format("Answer with `{} quiz {}{}`, or in {}.", study::program_name(),
+                                   lesson.id(), study::language_option(course, lesson.paths),
+                                   course::shown_path(lesson.paths.answers())));
   for (const course::Question& question : lesson.questions) {
     const results::Params variant = course::variant_of(question, lesson.id(), student);
     text += "\n" + study::question_text(question, variant, style) +
@@ -33,7 +34,7 @@ std::string questions_text(const course::Course& course, const course::Lesson& l
 }
 
 ExitCode run(const Arguments& arguments) {
-  const course::Course course = course_of(arguments);
+  const course::Course course = learners_course(arguments);
   const course::Lesson lesson = lesson_of(course, arguments);
   const report::Style style = study::output_style();
   const std::string text =
@@ -51,6 +52,7 @@ const Registration kShow({
     .options = {{"questions", "", "Only the questions"}},
     .examples = {"show", "show 02 --questions"},
     .run = run,
+    .takes_language = true,
 });
 
 }  // namespace

@@ -17,14 +17,16 @@ std::string student_source(const course::Lesson& lesson) {
   const std::optional<std::string> bytes = course::read_work(lesson.paths.kernel());
   if (!bytes) return course::load_starters(lesson).current.source.plain();
   std::string source = course::decode_kernel(*bytes);
-  if (const size_t stamp = source.rfind("// Starter " + lesson.id()); stamp != std::string::npos) {
+  if (const size_t stamp =
+          source.rfind((lesson.is_triton() ? "# Starter " : "// Starter ") + lesson.id());
+      stamp != std::string::npos) {
     source.erase(stamp, source.find('\n', stamp) - stamp);
   }
   return source;
 }
 
 ExitCode run(const Arguments& arguments) {
-  const course::Course course = course_of(arguments);
+  const course::Course course = learners_course(arguments);
   const course::Lesson lesson = lesson_of(course, arguments);
   const std::optional<course::SolutionKernel> solution = course::find_solution_kernel(lesson);
   if (!solution) {
@@ -55,6 +57,7 @@ const Registration kSolution({
     .summary = "Show how the solution differs from your kernel",
     .examples = {"solution 01", "solution 01 --yes"},
     .run = run,
+    .takes_language = true,
 });
 
 }  // namespace

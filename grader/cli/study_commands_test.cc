@@ -209,7 +209,7 @@ TEST_CASE("the course's book has no dead link") {
       scratch.path());
   CHECK(book.exit_code == 0);
   CHECK(book.err.empty());
-  CHECK(fs::exists(scratch.path() / "site/lessons/01-fill/triton_twin.py.html"));
+  CHECK(fs::exists(scratch.path() / "site/bench/kernels/fill.cu.html"));
 }
 
 }  // namespace warpschool::cli

@@ -16,10 +16,11 @@ tools::Subject subject_of(const course::Lesson& lesson, const Arguments& argumen
 }  // namespace
 
 ToolContext::ToolContext(const Arguments& arguments)
-    : course_(course_of(arguments)),
+    : course_(learners_course(arguments)),
       lesson_(lesson_of(course_, arguments)),
       subject_(subject_of(lesson_, arguments)),
       toolchain_(course_.cache_dir()) {
+  if (lesson_.is_triton()) offer_triton(course_, arguments);
   const grading::Backend backend = backend_of(arguments);
   needs_gpu_ = backend == grading::Backend::kGpu;
   if (needs_gpu_) search_.card = gpu::require_card();
@@ -28,8 +29,12 @@ ToolContext::ToolContext(const Arguments& arguments)
 
 tools::Workbench ToolContext::workbench(const report::ProgressBar& bar) const {
   return {
-      lesson_, toolchain_, subject_, search_.card,
-      [&bar](size_t done, size_t total, const std::string& step) { bar.show(done, total, step); }};
+      lesson_,
+      toolchain_,
+      subject_,
+      search_.card,
+      [&bar](size_t done, size_t total, const std::string& step) { bar.show(done, total, step); },
+      grading::python_for(lesson_, course_.cache_dir())};
 }
 
 std::vector<std::string> ToolContext::notices() const {

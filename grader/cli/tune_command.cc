@@ -73,8 +73,9 @@ const Registration kTune({
                 {"param", "NAME=N", "Time at this size"},
                 {"fresh", "", "Time again, even if the answer is in the cache"},
                 {"json", "", "Print one JSON object"}},
-    .examples = {"tune 10", "tune 10 --param n=1048576"},
+    .examples = {"tune 10", "tune 10 --triton", "tune 10 --param n=1048576"},
     .run = run,
+    .takes_language = true,
 });
 
 }  // namespace

@@ -34,9 +34,19 @@ size_t verify_lesson(const course::Course& course, const std::string& id,
   const bool on_gpu = check_options_of(arguments).backend == grading::Backend::kGpu;
   fmt::print("{}\n", style.paint(Tone::kStrong, id));
   try {
+    // Files are quick to check, and need no Triton.
+    for (const course::LessonPaths& paths : course.exercises(id)) {
+      if (paths.language != named_language(arguments).value_or(paths.language)) continue;
+      const course::Lesson each = course::load_lesson(paths);
+      if (arguments.has("fix")) course::regenerate_exercise(each);
+      authoring::verify_files(each, [&](authoring::Verification result) {
+        const bool is_aside = paths.language != course.language();
+        if (is_aside)
+          result.subject = fmt::format("in {}: {}", title_of(paths.language), result.subject);
+        if (!is_aside || !result.problems.empty() || !result.warnings.empty()) show(result);
+      });
+    }
     const course::Lesson lesson = course.lesson(id);
-    if (arguments.has("fix")) course::regenerate_exercise(lesson);
-    authoring::verify_files(lesson, show);
     if (!arguments.has("quick")) {
       authoring::verify_code(lesson, course.cache_dir(),
                              on_gpu ? grading::Backend::kGpu : grading::Backend::kSimulator, show);
@@ -48,9 +58,13 @@ size_t verify_lesson(const course::Course& course, const std::string& id,
 }
 
 ExitCode run(const Arguments& arguments) {
-  const course::Course course = course_of(arguments);
-  const std::vector<std::string> ids =
-      arguments.words.empty() ? course.lesson_ids() : lesson_ids_of(course, arguments);
+  const course::Course course =
+      course_of(arguments).in(named_language(arguments).value_or(results::Language::kCuda));
+  if (!arguments.has("quick")) offer_triton(course, arguments);
+  if (!arguments.has("quick") && course.language() == results::Language::kTriton)
+    toolchain::find_python(course.cache_dir());  // Its absence is no lesson's fault.
+  const std::vector<std::string> ids = arguments.words.empty() ? all_lesson_ids(course, arguments)
+                                                               : lesson_ids_of(course, arguments);
   size_t sound = 0;
   for (const std::string& id : ids) sound += verify_lesson(course, id, arguments) == 0 ? 1 : 0;
   fmt::print("\n{} of {} verified.\n", sound, support::counted(ids.size(), "lesson"));
@@ -65,8 +79,9 @@ const Registration kVerify({
     .options = {{"fix", "", "First regenerate the starters from the solutions"},
                 {"quick", "", "Check the files only, and compile nothing"},
                 {"backend", "NAME", "sim (the default), or gpu to run on the card too"}},
-    .examples = {"verify", "verify saxpy --fix"},
+    .examples = {"verify", "verify saxpy --fix", "verify --triton"},
     .run = run,
+    .takes_language = true,
 });
 
 }  // namespace

@@ -12,10 +12,18 @@ ExitCode run_command(const std::string& name, const Arguments& arguments) {
 
 ExitCode run(const Arguments& arguments) {
   if (!study::is_interactive()) return run_command("check", arguments);
-  const course::Course course = course_of(arguments);
-  study::watch(course, lesson_of(course, arguments).id(), check_options_of(arguments),
+  const course::Course course = learners_course(arguments);
+  const std::string first = lesson_of(course, arguments).id();
+  offer_triton(course, arguments);
+  study::watch(course, first, check_options_of(arguments),
                [&](const std::string& name, const std::string& lesson_id) {
-                 run_command(name, {.words = {lesson_id}, .options = arguments.options});
+                 Arguments own{.words = {lesson_id}, .options = arguments.options};
+                 // `n` may have led to a lesson that is in CUDA only.
+                 if (name != "list" && course.paths(lesson_id).language != course.language()) {
+                   own.options.erase("triton");
+                   own.options["cuda"] = {""};
+                 }
+                 run_command(name, own);
                });
   return ExitCode::kPassed;
 }
@@ -30,6 +38,7 @@ const Registration kWatch({
                 {"param", "NAME=N", "With --practice: run one case, of this size"}},
     .examples = {"watch", "watch 05", "watch 02 --practice --param n=5"},
     .run = run,
+    .takes_language = true,
 });
 
 }  // namespace

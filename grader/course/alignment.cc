@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <limits>
 
+#include "course/python/statements.h"
+
 namespace warpschool::course {
 namespace {
 
@@ -36,6 +38,23 @@ std::vector<size_t> piece_ends(const Code& code) {
   return ends;
 }
 
+// Where the piece that an open slot could take at each token ends.
+class Pieces {
+ public:
+  explicit Pieces(const Code& code) : code_(code), balanced_(piece_ends(code)) {}
+
+  size_t end(const Slot& slot, size_t at) const {
+    if (at >= code_.size()) return kNowhere;
+    if (slot.takes == Slot::Takes::kStatements)
+      return python::begins_statement(code_, at) ? python::statement_end(code_, at) : kNowhere;
+    return python::is_layout(code_, at) ? kNowhere : balanced_[at];
+  }
+
+ private:
+  const Code& code_;
+  std::vector<size_t> balanced_;
+};
+
 enum class Move : uint8_t { kKeep, kFill, kLeave, kStray, kAdd, kAddRun, kRemove };
 
 struct Choice {
@@ -51,7 +70,7 @@ int64_t piece_cost(const Slot& slot, const Token& first) {
 
 // The best first move from every pair of a slot and a token, worked out from the end backwards.
 std::vector<std::vector<Choice>> best_moves(const std::vector<Slot>& slots, const Code& code,
-                                            const std::vector<size_t>& ends) {
+                                            const Pieces& pieces) {
   const size_t count = code.size();
   std::vector choices(slots.size() + 1, std::vector<Choice>(count + 1));
   std::vector<int64_t> cost(count + 1);
@@ -75,10 +94,10 @@ std::vector<std::vector<Choice>> best_moves(const std::vector<Slot>& slots, cons
       };
       if (here.is_open()) {
         const bool in_reach = !is_room || !code.balanced() || code.opener_around(at) == kNowhere;
-        if (at < count && ends[at] != kNowhere && in_reach)
-          consider(Move::kFill, cost[ends[at]] + piece_cost(here, code[at]));
+        if (const size_t end = pieces.end(here, at); end != kNowhere && in_reach)
+          consider(Move::kFill, cost[end] + piece_cost(here, code[at]));
         consider(Move::kLeave, later[at]);
-        if (at < count && !(is_room && code.balanced()))
+        if (at < count && here.takes == Slot::Takes::kTokens && !(is_room && code.balanced()))
           consider(Move::kStray, cost[at + 1] + (is_room ? kStrayInRoomCost : kStrayCost));
         continue;
       }
@@ -97,7 +116,8 @@ std::vector<std::vector<Choice>> best_moves(const std::vector<Slot>& slots, cons
 }
 
 bool ends_statement(const Slot& slot) {
-  return slot.kind == Slot::Kind::kRoom || is_among(slot.token.text, "; { }");
+  return slot.kind == Slot::Kind::kRoom || slot.takes == Slot::Takes::kStatements ||
+         is_among(slot.token.text, "; { }");
 }
 
 }  // namespace
@@ -112,8 +132,8 @@ const Span* guard_around(const std::vector<Slot>& slots, size_t slot) {
 }
 
 std::vector<Step> align(const std::vector<Slot>& slots, const Code& code) {
-  const std::vector<size_t> ends = piece_ends(code);
-  const std::vector<std::vector<Choice>> choices = best_moves(slots, code, ends);
+  const Pieces pieces(code);
+  const std::vector<std::vector<Choice>> choices = best_moves(slots, code, pieces);
   std::vector<Step> steps;
   for (size_t slot = 0, at = 0; slot < slots.size() || at < code.size();) {
     switch (choices[slot][at].move) {
@@ -121,7 +141,7 @@ std::vector<Step> align(const std::vector<Slot>& slots, const Code& code) {
         steps.push_back({Step::Kind::kKept, slot++, at++});
         break;
       case Move::kFill:
-        for (const size_t end = ends[at]; at < end; ++at)
+        for (const size_t end = pieces.end(slots[slot], at); at < end; ++at)
           steps.push_back({Step::Kind::kFilled, slot, at});
         break;
       case Move::kLeave:

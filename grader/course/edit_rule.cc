@@ -1,12 +1,16 @@
 #include "course/edit_rule.h"
 
 #include <algorithm>
+#include <functional>
 #include <span>
 #include <utility>
 
 #include "course/compiled_text.h"
 #include "course/odd_characters.h"
 #include "course/own_code.h"
+#include "course/python/marks.h"
+#include "course/python/own_code.h"
+#include "course/python/statements.h"
 #include "course/work_files.h"
 #include "results/say.h"
 #include "support/text.h"
@@ -33,6 +37,11 @@ bool is_blank(const Token& token) {
   return token.text.size() >= 3 && token.text.find_first_not_of('_') == std::string::npos;
 }
 
+bool is_layout(const Token& token) { return token.kind == Token::Kind::kLayout; }
+
+// What a language makes of the code that a student wrote in the open slots.
+using Judge = std::function<OwnCodeVerdict(const std::vector<Slot>&, const std::vector<Step>&)>;
+
 // Neighbouring additions and removals.
 struct Hunk {
   int line = 0;
@@ -45,6 +54,10 @@ struct Hunk {
     return std::ranges::all_of(added, is_brace) &&
            std::ranges::all_of(removed, [&](const Slot* slot) { return is_brace(&slot->token); });
   }
+  bool only_layout() const {
+    return std::ranges::all_of(added, [](const Token* token) { return is_layout(*token); }) &&
+           std::ranges::all_of(removed, [](const Slot* slot) { return is_layout(slot->token); });
+  }
   bool adds_directive() const {
     return std::ranges::any_of(
         added, [](const Token* token) { return token->kind == Token::Kind::kDirective; });
@@ -56,8 +69,9 @@ class Comparison {
   Comparison(std::vector<Slot> slots, const std::string& source, const Code& code)
       : source_(source), code_(code), slots_(std::move(slots)), steps_(align(slots_, code_)) {}
 
-  Edits edits(const GivenNames& given) const {
-    Edits edits{.compiled = compiled_text(code_.tokens())};
+  // `compiled` is the file as it was written, and stands unless the judge rewrites it.
+  Edits edits(const std::string& compiled, const Judge& judge) const {
+    Edits edits{.compiled = compiled};
     const auto removed = std::ranges::count(steps_, Step::Kind::kRemoved, &Step::kind);
     if (removed * 2 > std::ranges::count(slots_, Slot::Kind::kToken, &Slot::kind)) {
       edits.refused.push_back(refusal_at(1, say<"edit.other_file">()));
@@ -71,12 +85,16 @@ class Comparison {
     for (const Hunk& hunk : all) {
       // The braces of a deleted `if` go with it.
       const bool vetoed = hunk.guard != nullptr || (hunk.only_braces() && !edits.guards.empty());
-      if (!vetoed || hunk.adds_directive()) edits.refused.push_back(refusal(hunk));
+      if (vetoed && !hunk.adds_directive()) continue;
+      Finding finding = refusal(hunk);
+      // A block that was moved in or out differs at both of its ends.
+      if (!hunk.only_layout() || edits.refused.empty()) edits.refused.push_back(std::move(finding));
     }
     if (edits.refused.empty()) {
-      OwnCodeVerdict verdict = judge_own_code(slots_, code_, steps_, given);
+      OwnCodeVerdict verdict = judge(slots_, steps_);
       edits.refused = std::move(verdict.refused);
-      if (edits.refused.empty()) edits.compiled = compiled_text(verdict.tokens);
+      if (edits.refused.empty() && !verdict.tokens.empty())
+        edits.compiled = compiled_text(verdict.tokens);
     }
     return edits;
   }
@@ -89,9 +107,9 @@ class Comparison {
     if (step.kind != Step::Kind::kRemoved || step.slot == 0 || step.token == 0)
       return line_at(step.token);
     const Slot& previous = slots_[step.slot - 1];
-    const bool starts_statement = previous.kind == Slot::Kind::kRoom ||
-                                  is_among(previous.token.text, "; { }") ||
-                                  previous.token.kind == Token::Kind::kDirective;
+    const bool starts_statement =
+        previous.kind == Slot::Kind::kRoom || previous.takes == Slot::Takes::kStatements ||
+        is_among(previous.token.text, "; { }") || previous.token.kind == Token::Kind::kDirective;
     return line_at(starts_statement ? step.token : step.token - 1);
   }
 
@@ -112,7 +130,7 @@ class Comparison {
       if (slot.kind == Slot::Kind::kRoom && !inside.empty())
         added += (added.empty() ? "" : "\n") + text_of(inside);
       if (slot.kind != Slot::Kind::kHole) continue;
-      edits.fillings[slot.span->name] = inside.empty() ? "" : filling_of(inside);
+      edits.fillings[slot.span->name] = inside.empty() ? "" : filling_of(slot, inside);
       if (!added.empty()) edits.additions[slot.span->name] = std::exchange(added, "");
       if (inside.empty() && rest_is_intact && slot.needs_value) {
         edits.blanks.push_back(
@@ -146,7 +164,16 @@ class Comparison {
   }
 
   // A directive needs a line of its own, wherever the filling is put.
-  std::string filling_of(const std::vector<const Token*>& tokens) const {
+  std::string filling_of(const Slot& slot, const std::vector<const Token*>& tokens) const {
+    if (slot.takes != Slot::Takes::kTokens) {
+      const std::string text =
+          python::unindented(source_, tokens.front()->begin, tokens.back()->end);
+      // Parentheses around the whole value are no tokens, and lines inside them need them.
+      const bool goes_on = slot.takes == Slot::Takes::kExpression &&
+                           tokens.front()->line != tokens.back()->line &&
+                           is_layout(*(tokens.back() + 1));
+      return goes_on ? "(" + text + ")" : text;
+    }
     const auto edge = [](const Token* token) {
       return token->kind == Token::Kind::kDirective ? "\n" : "";
     };
@@ -161,12 +188,18 @@ class Comparison {
            !std::ranges::any_of(std::span(code_[step.token].parts).subspan(2), &Token::is_word);
   }
 
+  // In Python, `f(x, ______)` with an empty blank has a comma that is no token.
+  bool lacks_spare_comma(const Step& step) const {
+    return step.slot + 1 < slots_.size() && slots_[step.slot].token.text == "," &&
+           slots_[step.slot + 1].takes == Slot::Takes::kExpression && code_.is(step.token, ") ]");
+  }
+
   std::vector<Hunk> hunks() const {
     std::vector<Hunk> all;
     bool open = false;
     for (const Step& step : steps_) {
       const bool added = step.kind == Step::Kind::kAdded && !adds_unrolling(step);
-      const bool changed = added || step.kind == Step::Kind::kRemoved;
+      const bool changed = added || (step.kind == Step::Kind::kRemoved && !lacks_spare_comma(step));
       if (changed && !open && (all.empty() || all.back().line != line_of(step)))
         all.push_back({line_of(step)});
       open = changed;
@@ -188,7 +221,10 @@ class Comparison {
       edits.guards.push_back(refusal_at(hunk.line, message));
   }
 
-  Finding refusal(const Hunk& hunk) const {
+  Finding refusal(Hunk hunk) const {
+    if (hunk.only_layout()) return refusal_at(hunk.line, say<"python.layout">());
+    std::erase_if(hunk.added, [](const Token* token) { return is_layout(*token); });
+    std::erase_if(hunk.removed, [](const Slot* slot) { return is_layout(slot->token); });
     Finding finding = refusal_at(hunk.line, say<"edit.outside">());
     if (!hunk.removed.empty()) {
       const Slot& first = *hunk.removed.front();
@@ -219,7 +255,7 @@ std::vector<Finding> invalid_characters(const std::vector<Token>& tokens, const 
     for (const Token& token : whole.parts.empty() ? std::span(&whole, 1) : std::span(whole.parts)) {
       if (token.kind != Token::Kind::kInvalid || given.tokens.contains(token.text)) continue;
       if (std::exchange(previous_end, token.end) != token.begin && findings.size() < kMostRefusals)
-        findings.push_back(explain_invalid(token, source));
+        findings.push_back(explain_invalid(token, source, results::Language::kCuda));
     }
   }
   return findings;
@@ -238,6 +274,38 @@ void note_runaway_comment(const std::string& source, Finding& finding) {
   }
 }
 
+// With the blanks as they are marked or, if that explains the file better, as whole statements.
+Edits best_reading(const MarkedSource& starter, const std::string& source, const Code& code,
+                   const std::string& compiled, const Judge& judge) {
+  Edits edits = Comparison(slots_of(starter), source, code).edits(compiled, judge);
+  if (edits.follow_the_rule()) return edits;
+  Edits wider =
+      Comparison(slots_of(starter, Blanks::kAsStatements), source, code).edits(compiled, judge);
+  wider.rewritten = true;
+  if (wider.follow_the_rule()) return wider;
+  // In Python only the wider reading lets a blank have two statements, and so can say what is wrong
+  // with the second.
+  const size_t tie = starter.is_python() ? 1 : 0;
+  if (wider.refused.size() + wider.guards.size() <
+          edits.refused.size() + edits.guards.size() + tie &&
+      wider.guards.size() <= edits.guards.size() && wider.blanks.size() <= edits.blanks.size()) {
+    edits = std::move(wider);
+  }
+  if (edits.refused.size() > kMostRefusals) edits.refused.resize(kMostRefusals);
+  return edits;
+}
+
+Edits compare_python(const MarkedSource& starter, const std::string& source) {
+  const python::Lines lines = python::read_lines(source);
+  if (!lines.faults.empty()) return {.refused = lines.faults, .unreadable = true};
+  const Code code(python::statement_tokens(lines));
+  return best_reading(
+      starter, source, code, python::compiled_text(lines),
+      [&](const std::vector<Slot>& slots, const std::vector<Step>& steps) {
+        return OwnCodeVerdict{.refused = python::judge_own_code(slots, code, steps)};
+      });
+}
+
 }  // namespace
 
 Edits compare_with_starter(const MarkedSource& starter, const std::string& source,
@@ -246,21 +314,17 @@ Edits compare_with_starter(const MarkedSource& starter, const std::string& sourc
     return {.refused = {refusal_at(1, say<"edit.too_long(most)">(kMostKernelBytes))},
             .unreadable = true};
   }
+  if (starter.is_python()) return compare_python(starter, source);
   const GivenNames given(starter, include_dir);
   const Code code(code_tokens(source));
   if (auto invalid = invalid_characters(code.tokens(), source, given); !invalid.empty())
     return {.refused = std::move(invalid), .unreadable = true};
 
-  Edits edits = Comparison(slots_of(starter), source, code).edits(given);
+  Edits edits = best_reading(starter, source, code, compiled_text(code.tokens()),
+                             [&](const std::vector<Slot>& slots, const std::vector<Step>& steps) {
+                               return judge_own_code(slots, code, steps, given);
+                             });
   if (edits.follow_the_rule()) return edits;
-  Edits wider = Comparison(slots_of(starter, Blanks::kAsStatements), source, code).edits(given);
-  wider.rewritten = true;
-  if (wider.follow_the_rule()) return wider;
-  if (wider.refused.size() + wider.guards.size() < edits.refused.size() + edits.guards.size() &&
-      wider.guards.size() <= edits.guards.size() && wider.blanks.size() <= edits.blanks.size()) {
-    edits = std::move(wider);
-  }
-  if (edits.refused.size() > kMostRefusals) edits.refused.resize(kMostRefusals);
   note_runaway_comment(source, (edits.guards.empty() ? edits.refused : edits.guards).front());
   return edits;
 }

@@ -21,7 +21,8 @@ struct Edits {
   std::vector<results::Finding> guards;   // Each is a veto.
   std::vector<results::Finding> blanks;   // Not filled in yet.
   bool unbalanced = false;                // A bracket has no partner, and nvcc can say which.
-  bool unreadable = false;  // The file is too long, or has characters that are no C++.
+  bool unreadable =
+      false;  // The file is too long, or has characters or a layout that its language refuses.
 
   bool follow_the_rule() const { return refused.empty() && guards.empty(); }
 };

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 
+#include "course/python/marks.h"
 #include "course/tokens.h"
 #include "course/toml.h"
 #include "support/text.h"
@@ -19,18 +20,30 @@ bool is_mark(const Token& token) {
          token.text.ends_with("]*/");
 }
 
+// To Python they are no comments, so they are found by their text.
+std::vector<Token> marks_in_template(const std::string& text) {
+  std::vector<Token> marks;
+  for (size_t begin = 0, end = 0; (begin = text.find("/*[", end)) != std::string::npos;) {
+    end = std::min(text.find("]*/", begin), text.size() - 3) + 3;
+    const auto line = std::ranges::count(std::string_view(text).substr(0, begin), '\n') + 1;
+    marks.push_back({Token::Kind::kComment, text.substr(begin, end - begin), begin, end,
+                     static_cast<int>(line)});
+  }
+  return marks;
+}
+
 // The span that begins after this mark.
 Span span_after(const Token& mark, const std::string& file) {
   const std::vector<std::string> words =
       support::split(mark.text.substr(3, mark.text.size() - 6), ' ');
-  const auto* const kind = std::ranges::find(kKindNames, words[0]);
-  if (kind == kKindNames.end() || words.size() != (words[0] == "end" ? 1 : 2)) {
+  const std::optional<SpanKind> kind = span_kind_named(words[0]);
+  if (!kind || words.size() != (words[0] == "end" ? 1 : 2)) {
     throw FileError(file, mark.line,
                     fmt::format("unknown mark {}; write /*[blank NAME]*/, /*[repair NAME]*/, "
                                 "/*[guard NAME]*/ or /*[end]*/",
                                 mark.text));
   }
-  return {static_cast<SpanKind>(kind - kKindNames.begin()), words.size() > 1 ? words[1] : ""};
+  return {*kind, words.size() > 1 ? words[1] : ""};
 }
 
 // Spaces just inside the marks only set them apart, and are not part of the span.
@@ -42,11 +55,20 @@ std::string without_padding(std::string text) {
 
 }  // namespace
 
+std::optional<SpanKind> span_kind_named(std::string_view name) {
+  const auto* const kind = std::ranges::find(kKindNames, name);
+  if (kind == kKindNames.end()) return std::nullopt;
+  return static_cast<SpanKind>(kind - kKindNames.begin());
+}
+
 MarkedSource MarkedSource::parse(const std::string& text, const std::string& file) {
+  if (results::language_of(file) == results::Language::kTriton)
+    return python::parse_marks(text, file);
   MarkedSource source{{Span()}};
+  if (file.ends_with(".py.in")) source.language = results::Language::kTriton;
   size_t begin = 0;
   int opened_at = 0;
-  for (const Token& token : tokenize(text)) {
+  for (const Token& token : source.is_python() ? marks_in_template(text) : tokenize(text)) {
     if (!is_mark(token)) continue;
     const Span next = span_after(token, file);
     Span& open = source.spans.back();
@@ -98,10 +120,18 @@ std::string MarkedSource::with_marks() const {
   return text;
 }
 
-std::string MarkedSource::plain() const {
-  std::string text;
-  for (const Span& span : spans) text += span.text;
-  return text;
+std::string MarkedSource::plain() const { return support::join(placed_texts(), ""); }
+
+std::vector<std::string> MarkedSource::placed_texts() const {
+  std::vector<std::string> texts;
+  std::string before;
+  for (const Span& span : spans) {
+    texts.push_back(is_python() && span.kind != SpanKind::kGiven
+                        ? python::indented(span.text, python::indentation_at(before, before.size()))
+                        : span.text);
+    before += texts.back();
+  }
+  return texts;
 }
 
 }  // namespace warpschool::course

@@ -76,7 +76,7 @@ char32_t from_two_bytes(char32_t lead, char32_t second) {
   return lead;
 }
 
-Phrase describe(std::string_view rest) {
+Phrase describe(std::string_view rest, std::string_view language) {
   char32_t character = support::take_character(rest);
   if (!rest.empty()) character = from_two_bytes(character, support::take_character(rest));
   const auto code = static_cast<uint32_t>(character);
@@ -85,10 +85,11 @@ Phrase describe(std::string_view rest) {
   const std::string typed = utf8(character);
   const std::string ascii = ascii_for(character);
   if (ascii.empty()) return say<"character.unknown(typed, code)">(typed, code);
-  if (character >= 0xFF01) return say<"character.full_width(typed, ascii)">(typed, ascii);
+  if (character >= 0xFF01)
+    return say<"character.full_width(typed, ascii, language)">(typed, ascii, language);
   if (character >= 0x2018 && character <= 0x201F)
-    return say<"character.curly(typed, ascii)">(typed, ascii);
-  return say<"character.lookalike(typed, code, ascii)">(typed, code, ascii);
+    return say<"character.curly(typed, ascii, language)">(typed, ascii, language);
+  return say<"character.lookalike(typed, code, ascii, language)">(typed, code, ascii, language);
 }
 
 }  // namespace
@@ -97,7 +98,8 @@ bool is_odd_character(char32_t character) {
   return is_in(kSpaces, character) || is_in(kInvisible, character) || is_in(kSymbols, character);
 }
 
-results::Finding explain_invalid(const Token& token, std::string_view source) {
+results::Finding explain_invalid(const Token& token, std::string_view source,
+                                 results::Language language) {
   results::Finding finding{.kind = results::FindingKind::kCompileError, .line = token.line};
   const auto indent = static_cast<size_t>(token.column);
   for (auto before = source.substr(token.begin - indent, indent); !before.empty(); ++finding.column)
@@ -105,8 +107,10 @@ results::Finding explain_invalid(const Token& token, std::string_view source) {
   ++finding.column;
   finding.message = token.text.find_first_of("\"'") != std::string::npos
                         ? say<"character.open_quote">()
-                    : token.text.starts_with('#') ? say<"character.hash">()
-                                                  : describe(source.substr(token.begin));
+                    : token.text.starts_with('#')
+                        ? say<"character.hash">()
+                        : describe(source.substr(token.begin),
+                                   language == results::Language::kCuda ? "C++" : "Python");
   return finding;
 }
 

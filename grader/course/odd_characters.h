@@ -11,6 +11,7 @@ namespace warpschool::course {
 bool is_odd_character(char32_t character);
 
 // Says what an invalid token of `source` is, and what to type in its place.
-results::Finding explain_invalid(const Token& token, std::string_view source);
+results::Finding explain_invalid(const Token& token, std::string_view source,
+                                 results::Language language);
 
 }  // namespace warpschool::course

@@ -43,6 +43,10 @@ Json& entry_of(Json& json, Language language, const std::string& id) {
   return json[table_of(language)][id];
 }
 
+Language language_of(const Course& course, const std::string& id) {
+  return has_exercise({course.root(), id, course.language()}) ? course.language() : Language::kCuda;
+}
+
 Language language_in(const Json& settings) {
   return results::language_named(settings.value("language", "")).value_or(Language::kCuda);
 }
@@ -59,7 +63,7 @@ Progress::Progress(const Course& course) : course_(course) {
 }
 
 LessonProgress Progress::of(const std::string& id) const {
-  const auto table = lessons_.find(course_.paths(id).language);
+  const auto table = lessons_.find(language_of(course_, id));
   if (table == lessons_.end() || !table->second.contains(id)) return {};
   return table->second.at(id);
 }
@@ -95,7 +99,7 @@ void record_check(const Course& course, const results::Scorecard& card, const st
 
 void record_hints(const Course& course, const std::string& id, int hints) {
   update_state_file(path_of(course), kSchema, lessons_in, [&](Json& json) {
-    entry_of(json, course.paths(id).language, id)["hints"] = hints;
+    entry_of(json, language_of(course, id), id)["hints"] = hints;
   });
 }
 

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <set>
 
+#include "course/python/slots.h"
+
 namespace warpschool::course {
 namespace {
 
@@ -83,12 +85,16 @@ size_t widen(std::vector<Slot>& slots, const Code& code, size_t at, std::set<siz
 }  // namespace
 
 bool Slot::matches(const Token& other) const {
+  if ((other.kind == Token::Kind::kLayout) != (token.kind == Token::Kind::kLayout)) return false;
   return other.text == token.text || (!twins.empty() && std::ranges::count(twins, other.text) > 0);
 }
 
-Code given_code(const MarkedSource& starter) { return code_of(marked_slots(starter)); }
+Code given_code(const MarkedSource& starter) {
+  return starter.is_python() ? python::given_code(starter) : code_of(marked_slots(starter));
+}
 
 std::vector<Slot> slots_of(const MarkedSource& starter, Blanks blanks) {
+  if (starter.is_python()) return python::slots_of(starter, blanks);
   std::vector<Slot> marked = marked_slots(starter);
   sort_includes(marked);
   const Code code = code_of(marked);
@@ -114,6 +120,7 @@ std::vector<Slot> slots_of(const MarkedSource& starter, Blanks blanks) {
 }
 
 std::string with_additions(const MarkedSource& starter, const Fillings& additions) {
+  if (starter.is_python()) return python::with_additions(starter, additions);
   const std::vector<Slot> slots = marked_slots(starter);
   const std::set<size_t> boundaries = file_boundaries(code_of(slots));
   std::string text = starter.plain();

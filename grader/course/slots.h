@@ -17,6 +17,9 @@ struct Slot {
     kRoom,  // Between two declarations at file scope, for additions.
   };
 
+  // An open slot takes any balanced tokens in C++. In Python it takes one of the other two.
+  enum class Takes : uint8_t { kTokens, kExpression, kStatements };
+
   Kind kind = Kind::kToken;
   const Span* span = nullptr;      // Null for a room.
   Token token;                     // Its place is in the span.
@@ -24,6 +27,8 @@ struct Slot {
   bool is_outer_brace = false;     // Opens a function or a class at file scope.
   bool needs_value = false;        // A hole that cannot be empty.
   bool ends_statement = false;     // A hole after which given code begins a new statement.
+  Takes takes = Takes::kTokens;
+  std::vector<std::string> own_names;  // In Python: given names that are the hole's to assign.
 
   bool is_open() const { return kind != Kind::kToken; }
   bool is_guard() const { return span != nullptr && span->kind == SpanKind::kGuard; }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "course/language_tables.h"
 #include "course/slots.h"
 #include "course/toml_fields.h"
 #include "course/work_files.h"
@@ -18,7 +19,8 @@ Fillings fillings_in(const std::vector<TomlNode>& table, const MarkedSource& ker
   Fillings fillings;
   for (const TomlNode& filling : table) {
     if (!kernel.has_span(filling.key))
-      filling.fail(fmt::format("kernel.cu has no span named `{}`", filling.key));
+      filling.fail(
+          fmt::format("{} has no span named `{}`", kernel_file(kernel.language), filling.key));
     fillings[filling.key] = support::trim(filling.string());
   }
   return fillings;
@@ -33,7 +35,8 @@ Fillings additions_in(const TomlNode& node, const MarkedSource& kernel) {
   for (const TomlNode& addition : node.children) {
     const auto span = std::ranges::find(kernel.spans, addition.key, &Span::name);
     if (span == kernel.spans.end() || !span->editable())
-      addition.fail(fmt::format("kernel.cu has no blank or repair named `{}`", addition.key));
+      addition.fail(fmt::format("{} has no blank or repair named `{}`",
+                                kernel_file(kernel.language), addition.key));
   }
   return fillings_in(node.children, kernel);
 }
@@ -60,7 +63,8 @@ void apply_replacements(const TomlNode& table, const MarkedSource& kernel, Filli
       found = true;
     }
     if (!found)
-      table.at("replace").fail(fmt::format("no span of kernel.cu holds `{}`", texts[pair]));
+      table.at("replace").fail(
+          fmt::format("no span of {} holds `{}`", kernel_file(kernel.language), texts[pair]));
   }
 }
 
@@ -142,8 +146,9 @@ std::optional<Solution> load_solution(const Lesson& lesson) {
   const fs::path path = lesson.paths.solution_kernel();
   const std::optional<std::string> kernel = support::read_file_if_present(path);
   if (!kernel) return std::nullopt;
-  const TomlNode file = load_toml(lesson.paths.solution_notes());
+  TomlNode file = load_toml(lesson.paths.solution_notes());
   file.require_format(kFormat);
+  select_notes(file, lesson.language());
   file.allow_only({"format", "hint", "bugs", "model_answers", "wrong", "right", "plain"});
 
   Solution solution{MarkedSource::parse(decode_kernel(*kernel), path.string())};
@@ -151,7 +156,10 @@ std::optional<Solution> load_solution(const Lesson& lesson) {
     solution.kernel = unmarked_source(path);
     solution.lab_starter = unmarked_source(lesson.paths.lab_starter());
   } else if (std::ranges::none_of(solution.kernel.spans, &Span::editable)) {
-    throw FileError(path.string(), 1, "mark at least one span with /*[blank NAME]*/ ... /*[end]*/");
+    throw FileError(path.string(), 1,
+                    lesson.is_triton()
+                        ? "mark at least one span with a line `# [blank NAME]`"
+                        : "mark at least one span with /*[blank NAME]*/ ... /*[end]*/");
   }
   solution.is_strict = file.number_or("format", 1) >= 2;
   solution.hint = support::trim(file.string_or("hint"));

@@ -1,5 +1,6 @@
 #include "course/solution_branch.h"
 
+#include "course/language_tables.h"
 #include "course/marked_source.h"
 #include "course/toml.h"
 #include "course/work_files.h"
@@ -43,15 +44,17 @@ std::optional<FoundFile> find_file(const fs::path& root, const fs::path& file) {
 std::optional<SolutionKernel> find_solution_kernel(const Lesson& lesson) {
   const auto file = find_file(lesson.paths.root, lesson.paths.solution_kernel());
   if (!file) return std::nullopt;
-  return SolutionKernel{file->name,
-                        MarkedSource::parse(decode_kernel(file->bytes), file->name).plain()};
+  const std::string marked = decode_kernel(file->bytes);
+  const std::string plain = MarkedSource::parse(marked, file->name).plain();
+  return SolutionKernel{file->name, plain, lesson.is_triton() ? marked : plain};
 }
 
 std::optional<std::string> find_last_hint(const Lesson& lesson) {
   const auto file = find_file(lesson.paths.root, lesson.paths.solution_notes());
   if (!file) return std::nullopt;
-  const std::string hint =
-      parse_toml(support::decode_text(file->bytes), file->name).string_or("hint");
+  TomlNode notes = parse_toml(support::decode_text(file->bytes), file->name);
+  select_notes(notes, lesson.language());
+  const std::string hint = notes.string_or("hint");
   if (support::trim(hint).empty()) return std::nullopt;
   return std::string(support::trim(hint));
 }

@@ -12,7 +12,8 @@ namespace warpschool::course {
 struct SolutionKernel {
   std::string
       name;  // "solutions/01-fill/kernel.cu", after "origin/solutions:" if it is from there.
-  std::string text;  // Without the marks.
+  std::string text;    // Without the marks.
+  std::string marked;  // With the lines that the file has.
 };
 
 std::optional<SolutionKernel> find_solution_kernel(const Lesson& lesson);

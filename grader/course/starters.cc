@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "course/answers.h"
+#include "course/python/statements.h"
 #include "course/slots.h"
 #include "course/solution.h"
 #include "course/whole_file.h"
@@ -18,16 +19,16 @@ namespace warpschool::course {
 namespace {
 
 fs::path path_of(const Lesson& lesson, size_t version) {
-  return lesson.paths.starters_dir() / fmt::format("v{}.cu", version);
+  return lesson.paths.starters_dir() /
+         fmt::format("v{}.{}", version, lesson.is_triton() ? "py.in" : "cu");
 }
 
-std::string stamp_opening(const std::string& lesson_id) {
-  return fmt::format("// Starter {}, version ", lesson_id);
+std::string stamp_opening(const std::string& lesson_id, const MarkedSource& starter) {
+  return fmt::format("{} Starter {}, version ", starter.is_python() ? "#" : "//", lesson_id);
 }
 
 // 0 if there is no stamp.
-int64_t stamped_version(const std::string& source, const std::string& lesson_id) {
-  const std::string opening = stamp_opening(lesson_id);
+int64_t stamped_version(const std::string& source, const std::string& opening) {
   const size_t stamp = source.rfind(opening);
   if (stamp == std::string::npos) return 0;
   const size_t digits = stamp + opening.size();
@@ -40,9 +41,23 @@ bool has_editable(const MarkedSource& source, const std::string& name) {
       source.spans, [&](const Span& span) { return span.editable() && span.name == name; });
 }
 
+// Any function of the file that is no kernel may be an entry, and only its arguments' count tells.
+std::map<std::string, std::string> python_entries_of(const Code& code) {
+  std::map<std::string, std::string> entries;
+  for (size_t at = 0, before = kNowhere; at < code.size();
+       before = std::exchange(at, python::statement_end(code, at))) {
+    if (!code.is(at, "def") || code.is(before, "@")) continue;
+    std::string& arguments = entries[code[at + 1].text] = "(";
+    for (size_t next = at + 3; next < code.after(at + 2); next = code.after(next))
+      arguments += code.is(next, ",") ? "," : "";
+  }
+  return entries;
+}
+
 // The types of each `extern "C"` function, by its name.
 std::map<std::string, std::string> entries_of(const MarkedSource& starter) {
   const Code code = given_code(starter);
+  if (starter.is_python()) return python_entries_of(code);
   std::map<std::string, std::string> entries;
   for (size_t at = 0; at < code.size(); ++at) {
     if (!code.is(at, "\"C\"")) continue;
@@ -80,24 +95,24 @@ bool interchangeable(const MarkedSource& first, const MarkedSource& second) {
 }  // namespace
 
 std::string Starter::exercise_text(const std::string& lesson_id, const Fillings& additions) const {
-  return fmt::format("{}\n{}{}.\n", with_additions(source, additions), stamp_opening(lesson_id),
-                     version);
+  return fmt::format("{}{}{}{}.\n", with_additions(source, additions),
+                     source.is_python() ? "\n\n" : "\n", stamp_opening(lesson_id, source), version);
 }
 
 Edits Starters::compare(const Starter& starter, const std::string& source) const {
-  if (is_lab) return read_whole_file(source);
+  if (is_lab) return read_whole_file(source, paths.language);
   return compare_with_starter(starter.source, source, paths.include_dir());
 }
 
 const Starter& Starters::origin_of(const std::string& source) const {
-  const int64_t stamped = stamped_version(source, paths.id);
+  const int64_t stamped = stamped_version(source, stamp_opening(paths.id, current.source));
   if (older.empty() && stamped <= current.version) return current;
   if (is_lab && stamped <= current.version) {
     // The version of a lab matters only where the work still has an older one's entries.
     const auto origin = std::ranges::find(older, stamped, &Starter::version);
     const bool is_outdated = origin != older.end() && source.size() <= kMostKernelBytes &&
                              !entries_new_since(*origin).empty() &&
-                             !entries_new_since({0, {{{.text = source}}}}).empty();
+                             !entries_new_since({0, {{{.text = source}}, paths.language}}).empty();
     return is_outdated ? *origin : current;
   }
   std::vector<const Starter*> candidates = {&current};
@@ -174,14 +189,20 @@ Starters load_starters(const Lesson& lesson) {
   return starters;
 }
 
+bool has_work(const Lesson& lesson) {
+  const std::optional<std::string> kernel = read_work(lesson.paths.kernel());
+  return kernel && std::ranges::none_of(recorded_starters(lesson), [&](const Starter& starter) {
+           return starter.exercise_text(lesson.id()) == decode_kernel(*kernel);
+         });
+}
+
+void regenerate_exercises(const Course& course, const std::string& id) {
+  for (const LessonPaths& paths : course.exercises(id)) regenerate_exercise(load_lesson(paths));
+}
+
 void regenerate_exercise(const Lesson& lesson) {
   const Starters starters = load_starters(lesson);
-  const std::optional<std::string> kernel = read_work(lesson.paths.kernel());
-  const bool untouched =
-      !kernel || std::ranges::any_of(recorded_starters(lesson), [&](const Starter& starter) {
-        return starter.exercise_text(lesson.id()) == decode_kernel(*kernel);
-      });
-  if (untouched)
+  if (!has_work(lesson))
     support::write_file_atomically(lesson.paths.kernel(),
                                    starters.current.exercise_text(lesson.id()));
   support::write_file_atomically(path_of(lesson, static_cast<size_t>(starters.current.version)),

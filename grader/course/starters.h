@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "course/course.h"
 #include "course/edit_rule.h"
 #include "course/lesson.h"
 
@@ -17,7 +18,8 @@ struct Starter {
   std::string exercise_text(const std::string& lesson_id, const Fillings& additions = {}) const;
 };
 
-// Every published starter of a lesson, kept as lessons/ID/starters/v1.cu, v2.cu and so on.
+// Every published starter of a lesson, kept as lessons/ID/starters/v1.cu, v2.cu and so on, or as
+// v1.py.in.
 struct Starters {
   LessonPaths paths;
   Starter current;  // Derived from the solution, where there is one.
@@ -36,7 +38,7 @@ struct Starters {
 
   // The current starter's blanks and repairs that `starter` lacks.
   std::vector<std::string> spans_new_since(const Starter& starter) const;
-  // Its `extern "C"` functions that `starter` lacks, or has with other types.
+  // Its entries that `starter` lacks, or has with other types.
   std::vector<std::string> entries_new_since(const Starter& starter) const;
 };
 
@@ -45,5 +47,10 @@ Starters load_starters(const Lesson& lesson);
 // Records the current starter under lessons/, and writes the files under exercises/ that are
 // absent or untouched. A student's work is left as it is.
 void regenerate_exercise(const Lesson& lesson);
+// The same, in each language that the lesson has.
+void regenerate_exercises(const Course& course, const std::string& id);
+
+// Whether the exercise's kernel is there, and is no starter as it was handed out.
+bool has_work(const Lesson& lesson);
 
 }  // namespace warpschool::course

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "course/odd_characters.h"
+#include "course/python/statements.h"
 #include "support/encoding.h"
 
 namespace warpschool::course {
@@ -207,6 +208,11 @@ std::vector<Token> code_tokens(std::string_view source) {
   std::vector<Token> tokens = tokenize(source);
   std::erase_if(tokens, [](const Token& token) { return token.kind == Kind::kComment; });
   return tokens;
+}
+
+std::vector<Token> code_tokens(std::string_view source, results::Language language) {
+  return language == results::Language::kTriton ? python::statement_tokens(source)
+                                                : code_tokens(source);
 }
 
 }  // namespace warpschool::course

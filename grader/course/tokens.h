@@ -5,6 +5,8 @@
 #include <string_view>
 #include <vector>
 
+#include "results/language.h"
+
 namespace warpschool::course {
 
 struct Token {
@@ -16,6 +18,7 @@ struct Token {
     kDirective,
     kComment,
     kInvalid,  // A character that C++ has no use for, or a quote that is never closed.
+    kLayout,   // In Python: the end of a statement, or either end of a block.
   };
 
   Kind kind = Kind::kSymbol;
@@ -25,7 +28,7 @@ struct Token {
   int line = 0;
   int column = 0;            // The bytes before it on its line.
   bool spaced = true;        // White space or a comment comes before it.
-  std::vector<Token> parts;  // Of a directive, after its `#`.
+  std::vector<Token> parts;  // Of a directive, after its `#`; of an f-string, its code.
 
   bool is_word() const { return kind == Kind::kWord; }
   bool is_directive(std::string_view name) const { return !parts.empty() && parts[0].text == name; }
@@ -37,5 +40,7 @@ std::vector<Token> tokenize(std::string_view source);
 
 // Without the comments.
 std::vector<Token> code_tokens(std::string_view source);
+// For Python, they are those of python/statements.h.
+std::vector<Token> code_tokens(std::string_view source, results::Language language);
 
 }  // namespace warpschool::course

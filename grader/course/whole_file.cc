@@ -6,6 +6,7 @@
 #include "course/code.h"
 #include "course/compiled_text.h"
 #include "course/odd_characters.h"
+#include "course/python/lines.h"
 #include "course/work_files.h"
 #include "results/say.h"
 
@@ -27,7 +28,7 @@ std::vector<results::Finding> invalid_characters(const std::vector<Token>& token
     for (const Token& token : whole.parts.empty() ? std::span(&whole, 1) : std::span(whole.parts)) {
       if (token.kind != Token::Kind::kInvalid) continue;
       if (std::exchange(previous_end, token.end) != token.begin && findings.size() < kMostFindings)
-        findings.push_back(explain_invalid(token, source));
+        findings.push_back(explain_invalid(token, source, results::Language::kCuda));
     }
   }
   return findings;
@@ -35,12 +36,17 @@ std::vector<results::Finding> invalid_characters(const std::vector<Token>& token
 
 }  // namespace
 
-Edits read_whole_file(const std::string& source) {
+Edits read_whole_file(const std::string& source, results::Language language) {
   if (source.size() > kMostKernelBytes) {
     return {.refused = {{.kind = results::FindingKind::kCompileError,
                          .message = results::say<"edit.too_long(most)">(kMostKernelBytes),
                          .line = 1}},
             .unreadable = true};
+  }
+  if (language == results::Language::kTriton) {
+    const python::Lines lines = python::read_lines(source);
+    if (!lines.faults.empty()) return {.refused = lines.faults, .unreadable = true};
+    return {.compiled = python::compiled_text(lines)};
   }
   const std::vector<Token> tokens = code_tokens(source);
   if (auto invalid = invalid_characters(tokens, source); !invalid.empty())

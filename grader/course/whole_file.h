@@ -4,7 +4,9 @@
 
 namespace warpschool::course {
 
-// What stands for the edit rule in a lab: any file will do, if it is C++ text and not too long.
-Edits read_whole_file(const std::string& source);
+// What stands for the edit rule in a lab: any file will do, if it is text of its language and not
+// too long.
+Edits read_whole_file(const std::string& source,
+                      results::Language language = results::Language::kCuda);
 
 }  // namespace warpschool::course

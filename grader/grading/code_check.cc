@@ -18,23 +18,6 @@ namespace {
 using results::CodeReport;
 using results::Finding;
 
-std::vector<course::Case> cases_for(const course::Lesson& lesson, const CheckOptions& options) {
-  std::vector<course::Case> cases = lesson.cases(options.seed);
-  if (options.params.empty()) return cases;
-  const course::Case& first = cases.front();
-  for (const results::Param& param : options.params) {
-    if (!results::find_param(first.params, param.name)) {
-      throw support::UsageError(fmt::format("lesson {} has no param `{}`; its first case is {}",
-                                            lesson.id(), param.name,
-                                            results::to_string(first.params)));
-    }
-  }
-  return {{.row = first.row,
-           .debug = first.debug,
-           .params = results::merged(first.params, options.params),
-           .has_budgets = false}};
-}
-
 // A mistake in them may be quoted in its message, which a student could then read.
 std::optional<course::HiddenCases> hidden_cases_for(const course::Lesson& lesson,
                                                     const CheckOptions& options) try {
@@ -70,6 +53,28 @@ std::optional<Backend> backend_named(std::string_view name) {
   if (name == "auto") return Backend::kAuto;
   if (name == "sim") return Backend::kSimulator;
   return name == "gpu" ? std::optional(Backend::kGpu) : std::nullopt;
+}
+
+std::vector<course::Case> cases_for(const course::Lesson& lesson, const CheckOptions& options) {
+  std::vector<course::Case> cases = lesson.cases(options.seed);
+  if (options.params.empty()) return cases;
+  const course::Case& first = cases.front();
+  for (const results::Param& param : options.params) {
+    if (!results::find_param(first.params, param.name)) {
+      throw support::UsageError(fmt::format("lesson {} has no param `{}`; its first case is {}",
+                                            lesson.id(), param.name,
+                                            results::to_string(first.params)));
+    }
+  }
+  return {{.row = first.row,
+           .debug = first.debug,
+           .params = results::merged(first.params, options.params),
+           .has_budgets = false}};
+}
+
+std::optional<toolchain::Python> python_for(const course::Lesson& lesson,
+                                            const fs::path& cache_dir) {
+  return lesson.is_triton() ? std::optional(toolchain::find_python(cache_dir)) : std::nullopt;
 }
 
 bool passes_every_check(const CodeReport& code) {
@@ -114,24 +119,28 @@ fs::path finish_plugin(toolchain::Compilation& compilation) {
 CodeReport check_code(const course::Lesson& lesson, const toolchain::Toolchain& toolchain,
                       const toolchain::Source& source, const CheckOptions& options) {
   const std::vector<course::Case> cases = cases_for(lesson, options);
+  // Triton compiles each kernel as it is launched, so it has no headers and no library.
+  const std::optional<toolchain::Python> python = python_for(lesson, toolchain.cache_dir());
   toolchain::CodeOptions code = code_options(lesson);
   toolchain::Compilation plugin_build = start_plugin(lesson, toolchain);
   // First, because the headers that are worth banning take long to compile.
   const course::Bans bans = options.practice ? course::Bans() : lesson.bans;
   const std::optional<std::vector<Finding>> breaches =
-      banned_headers(bans, toolchain, source, code);
+      python ? std::vector<Finding>() : banned_headers(bans, toolchain, source, code);
   if (breaches && !breaches->empty()) return {.findings = *breaches};
   const std::optional<course::HiddenCases> hidden = hidden_cases_for(lesson, options);
-  toolchain::Compilation library_build = toolchain.split_library(source, code);
+  std::optional<toolchain::Compilation> library_build;
+  if (!python) library_build = toolchain.split_library(source, code);
   std::optional<toolchain::Compilation> debug_build;
   code.debug =
       std::ranges::any_of(cases, &course::Case::debug) ||
       (hidden && std::ranges::any_of(hidden->lesson.case_groups, &course::CaseGroup::debug));
   if (code.debug) debug_build = toolchain.ptx(source, code);
 
-  const toolchain::Compiled library = library_build.finish();
+  const toolchain::Compiled library =
+      library_build ? library_build->finish() : toolchain::Compiled();
   const fs::path plugin = finish_plugin(plugin_build);
-  if (!library.succeeded()) return {.findings = library.findings};
+  if (library_build && !library.succeeded()) return {.findings = library.findings};
   if (!breaches)
     throw support::ToolError("the compiler could not list the headers that the code includes");
 
@@ -140,7 +149,10 @@ CodeReport check_code(const course::Lesson& lesson, const toolchain::Toolchain& 
   if (debug_build) simulation.debug = debug_build->finish();
   simulation.applies_bans = !options.practice;
   simulation.stops_at_first_error = options.stop_at_first_error;
+  simulation.python = python;
   CodeReport report = simulate(simulation);
+  if (const auto notice = python ? python->notice() : std::nullopt)
+    report.notices.push_back(*notice);
   settle_bans(bans, report.findings);
   diagnose(simulation, report);
   if (hidden && !(options.stop_at_first_error && results::has_error(report.findings)))

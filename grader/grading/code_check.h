@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "course/lesson.h"
+#include "execution/toolchain/python.h"
 #include "execution/toolchain/toolchain.h"
 
 namespace warpschool::grading {
@@ -32,6 +33,14 @@ struct CheckOptions {
 // Compiles the source and runs the lesson's cases on it. Throws a ToolError if it cannot.
 results::CodeReport check_code(const course::Lesson& lesson, const toolchain::Toolchain& toolchain,
                                const toolchain::Source& source, const CheckOptions& options);
+
+// Those that a check with these options runs. Throws a UsageError for a param that they lack.
+std::vector<course::Case> cases_for(const course::Lesson& lesson, const CheckOptions& options);
+
+// The Python that runs a Triton exercise, and nothing for CUDA. Throws a ToolError if there is
+// none.
+std::optional<toolchain::Python> python_for(const course::Lesson& lesson,
+                                            const fs::path& cache_dir);
 
 // Whether there is no error, and every case passed.
 bool passes_every_check(const results::CodeReport& code);

@@ -55,7 +55,8 @@ CodeReport run_hidden(const course::HiddenCases& hidden, const toolchain::Toolch
                               .cases = hidden.lesson.cases(seed),
                               .seed = seed,
                               .debug = request.debug,
-                              .stops_at_first_error = request.stops_at_first_error};
+                              .stops_at_first_error = request.stops_at_first_error,
+                              .python = request.python};
   CodeReport run = simulate(own);
   settle_bans(hidden.lesson.bans, run.findings);
   if (diagnoses) diagnose(own, run);

@@ -27,6 +27,7 @@ course::Edits edits_of(const course::Starters& starters, const course::Starter& 
                        const Scorecard& card) {
   course::Edits edits = starters.compare(starter, card.source);
   if (!card.practice || edits.unreadable) return edits;
+  if (starter.source.is_python()) return {.compiled = edits.compiled, .blanks = edits.blanks};
   return {.compiled = course::with_printf(course::compiled_text(course::code_tokens(card.source))),
           .blanks = edits.blanks};
 }

@@ -29,6 +29,16 @@ std::vector<Finding> as_unsupported(std::vector<Finding> findings, FindingKind k
   return findings;
 }
 
+// Only ptxas knows these, and Triton's kernels do not otherwise go through it.
+bool reads_resources(const course::Lesson& lesson) {
+  const auto reads = [](const course::Formula& formula) {
+    return formula.text.find("registers") != std::string::npos ||
+           formula.text.find("spill_bytes") != std::string::npos;
+  };
+  return std::ranges::any_of(lesson.budgets, reads, &course::Budget::measure) ||
+         std::ranges::any_of(lesson.questions, reads, &course::Question::reading);
+}
+
 class Simulation {
  public:
   explicit Simulation(const SimulationRequest& request)
@@ -75,11 +85,25 @@ class Simulation {
     return !is_over() && (can_earn(test.row) || std::ranges::any_of(lesson.budgets, can_earn_here));
   }
 
+  std::unique_ptr<sessions::Session> open_session(const std::optional<std::string>& ptx) {
+    sessions::SimSessionOptions options = session_options(request_, ptx);
+    kernels_ = request_.library.kernels;
+    if (request_.python) {
+      options.on_kernel = [this, assembles = reads_resources(request_.lesson)](
+                              const sessions::TritonKernel& kernel) {
+        kernels_.push_back(assembles ? toolchain::assemble(*request_.python, kernel.ptx)
+                                     : toolchain::KernelResources());
+        kernels_.back().symbol = kernel.symbol;
+      };
+    }
+    return sessions::open_sim_session(options);
+  }
+
   CaseRun execute(const course::Case& test, const std::optional<std::string>& ptx,
                   Conditions conditions = {}) {
     if (!session_ || !session_->usable()) {
       session_.reset();
-      session_ = sessions::open_sim_session(session_options(request_, ptx));
+      session_ = open_session(ptx);
     }
     CaseRun run = run_case(plugin_, *session_,
                            {.params = test.params,
@@ -161,7 +185,7 @@ class Simulation {
   }
 
   void measure(const course::Case& test, results::Execution& execution) {
-    const Measures measures(execution, test.params, &request_.library.kernels);
+    const Measures measures(execution, test.params, &kernels_);
     for (const course::Budget& budget : request_.lesson.budgets) {
       if (!budget.applies_to(test)) continue;
       BudgetVerdict verdict = apply_budget(budget, execution, test.params, measures);
@@ -202,6 +226,7 @@ class Simulation {
   const SimulationRequest& request_;
   Plugin plugin_;
   FindingFold fold_;
+  std::vector<toolchain::KernelResources> kernels_;  // In Triton, those of the session so far.
   std::unique_ptr<sessions::Session> session_;
   results::CodeReport report_;
   RerunPlan plan_;
@@ -217,7 +242,7 @@ class Simulation {
 
 sessions::SimSessionOptions session_options(const SimulationRequest& request,
                                             const std::optional<std::string>& ptx) {
-  return {
+  sessions::SimSessionOptions options{
       .library = request.library.file,
       .source_name = request.source.name,
       .source_text = request.source.text,
@@ -227,6 +252,12 @@ sessions::SimSessionOptions session_options(const SimulationRequest& request,
       .record_accesses = request.record_launches,
       .banned_calls = request.applies_bans ? request.lesson.bans.calls : std::vector<std::string>(),
       .locates_leaks = request.lesson.is_lab};
+  if (request.python) {
+    options.replacement_ptx.reset();
+    options.python = request.python;
+    options.arch = request.lesson.arch;
+  }
+  return options;
 }
 
 results::CodeReport simulate(const SimulationRequest& request) {

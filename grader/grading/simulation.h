@@ -21,6 +21,7 @@ struct SimulationRequest {
   bool record_launches = false;              // Fills CodeReport::launches, with their accesses.
   bool applies_bans = true;
   bool stops_at_first_error = false;
+  std::optional<toolchain::Python> python{};  // For a source in Triton, which has no library.
 };
 
 // For the optimised code or, if it is given, for this PTX.

@@ -40,6 +40,10 @@ std::vector<Rival> rivals_of(const course::Lesson& lesson) {
   if (const auto solution = course::find_solution_kernel(lesson)) {
     rivals.push_back({"solution", {solution->name, solution->text}});
   }
+  if (lesson.is_triton()) {
+    if (const auto cuda = course::find_solution_kernel({.paths = {paths.root, paths.id}}))
+      rivals.push_back({"CUDA solution", {cuda->name, cuda->text}});
+  }
   const auto add_if_present = [&](const char* name, const fs::path& file) {
     if (const auto text = support::read_file_if_present(file)) {
       rivals.push_back({name, {file.lexically_relative(paths.root), *text}});
@@ -58,10 +62,7 @@ std::optional<Rival> reference_of(const course::Lesson& lesson) {
   return std::move(rivals.front());
 }
 
-toolchain::Compilation compile_for_card(const toolchain::Toolchain& toolchain,
-                                        const course::Lesson& lesson, const gpu::Card& card,
-                                        const toolchain::Source& source,
-                                        std::optional<int> max_registers) {
+void require_card_for(const course::Lesson& lesson, const gpu::Card& card) {
   if (!lesson.arch->runs_on(card.capability)) {
     throw gpu::CardUnavailable(fmt::format("the {} is sm_{}, and this lesson needs {}", card.name,
                                            card.capability, lesson.arch->name));
@@ -71,6 +72,13 @@ toolchain::Compilation compile_for_card(const toolchain::Toolchain& toolchain,
                                            card.name, card.capability,
                                            lesson.min_compute_capability));
   }
+}
+
+toolchain::Compilation compile_for_card(const toolchain::Toolchain& toolchain,
+                                        const course::Lesson& lesson, const gpu::Card& card,
+                                        const toolchain::Source& source,
+                                        std::optional<int> max_registers) {
+  require_card_for(lesson, card);
   toolchain::CodeOptions options = code_options(lesson);
   options.gpu = card.capability;
   options.max_registers = max_registers;

@@ -19,13 +19,17 @@ struct Rival {
   toolchain::Source source;
 };
 
-// Those of the three that this edition of the course has, in that order.
+// Those of the three that this edition of the course has, in that order. In Triton, the "CUDA
+// solution" follows the solution.
 std::vector<Rival> rivals_of(const course::Lesson& lesson);
 
 // The solution where it can be reached, else the library baseline.
 std::optional<Rival> reference_of(const course::Lesson& lesson);
 
-// A library that a GpuSession can load. Throws CardUnavailable if the lesson needs a newer card.
+// Throws CardUnavailable if the lesson needs a newer card.
+void require_card_for(const course::Lesson& lesson, const gpu::Card& card);
+
+// A library that a GpuSession can load. Throws as above.
 toolchain::Compilation compile_for_card(const toolchain::Toolchain& toolchain,
                                         const course::Lesson& lesson, const gpu::Card& card,
                                         const toolchain::Source& source,

@@ -69,7 +69,7 @@ std::string source_html(const Scorecard& card) {
   }
   std::string lines;
   int number = 0;
-  for (const CodeLine& line : highlight(card.source, "cuda")) {
+  for (const CodeLine& line : highlight(card.source, results::name_of(card.language))) {
     const std::string html =
         element("span", "faint", fmt::format("{:>3}  ", ++number)) + code_line_html(line);
     lines += (blamed.contains(number) ? element("mark", "", html) : html) + "\n";

@@ -38,7 +38,7 @@ constexpr std::array kLanguages{
              "__half2 ",
              " blockDim blockIdx gridDim threadIdx warpSize atomicAdd __shfl_down_sync __shfl_sync "
              "__shfl_xor_sync __syncthreads __syncwarp "},
-    Language{" python py ", "#", "@",
+    Language{" python py triton ", "#", "@",
              " False None True and as assert break class continue def elif else except for from "
              "if import in is lambda not or pass raise return try while with yield ",
              " bool float int str ", " @triton tl torch triton print range "},

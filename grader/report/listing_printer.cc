@@ -65,18 +65,30 @@ void add_summary(const KernelListing& kernel, TextTable& table) {
 
 std::string listing_summary(const results::Listing& listing) {
   TextTable table({"kernel", ">registers", ">spills", ">stack", ">shared", "loads", "stores"});
-  for (const KernelListing& kernel : listing.kernels) add_summary(kernel, table);
+  std::string settings;
+  for (const KernelListing& kernel : listing.kernels) {
+    add_summary(kernel, table);
+    if (!kernel.settings.empty())
+      settings += wrap(support::printable(kernel.settings), fmt::format("  {}: ", kernel.name));
+  }
   return fmt::format(
-      "{} (nvcc {}, sm_{})\n\n{}\n"
+      "{} ({} {}, sm_{})\n\n{}\n"
       "  Loads and stores are instructions in the PTX, with the bytes that each moves for one\n"
       "  thread. A tail or a branch that never runs counts too.\n",
-      support::printable(listing.file), listing.toolkit, listing.capability, table.text());
+      support::printable(listing.file), listing.compiler, listing.toolkit, listing.capability,
+      table.text() + (settings.empty() ? "" : "\n" + settings));
 }
 
 std::string listing_text(const results::Listing& listing, const Style& style) {
   std::string text;
   for (const KernelListing& kernel : listing.kernels) {
-    text += fmt::format("== {}: PTX\n{}\n", kernel.name, lines_text(kernel.ptx, style));
+    const std::string name =
+        kernel.name +
+        (kernel.settings.empty() ? "" : " with " + support::printable(kernel.settings));
+    for (const results::ListedStage& stage : kernel.stages)
+      text += fmt::format("== {}: {}\n{}\n", name, stage.name, lines_text(stage.lines, style));
+    if (!kernel.ptx.empty())
+      text += fmt::format("== {}: PTX\n{}\n", name, lines_text(kernel.ptx, style));
     if (kernel.sass.empty()) continue;
     text += fmt::format("== {}: SASS for sm_{}\n{}\n", kernel.name, listing.capability,
                         lines_text(kernel.sass, style));

@@ -84,7 +84,7 @@ std::string code_html(std::string_view line, std::string_view language) {
   return element("code", "", code_line_html(highlight(line, language).front()));
 }
 
-std::string listed_line_html(const results::ListedLine& line) {
+std::string listed_line_html(const results::ListedLine& line, std::string_view language) {
   std::string instructions;
   for (const results::ListedInstruction& instruction : line.instructions) {
     instructions += element("div", "",
@@ -93,7 +93,7 @@ std::string listed_line_html(const results::ListedLine& line) {
   }
   const std::string source = line.line == 0 ? ""
                                             : fmt::format(R"(<a href="#L{0}">{0}</a>)", line.line) +
-                                                  code_html(support::trim(line.source), "cuda");
+                                                  code_html(support::trim(line.source), language);
   return element("div", "pair",
                  element("div", "from", source) + element("div", "to", instructions)) +
          "\n";
@@ -102,6 +102,7 @@ std::string listed_line_html(const results::ListedLine& line) {
 std::string kernel_heading_html(const results::KernelListing& kernel) {
   std::string html = element("code", "", escape_html(kernel.name)) +
                      element("span", "chip", support::counted(kernel.registers, "register"));
+  if (!kernel.settings.empty()) html += element("span", "chip", escape_html(kernel.settings));
   if (kernel.shared_bytes > 0) {
     html += element("span", "chip", fmt::format("{} bytes shared", kernel.shared_bytes));
   }
@@ -123,7 +124,7 @@ std::string kernel_body_html(const results::KernelListing& kernel) {
     if (shown > kMostInstructions) {
       return html + element("p", "faint", prose_html("The `ptx` command lists the rest."));
     }
-    html += listed_line_html(line);
+    html += listed_line_html(line, kernel.settings.empty() ? "cuda" : "triton");
     shown += line.instructions.size();
   }
   return html;
@@ -132,7 +133,7 @@ std::string kernel_body_html(const results::KernelListing& kernel) {
 }  // namespace
 
 std::string annotated_source_html(const Scorecard& card) {
-  const std::vector<CodeLine> lines = highlight(card.source, "cuda");
+  const std::vector<CodeLine> lines = highlight(card.source, results::name_of(card.language));
   std::string elsewhere;
   std::map<int, std::string> findings;
   for (const Finding& finding : card.code.findings) {

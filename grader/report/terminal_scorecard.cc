@@ -183,7 +183,10 @@ std::string verdict_text(const Scorecard& card) {
 std::string render_scorecard(const Scorecard& card, const Style& style) {
   std::string text = render_findings(card, style) + render_output(card, style);
   text += fmt::format(
-      "{}  {}\n", style.paint(Tone::kStrong, card.lesson + ": " + card.title),
+      "{}  {}\n",
+      style.paint(Tone::kStrong,
+                  card.lesson + ": " + card.title +
+                      (card.language == results::Language::kTriton ? ", in Triton" : "")),
       style.paint(Tone::kFaint, fmt::format("evidence: {}", evidence_text(card.code.evidence))));
   const RowWidths widths = widths_of(card.rows);
   for (const results::RubricRow& row : card.rows) text += render_row(row, widths, style);

@@ -30,6 +30,12 @@ struct AccessCount {
   bool operator==(const AccessCount&) const = default;
 };
 
+// One of the forms that Triton's compiler goes through on its way to PTX.
+struct ListedStage {
+  std::string name;  // "TTGIR"
+  std::vector<ListedLine> lines;
+};
+
 struct KernelListing {
   std::string name;  // "add<4>"
   std::string symbol;
@@ -40,7 +46,9 @@ struct KernelListing {
   uint32_t spill_load_bytes = 0;
   std::vector<AccessCount> accesses;  // By space, loads before stores, the widest first.
   std::vector<ListedLine> ptx;
-  std::vector<ListedLine> sass;  // Empty unless it was asked for.
+  std::vector<ListedLine> sass;     // Empty unless it was asked for.
+  std::vector<ListedStage> stages;  // Likewise.
+  std::string settings;             // Of a Triton kernel: "BLOCK=256, num_warps=4".
 };
 
 // What the compiler made of one file.
@@ -49,6 +57,7 @@ struct Listing {
   int capability = 0;   // 80 is sm_80.
   std::string toolkit;  // "13.0.88"
   std::vector<KernelListing> kernels;
+  std::string compiler = "nvcc";  // Whose version `toolkit` is.
 };
 
 }  // namespace warpschool::results

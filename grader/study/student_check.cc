@@ -55,10 +55,11 @@ void carry_over_student_id(const course::Course& course, const course::Lesson& l
   }
 }
 
-std::string reproduce_command(const course::Lesson& lesson, const WorkChoice& choice,
-                              const grading::CheckOptions& options) {
+std::string reproduce_command(const course::Course& course, const course::Lesson& lesson,
+                              const WorkChoice& choice, const grading::CheckOptions& options) {
   std::string command =
       fmt::format("{} check {} --seed {}", program_name(), lesson.id(), options.seed);
+  if (!choice.kernel) command += language_option(course, lesson.paths);
   if (choice.solution) command += " --solution";
   if (choice.kernel) command += " --file " + shell_word(choice.kernel->string());
   if (choice.answers) command += " --answers " + shell_word(choice.answers->string());
@@ -99,16 +100,24 @@ fs::path back_up(const course::Course& course, const std::string& lesson_id, con
   return copy;
 }
 
+std::string language_option(const course::Course& course, const course::LessonPaths& paths) {
+  if (paths.language == results::Language::kTriton) return " --triton";
+  return course.in(course::chosen_language(course)).paths(paths.id).language == paths.language
+             ? ""
+             : " --cuda";
+}
+
 grading::NamedFile read_kernel(const course::Lesson& lesson, const WorkChoice& choice) {
   if (choice.kernel) return read_named(*choice.kernel, "");
   if (choice.solution) {
     const fs::path file = lesson.paths.solution_kernel();
     const auto published = fs::exists(file) ? std::nullopt : course::find_solution_kernel(lesson);
-    if (published) return {published->name, published->text};
+    if (published) return {published->name, published->marked};
     return read_named(file, ": this edition of the course has no solutions");
   }
   return read_named(lesson.paths.kernel(),
-                    fmt::format("; `{} reset {}` brings it back", program_name(), lesson.id()));
+                    fmt::format("; `{} reset {}{}` brings it back", program_name(), lesson.id(),
+                                language_option(course::Course(lesson.paths.root), lesson.paths)));
 }
 
 results::Scorecard check_lesson(const course::Course& course, const course::Lesson& lesson,
@@ -125,7 +134,7 @@ results::Scorecard check_lesson(const course::Course& course, const course::Less
   }
   results::Scorecard card = grading::grade(lesson, work, course.cache_dir(), options);
   if (own) keep_moved_work(course, lesson, card, work.kernel);
-  card.reproduce = reproduce_command(lesson, choice, options);
+  card.reproduce = reproduce_command(course, lesson, choice, options);
   record(course, work, own, card);
   return card;
 }

@@ -20,6 +20,10 @@ struct WorkChoice {
 // Copies a file into the state folder's backups before it is replaced, and says where.
 fs::path back_up(const course::Course& course, const std::string& lesson_id, const fs::path& file);
 
+// What a command line needs to name this exercise: " --triton", " --cuda", or nothing where the
+// language goes without saying.
+std::string language_option(const course::Course& course, const course::LessonPaths& paths);
+
 // Throws a UsageError that says what to do if the file is not there.
 grading::NamedFile read_kernel(const course::Lesson& lesson, const WorkChoice& choice);
 

@@ -8,25 +8,43 @@
 
 #include "course/answers.h"
 #include "course/run_records.h"
+#include "course/starters.h"
 #include "course/toml.h"
 #include "course/work_files.h"
 #include "results/json.h"
 #include "study/console.h"
+#include "study/student_check.h"
 #include "support/zip.h"
 
 namespace warpschool::study {
 
+std::vector<course::LessonPaths> exercises_to_submit(const course::Course& course,
+                                                     const std::string& id,
+                                                     bool only_that_language) {
+  std::vector<course::LessonPaths> worked = course.exercises(id);
+  if (only_that_language || worked.size() == 1) return {course.paths(id)};
+  std::erase_if(worked, [](const course::LessonPaths& paths) {
+    return !course::has_work(course::load_lesson(paths));
+  });
+  return worked.empty() ? std::vector{course.paths(id)} : worked;
+}
+
 std::string pack_submission(const course::Course& course, const std::vector<std::string>& ids,
-                            const std::string& student) {
+                            const std::string& student, bool only_that_language) {
   constexpr int kSchema = 1;
   const nlohmann::json manifest = {{"schema", kSchema}, {"student", student}, {"lessons", ids}};
   std::vector<support::ZipEntry> entries = {{"submission.json", results::dump(manifest, 2) + "\n"}};
   for (const std::string& id : ids) {
-    for (const fs::path& file : {course.paths(id).kernel(), course.paths(id).answers()}) {
+    std::vector<fs::path> files;
+    for (const course::LessonPaths& paths : exercises_to_submit(course, id, only_that_language))
+      files.push_back(paths.kernel());
+    files.push_back(course.paths(id).answers());
+    for (const fs::path& file : files) {
       const std::optional<std::string> bytes = course::read_work(file);
       if (!bytes) {
-        throw support::UsageError(fmt::format("there is no file {}; `{} reset {}` brings it back",
-                                              course::shown_path(file), program_name(), id));
+        throw support::UsageError(fmt::format("there is no file {}; `{} reset {}{}` brings it back",
+                                              course::shown_path(file), program_name(), id,
+                                              language_option(course, course.paths(id))));
       }
       if (bytes->size() > course::kMostWorkBytes) {
         throw support::UsageError(

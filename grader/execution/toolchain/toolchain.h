@@ -61,6 +61,7 @@ class Toolchain {
   explicit Toolchain(const fs::path& cache, Route route = default_route());
 
   const Toolkit& toolkit() const { return toolkit_; }
+  const fs::path& cache_dir() const { return cache_; }
 
   // A shared library with line information. For the simulator its CUDA symbols stay undefined,
   // for the process that loads it to supply.

@@ -33,6 +33,7 @@ std::span<const Wording> hopper_wordings();
 std::span<const Wording> runtime_wordings();
 std::span<const Wording> program_wordings();
 std::span<const Wording> edit_wordings();
+std::span<const Wording> python_edit_wordings();
 std::span<const Wording> lesson_wordings();
 std::span<const Wording> result_wordings();
 std::span<const Wording> diagnosis_wordings();

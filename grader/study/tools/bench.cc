@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <span>
 #include <utility>
 
 #include "support/errors.h"
@@ -60,14 +61,16 @@ class CardSweep {
     workbench_.progress(0, 1, "compiling for the GPU");
     std::vector<grading::Rival> rivals = grading::rivals_of(workbench_.lesson);
     std::erase_if(rivals, [&](const auto& rival) { return rival.name == sweep_.kernels.front(); });
-    const std::vector<fs::path> files = compile_kernels(rivals);
-    GpuSession session({.card = card_,
-                        .library = files.front(),
-                        .source_name = sweep_.file,
-                        .library_folders = grading::library_folders_for(
-                            workbench_.toolchain, workbench_.lesson, rivals)});
+    const std::vector<Entry> entries = compile_kernels(rivals);
+    gpu::GpuSessionOptions options = workbench_.card_options(card_, entries.front().library);
+    options.library_folders =
+        grading::library_folders_for(workbench_.toolchain, workbench_.lesson, rivals);
+    GpuSession session(std::move(options));
     std::vector<GpuSession::Library> libraries{GpuSession::kStudent};
-    for (size_t i = 1; i < files.size(); ++i) libraries.push_back(session.load(files[i]));
+    for (const Entry& entry : std::span(entries).subspan(1)) {
+      libraries.push_back(entry.library.empty() ? session.load_python(entry.source.text)
+                                                : session.load(entry.library));
+    }
     // The first entrant judges the others' outputs, so the student's code comes last.
     if (!workbench_.subject.is_solution) std::ranges::rotate(libraries, libraries.begin() + 1);
 
@@ -87,25 +90,36 @@ class CardSweep {
   }
 
  private:
+  // A kernel.py has no library.
+  struct Entry {
+    toolchain::Source source;
+    fs::path library;
+  };
+
   // A rival may need a library that this toolkit lacks. The others are timed without it.
-  std::vector<fs::path> compile_kernels(const std::vector<grading::Rival>& rivals) {
-    const auto compile = [this](const toolchain::Source& source) {
+  std::vector<Entry> compile_kernels(const std::vector<grading::Rival>& rivals) {
+    using Build = std::optional<toolchain::Compilation>;
+    const auto compile = [this](const toolchain::Source& source) -> Build {
+      if (results::language_of(source.name) == results::Language::kTriton) return std::nullopt;
       return grading::compile_for_card(workbench_.toolchain, workbench_.lesson, card_, source);
     };
-    std::vector<toolchain::Compilation> compilations;
-    compilations.push_back(compile(workbench_.subject.source));
-    for (const grading::Rival& rival : rivals) compilations.push_back(compile(rival.source));
-    std::vector<fs::path> files{grading::library_for_card(compilations.front().finish(), card_)};
+    const auto finish = [this](Build& build) {
+      return build ? grading::library_for_card(build->finish(), card_) : fs::path();
+    };
+    std::vector<Build> builds;
+    builds.push_back(compile(workbench_.subject.source));
+    for (const grading::Rival& rival : rivals) builds.push_back(compile(rival.source));
+    std::vector<Entry> entries = {{workbench_.subject.source, finish(builds.front())}};
     for (size_t i = 0; i < rivals.size(); ++i) {
       try {
-        files.push_back(grading::library_for_card(compilations[i + 1].finish(), card_));
+        entries.push_back({rivals[i].source, finish(builds[i + 1])});
         sweep_.kernels.push_back(rivals[i].name);
       } catch (const gpu::CardUnavailable& trouble) {
         sweep_.notices.push_back(
             fmt::format("The {} is left out: {}.", rivals[i].name, trouble.what()));
       }
     }
-    return files;
+    return entries;
   }
 
   static double time_empty_kernel(GpuSession& session) {
@@ -224,10 +238,11 @@ Sweep bench(const Workbench& workbench) {
               .file = workbench.subject.source.name,
               .kernels = {workbench.subject.is_solution ? "solution" : "yours"}};
   workbench.progress(0, 1, "compiling");
-  toolchain::Compilation compilation = workbench.compile_for_simulator();
+  std::optional<toolchain::Compilation> compilation;
+  if (!workbench.python) compilation = workbench.compile_for_simulator();
   const fs::path plugin = workbench.build_plugin();
-  const toolchain::Compiled compiled = compilation.finish();
-  if (compiled.succeeded()) {
+  const toolchain::Compiled compiled = compilation ? compilation->finish() : toolchain::Compiled();
+  if (!compilation || compiled.succeeded()) {
     sweep = results::sweep_from_json(grading::run_in_timing_worker([&] {
       measure(workbench, *lesson.timing, compiled.file, grading::Plugin(plugin), sweep);
       return results::sweep_data(sweep);
@@ -238,8 +253,10 @@ Sweep bench(const Workbench& workbench) {
   return sweep;
 }
 
-fs::path saved_sweep_path(const fs::path& state_dir, const std::string& lesson_id) {
-  return state_dir / "bench" / (lesson_id + ".json");
+fs::path saved_sweep_path(const fs::path& state_dir, const std::string& lesson_id,
+                          results::Language language) {
+  return state_dir / "bench" /
+         (lesson_id + (language == results::Language::kTriton ? "-triton.json" : ".json"));
 }
 
 }  // namespace warpschool::tools

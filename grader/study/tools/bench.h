@@ -13,6 +13,7 @@ results::Sweep bench(const Workbench& workbench);
 results::Params sweep_params(const course::TimingPlan& plan, uint64_t elements);
 
 // Where a lesson's latest sweep on a GPU is kept. The same name with .csv and .svg is beside it.
-fs::path saved_sweep_path(const fs::path& state_dir, const std::string& lesson_id);
+fs::path saved_sweep_path(const fs::path& state_dir, const std::string& lesson_id,
+                          results::Language language);
 
 }  // namespace warpschool::tools

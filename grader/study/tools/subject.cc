@@ -19,7 +19,7 @@ Subject file_subject(const fs::path& file) {
                                           name, course::kMostWorkBytes));
   }
   const std::string text = course::decode_kernel(support::read_file(file));
-  for (const course::Token& token : course::code_tokens(text)) {
+  for (const course::Token& token : course::code_tokens(text, results::language_of(name))) {
     if (token.text != course::kUnfilled) continue;
     throw support::UsageError(fmt::format("{}:{} still has a blank", name, token.line));
   }
@@ -29,7 +29,7 @@ Subject file_subject(const fs::path& file) {
 Subject solution_subject(const course::Lesson& lesson) {
   const std::optional<course::SolutionKernel> solution = course::find_solution_kernel(lesson);
   if (!solution) throw support::UsageError("this course has no solution for " + lesson.id());
-  return {.source = {solution->name, solution->text}, .is_solution = true};
+  return {.source = {solution->name, solution->marked}, .is_solution = true};
 }
 
 Subject exercise_or_solution(const course::Lesson& lesson) {

@@ -29,9 +29,10 @@ RegisterCap cap_of(const Params& config) {
   return cap > 0 ? RegisterCap(static_cast<int>(cap)) : std::nullopt;
 }
 
-// A build for each register cap, all compiled at once.
+// A build for each register cap, all compiled at once. Triton needs none.
 template <typename Compile>
-Builds build_all(const course::TuningPlan& plan, Compile compile) {
+Builds build_all(const Workbench& workbench, const course::TuningPlan& plan, Compile compile) {
+  if (workbench.python) return {};
   std::map<RegisterCap, toolchain::Compilation> compilations;
   for (const Params& config : plan.configs) {
     const RegisterCap cap = cap_of(config);
@@ -40,6 +41,11 @@ Builds build_all(const course::TuningPlan& plan, Compile compile) {
   Builds builds;
   for (auto& [cap, compilation] : compilations) builds.emplace(cap, compilation.finish());
   return builds;
+}
+
+const toolchain::Compiled& build_for(const Builds& builds, const Params& config) {
+  static const toolchain::Compiled kNone;
+  return builds.empty() ? kNone : builds.at(cap_of(config));
 }
 
 uint64_t work_of(const results::Launch& launch) {
@@ -55,14 +61,14 @@ class Search {
   void check_all(const Builds& builds) {
     for (const Params& config : plan_.configs) {
       report_step("checking", config);
-      check(builds.at(cap_of(config)).file, tuning_.trials.emplace_back(Trial{.config = config}));
+      check(build_for(builds, config).file, tuning_.trials.emplace_back(Trial{.config = config}));
     }
     add_resources(builds, workbench_.lesson.arch->multiprocessor);
   }
 
   void time_all(const gpu::Card& card, const course::TimingPlan& timing, const Params& params) {
     workbench_.progress(steps_, total_steps(), "compiling for the GPU");
-    const Builds builds = build_all(plan_, [&](RegisterCap cap) {
+    const Builds builds = build_all(workbench_, plan_, [&](RegisterCap cap) {
       return grading::compile_for_card(workbench_.toolchain, workbench_.lesson, card,
                                        workbench_.subject.source, cap);
     });
@@ -71,13 +77,16 @@ class Search {
     for (Trial& trial : tuning_.trials) {
       report_step("timing", trial.config);
       if (results::has_error(trial.findings)) continue;
-      const fs::path library = grading::library_for_card(builds.at(cap_of(trial.config)), card);
+      const fs::path library =
+          builds.empty() ? fs::path()
+                         : grading::library_for_card(build_for(builds, trial.config), card);
       if (std::exchange(loaded, library) != library || !session || !session->usable()) {
-        session.emplace(gpu::GpuSessionOptions{card, library, tuning_.file});
+        session.emplace(workbench_.card_options(card, library));
       }
       time(*session, timing, results::merged(params, trial.config), trial);
     }
     tuning_.gpu = card.name;
+    if (workbench_.python) return;  // Its registers stay those of the simulated architecture.
     tuning_.capability = card.capability;
     add_resources(builds, card.multiprocessor);
   }
@@ -91,7 +100,10 @@ class Search {
   }
 
   void check(const fs::path& library, Trial& trial) {
-    const std::unique_ptr<sessions::Session> session = workbench_.open_simulator(library);
+    std::map<std::string, std::string> triton_ptx;
+    const std::unique_ptr<sessions::Session> session = workbench_.open_simulator(
+        library,
+        [&](const sessions::TritonKernel& kernel) { triton_ptx[kernel.symbol] = kernel.ptx; });
     std::string& symbol = symbols_.emplace_back();
     uint64_t most_work = 0;
     for (const course::Case& test : workbench_.lesson.cases(course::kDefaultSeed)) {
@@ -112,19 +124,27 @@ class Search {
         return;
       }
     }
+    if (workbench_.python && triton_ptx.contains(symbol)) {
+      set_resources(toolchain::assemble(*workbench_.python, triton_ptx.at(symbol)),
+                    workbench_.lesson.arch->multiprocessor, trial);
+    }
+  }
+
+  static void set_resources(const toolchain::KernelResources& resources,
+                            const target::Multiprocessor& multiprocessor, Trial& trial) {
+    trial.registers = resources.registers;
+    trial.spill_bytes = resources.spill_store_bytes;
+    trial.occupancy =
+        target::occupancy_of({trial.threads, trial.registers, trial.shared_bytes}, multiprocessor);
   }
 
   void add_resources(const Builds& builds, const target::Multiprocessor& multiprocessor) {
     for (size_t i = 0; i < tuning_.trials.size(); ++i) {
       Trial& trial = tuning_.trials[i];
-      const auto& kernels = builds.at(cap_of(trial.config)).kernels;
+      const auto& kernels = build_for(builds, trial.config).kernels;
       const auto found =
           std::ranges::find(kernels, symbols_[i], &toolchain::KernelResources::symbol);
-      if (found == kernels.end()) continue;
-      trial.registers = found->registers;
-      trial.spill_bytes = found->spill_store_bytes;
-      trial.occupancy = target::occupancy_of({trial.threads, trial.registers, trial.shared_bytes},
-                                             multiprocessor);
+      if (found != kernels.end()) set_resources(*found, multiprocessor, trial);
     }
   }
 
@@ -190,12 +210,13 @@ std::string cache_key(const Workbench& workbench, const course::TuningPlan& plan
     return std::ranges::count(plan.key, param.name) > 0;
   });
   const std::optional<gpu::Card>& card = workbench.card;
-  return support::digest_of({results::to_string(key), card ? card->uuid : "",
-                             card ? std::to_string(card->driver_version) : "",
-                             workbench.subject.source.name, workbench.subject.source.text,
-                             builds.begin()->second.ptx, workbench.toolchain.toolkit().identity,
-                             support::read_file(workbench.lesson.paths.definition()),
-                             support::read_file(plugin)});
+  return support::digest_of(
+      {results::to_string(key), card ? card->uuid : "",
+       card ? std::to_string(card->driver_version) : "", workbench.subject.source.name,
+       workbench.subject.source.text,
+       workbench.python ? workbench.python->triton_version : builds.begin()->second.ptx,
+       workbench.toolchain.toolkit().identity,
+       support::read_file(workbench.lesson.paths.definition()), support::read_file(plugin)});
 }
 
 std::optional<Tuning> read_cached(const fs::path& path) {
@@ -270,8 +291,8 @@ Tuning tune(const Workbench& workbench, const TuneOptions& options) {
                 .size = results::to_string(params)};
 
   workbench.progress(0, 1, "compiling");
-  const Builds builds =
-      build_all(plan, [&](RegisterCap cap) { return workbench.compile_for_simulator(cap); });
+  const Builds builds = build_all(
+      workbench, plan, [&](RegisterCap cap) { return workbench.compile_for_simulator(cap); });
   for (const auto& [cap, compiled] : builds) {
     if (compiled.succeeded()) continue;
     tuning.findings = compiled.findings;

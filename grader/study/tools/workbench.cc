@@ -16,10 +16,24 @@ fs::path Workbench::build_plugin() const {
   return grading::finish_plugin(compilation);
 }
 
-std::unique_ptr<sessions::Session> Workbench::open_simulator(const fs::path& library) const {
+std::unique_ptr<sessions::Session> Workbench::open_simulator(const fs::path& library,
+                                                             KernelSink on_kernel) const {
   return sessions::open_sim_session({.library = library,
                                      .source_name = subject.source.name,
-                                     .instruction_limit = lesson.instruction_limit});
+                                     .source_text = python ? subject.source.text : "",
+                                     .instruction_limit = lesson.instruction_limit,
+                                     .python = python,
+                                     .arch = lesson.arch,
+                                     .on_kernel = std::move(on_kernel)});
+}
+
+gpu::GpuSessionOptions Workbench::card_options(const gpu::Card& on, const fs::path& library) const {
+  grading::require_card_for(lesson, on);
+  return {.card = on,
+          .library = library,
+          .source_name = subject.source.name,
+          .python = python,
+          .source_text = subject.source.text};
 }
 
 results::Rate rate_of(const std::vector<double>& samples_ms, const grading::Workload& workload,

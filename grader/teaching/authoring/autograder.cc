@@ -19,7 +19,8 @@
 
 namespace warpschool::authoring {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Assignment, lessons, seed, minutes, allow_uncontained)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Assignment, lessons, seed, minutes,
+                                                allow_uncontained, language, installs_triton)
 
 namespace {
 
@@ -77,10 +78,15 @@ std::string autograder_zip(const course::Course& course, const Assignment& assig
   entries.push_back({"private/assignment.json", settings.dump(2), false, 0600});
   // With every lesson known, a file of another week's is not mistaken for this week's.
   add_files(course.root(), "lessons", "private/course", 0600, entries);
+  std::string in_triton;
   for (const std::string& id : assignment.lessons) {
-    require_gradable(course.lesson(id));
+    for (const course::LessonPaths& paths : course.exercises(id)) {
+      require_gradable(course::load_lesson(paths));
+      if (paths.language == results::Language::kTriton) in_triton += id + "\n";
+    }
     add_files(course.root(), fs::path("solutions") / id, "private/course", 0600, entries);
   }
+  entries.push_back({"triton-lessons", assignment.installs_triton ? in_triton : ""});
 
   add_files(checkout, "grade", "warpschool", 0755, entries);
   for (const char* part : kGraderSources) add_files(checkout, part, "warpschool", 0644, entries);
@@ -103,7 +109,11 @@ void autograde(const fs::path& root) {
   if (!assignment.allow_uncontained)
     classroom::require_containment({secrets}, toolchain::find_toolkit(folder.cache_dir()).folders);
   classroom::ClassRecord record{assignment.seed};
+  record.language = assignment.language;
   classroom::take_in(course, intake, folder, record);
+  if (const auto python = classroom::python_for(folder, record);
+      python && !assignment.allow_uncontained)
+    classroom::require_containment({secrets}, python->folders);
 
   const std::string metadata =
       support::read_file_if_present(root / "submission_metadata.json").value_or("");

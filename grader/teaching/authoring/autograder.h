@@ -14,6 +14,8 @@ struct Assignment {
   uint64_t seed = 0;
   int64_t minutes = 10;  // After which Gradescope kills a run.
   bool allow_uncontained = false;
+  std::string language;  // The name of the only one that is taken. Empty if any is.
+  bool installs_triton = false;
 };
 
 // `checkout` holds the grader's sources, which the zip's setup.sh builds.

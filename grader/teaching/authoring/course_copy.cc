@@ -40,7 +40,7 @@ void lay_out(const fs::path& source, const fs::path& folder,
   for (const char* part : kGraderSources) copy_part(*checkout, folder, part);
   for (const char* part : {"grade", ".gitignore"}) copy_part(*checkout, folder, part);
   const course::Course course(folder);
-  for (const std::string& id : course.lesson_ids()) course::regenerate_exercise(course.lesson(id));
+  for (const std::string& id : course.lesson_ids()) course::regenerate_exercises(course, id);
 }
 
 // ./grade then takes this grader for its own build, until the sources change or the link breaks.

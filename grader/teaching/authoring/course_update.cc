@@ -55,7 +55,7 @@ class Updater {
     fs::remove_all(update_.newer_copies);
     for (const auto& [name, files] : units()) update_unit(name, files);
     const course::Course course(target_);
-    for (const std::string& id : taken_lessons_) course::regenerate_exercise(course.lesson(id));
+    for (const std::string& id : taken_lessons_) course::regenerate_exercises(course, id);
     save_release_files(target_, record_);
     return update_;
   }

@@ -117,7 +117,7 @@ std::set<std::string> cut_to_edition(const course::Course& copy, const Edition& 
       gone.insert(gone.end(), {paths.lesson_dir(), paths.exercise_dir()});
       continue;
     }
-    course::regenerate_exercise(course::load_lesson(paths));
+    course::regenerate_exercises(copy, id);
     if (edition.has_solution(id)) {
       kept.push_back(paths.solution_dir());
     } else if (!edition.has_keys(id)) {

@@ -112,10 +112,9 @@ void add_hidden_tests(const Scorecard& card, const std::vector<classroom::OpenIt
 Test ungraded_test(const classroom::Column& column, const classroom::Work& work,
                    const std::optional<Scorecard>& card) {
   if (work.missing) {
-    return {
-        .name = column.lesson + ": missing",
-        .output = "No kernel.cu of this lesson was found. Upload the zip from `./grade submit`.",
-        .max_score = column.max_score};
+    return {.name = column.lesson + ": missing",
+            .output = "No kernel of this lesson was found. Upload the zip from `./grade submit`.",
+            .max_score = column.max_score};
   }
   if (!work.problem.empty()) return not_graded(column.lesson, work.problem, column.max_score);
   if (!card) return not_graded(column.lesson, "the run ended before its turn", column.max_score);

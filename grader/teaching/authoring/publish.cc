@@ -59,13 +59,16 @@ std::string committed_course(const Git& git, const fs::path& root) {
 void require_complete(const course::Course& copy, const Edition& edition) {
   if (copy.lesson_ids().empty()) throw UsageError("the current commit has no lessons");
   for (const std::string& id : copy.lesson_ids()) {
-    if (!fs::is_regular_file(copy.paths(id).solution_kernel())) {
-      throw UsageError(fmt::format(
-          "the current commit has no solutions/{}/kernel.cu. Publish from your own branch.", id));
-    }
-    if (edition.has_lesson(id) && !course::load_starters(copy.lesson(id)).recorded) {
-      throw UsageError(fmt::format(
-          "the starter of {0} is out of date. Run `verify {0} --fix`, and commit.", id));
+    for (const course::LessonPaths& paths : copy.exercises(id)) {
+      if (!fs::is_regular_file(paths.solution_kernel())) {
+        throw UsageError(
+            fmt::format("the current commit has no solutions/{}/{}. Publish from your own branch.",
+                        id, results::kernel_file(paths.language)));
+      }
+      if (edition.has_lesson(id) && !course::load_starters(course::load_lesson(paths)).recorded) {
+        throw UsageError(fmt::format(
+            "the starter of {0} is out of date. Run `verify {0} --fix`, and commit.", id));
+      }
     }
   }
 }

@@ -31,7 +31,7 @@ bool matches(const std::vector<std::string>& patterns, const std::string& name) 
 
 // A lesson may give the code that an earlier one asked for.
 bool is_starter_of_another(const std::string& path, const std::string& lesson) {
-  return matches({"exercises/*/kernel.cu", "lessons/*/starters/*"}, path) &&
+  return matches({"exercises/*/kernel.*", "lessons/*/starters/*"}, path) &&
          *std::next(fs::path(path).begin()) != lesson;
 }
 
@@ -53,13 +53,16 @@ std::string describe(const Secret& secret) {
 Secrets::Secrets(const course::Course& course, const Edition& edition) {
   read_allowances(course.root() / kAllowancesFile);
   std::vector<course::Lesson> lessons;
-  for (const std::string& id : course.lesson_ids())
-    add_given_text(lessons.emplace_back(course.lesson(id)), edition);
+  for (const std::string& id : course.lesson_ids()) {
+    for (const course::LessonPaths& paths : course.exercises(id))
+      add_given_text(lessons.emplace_back(course::load_lesson(paths)), edition);
+  }
   for (const course::Lesson& lesson : lessons) {
     const std::string& id = lesson.id();
     if (const auto solution = course::load_solution(lesson)) add_solution(id, *solution);
-    files_["solutions/" + id + "/kernel.cu"] = {id, Kind::kSolution};
-    add_hidden_cases(lesson.paths);
+    files_[lesson.paths.solution_kernel().lexically_relative(course.root())] = {id,
+                                                                                Kind::kSolution};
+    if (!lesson.is_triton()) add_hidden_cases(lesson.paths);
     if (edition.has_keys(id)) continue;
     files_["lessons/" + id + "/keys.toml"] = {id, Kind::kKeys};
     add_text({id, Kind::kKeys}, keys_text(lesson));
@@ -86,8 +89,9 @@ void Secrets::add_given_text(const course::Lesson& lesson, const Edition& editio
     for (const TokenText::Passage& passage : text.passages()) given_.insert(passage.hash);
   };
   const course::Starters starters = course::load_starters(lesson);
-  give(without_comments(starters.current.source.plain()));
-  for (const course::Starter& older : starters.older) give(without_comments(older.source.plain()));
+  give(without_comments(starters.current.source.plain(), lesson.language()));
+  for (const course::Starter& older : starters.older)
+    give(without_comments(older.source.plain(), lesson.language()));
   // A model answer may well quote its question, or the key.
   for (const course::Question& question : lesson.questions) {
     give(question.prompt.text);
@@ -104,7 +108,7 @@ void Secrets::add_solution(const std::string& id, const course::Solution& soluti
     source += span.text + " ";
     is_filled.resize(source.size(), span.editable());
   }
-  const TokenText code(without_comments(source));
+  const TokenText code(without_comments(source, solution.kernel.language));
   wholes_.emplace_back(Secret{id, Kind::kSolution}, code);
   for (const TokenText::Passage& passage : code.passages()) {
     const auto filled = std::ranges::count_if(
@@ -112,9 +116,9 @@ void Secrets::add_solution(const std::string& id, const course::Solution& soluti
     if (filled >= kFewestFilledWords) add_passage({id, Kind::kFilling}, passage.hash);
   }
   if (solution.lab_starter) {
-    add_lab_file(id, source);
+    add_lab_file(id, source, solution.kernel.language);
     for (const course::Variation& plain : solution.plain)
-      add_lab_file(id, plain.applied_to(solution.kernel));
+      add_lab_file(id, plain.applied_to(solution.kernel), solution.kernel.language);
   }
   const bool hint_is_code = code.line_of(TokenText(solution.hint)).has_value();
   add_text({id, hint_is_code ? Kind::kFilling : Kind::kHint}, solution.hint);
@@ -122,9 +126,10 @@ void Secrets::add_solution(const std::string& id, const course::Solution& soluti
     add_text({id, Kind::kModelAnswer}, answer.text);
 }
 
-void Secrets::add_lab_file(const std::string& id, const std::string& source) {
+void Secrets::add_lab_file(const std::string& id, const std::string& source,
+                           results::Language language) {
   LabFile& file = lab_files_.emplace_back(LabFile{id});
-  const TokenText code(without_comments(source));
+  const TokenText code(without_comments(source, language));
   for (const TokenText::Passage& passage : code.passages()) {
     if (!given_.contains(passage.hash) &&
         lab_passages_[passage.hash].insert(lab_files_.size() - 1).second) {
@@ -188,11 +193,17 @@ bool Secrets::is_allowed(const Secret& secret, const std::string& path) const {
 std::map<Secret, int> Secrets::find_in(const std::string& path, const std::string& text) const {
   if (files_.contains(path)) return {{files_.at(path), 1}};
   std::map<Secret, int> found;
+  std::vector<TokenText> views;
+  views.emplace_back(text);
+  views.emplace_back(without_comments(text, results::Language::kCuda));
+  // A page may quote Python too.
+  if (text.find("tl.") != std::string::npos)
+    views.emplace_back(without_comments(text, results::Language::kTriton));
   const auto note = [&](const Secret& secret, int line) {
     int& first = found.try_emplace(secret, line).first->second;
     first = std::min(first, line);
   };
-  for (const TokenText& view : {TokenText(text), TokenText(without_comments(text))}) {
+  for (const TokenText& view : views) {
     for (const auto& [secret, whole] : wholes_) {
       if (const std::optional<int> line = view.line_of(whole)) note(secret, *line);
     }

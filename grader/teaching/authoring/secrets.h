@@ -58,7 +58,7 @@ class Secrets {
   void read_allowances(const fs::path& file);
   void add_given_text(const course::Lesson& lesson, const Edition& edition);
   void add_solution(const std::string& id, const course::Solution& solution);
-  void add_lab_file(const std::string& id, const std::string& source);
+  void add_lab_file(const std::string& id, const std::string& source, results::Language language);
   void add_hidden_cases(const course::LessonPaths& paths);
   void add_text(const Secret& secret, const std::string& source);
   void add_passage(const Secret& secret, size_t hash);

@@ -25,7 +25,8 @@ bool is_source(const std::string& path) {
 }
 
 bool is_course_file(const std::string& path) {
-  return is_source(path) || has_type(path, " .md .svg .png .jpg .jpeg .gif ");
+  return is_source(path) || path.ends_with(".py.in") ||
+         has_type(path, " .md .svg .png .jpg .jpeg .gif ");
 }
 
 // What a gradebook, an exam or a class's download is saved as.

@@ -4,6 +4,7 @@
 #include <cctype>
 #include <cstring>
 
+#include "course/python/lines.h"
 #include "course/tokens.h"
 
 namespace warpschool::authoring {
@@ -72,8 +73,10 @@ std::optional<int> TokenText::line_of(const TokenText& part) const {
   return std::ranges::lower_bound(words_, place, {}, &Word::begin)->line;
 }
 
-std::string without_comments(std::string source) {
-  for (const course::Token& token : course::tokenize(source)) {
+std::string without_comments(std::string source, results::Language language) {
+  for (const course::Token& token : language == results::Language::kTriton
+                                        ? course::python::read_lines(source).comments
+                                        : course::tokenize(source)) {
     if (token.kind != course::Token::Kind::kComment) continue;
     for (size_t at = token.begin; at < token.end; ++at) {
       if (source[at] != '\n') source[at] = ' ';

@@ -6,6 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include "results/language.h"
+
 namespace warpschool::authoring {
 
 // Code or prose as words and symbols, without what changes when it is pasted elsewhere: layout,
@@ -40,7 +42,7 @@ class TokenText {
   std::vector<Word> words_;
 };
 
-// With spaces in place of C++ comments.
-std::string without_comments(std::string source);
+// With spaces in place of the language's comments.
+std::string without_comments(std::string source, results::Language language);
 
 }  // namespace warpschool::authoring

@@ -163,7 +163,11 @@ Problems variation_problems(const course::Solution& solution) {
                   kFewestWrong, kFewestRight, solution.wrong.size(), solution.right.size())};
 }
 
-// The first cells of the table under the heading "Common mistakes".
+std::string mistakes_heading(const course::Lesson& lesson) {
+  return lesson.is_triton() ? "Common mistakes in Triton" : "Common mistakes";
+}
+
+// The first cells of the table under that heading.
 std::vector<std::string> common_mistakes(const course::Lesson& lesson) {
   constexpr int kHeaderRows = 2;
   std::vector<std::string> mistakes;
@@ -171,7 +175,8 @@ std::vector<std::string> common_mistakes(const course::Lesson& lesson) {
   int rows = 0;
   for (const std::string& line :
        support::split_lines(support::read_file_if_present(lesson.paths.text()).value_or(""))) {
-    if (line.starts_with('#')) inside = support::trim(line).ends_with("# Common mistakes");
+    if (line.starts_with('#'))
+      inside = support::trim(line).ends_with("# " + mistakes_heading(lesson));
     if (!inside || !line.starts_with('|') || ++rows <= kHeaderRows) continue;
     size_t end = 1;
     while (end < line.size() && (line[end] != '|' || line[end - 1] == '\\')) ++end;
@@ -190,9 +195,9 @@ Problems mistake_problems(const course::Lesson& lesson, const course::Solution& 
   }
   for (const course::Variation& wrong : solution.wrong) {
     if (wrong.mistake.empty() || std::ranges::count(mistakes, wrong.mistake) > 0) continue;
-    problems.push_back(
-        fmt::format("solution.toml:{}: no row of \"Common mistakes\" in README.md begins with {}",
-                    wrong.line, course::toml_string(wrong.mistake)));
+    problems.push_back(fmt::format("solution.toml:{}: no row of \"{}\" in README.md begins with {}",
+                                   wrong.line, mistakes_heading(lesson),
+                                   course::toml_string(wrong.mistake)));
   }
   return problems;
 }

@@ -15,29 +15,29 @@
 namespace warpschool::classroom {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Work, kernel, answers, runs, problem, missing, late, job,
-                                   seconds_late, extended, twins)
+                                   seconds_late, extended, twins, triton_kernel)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Student, key, name, lms_id, id, id_is_doubled, notes, work, lms,
                                    group, members)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Column, lesson, title, max_score)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KeptSheet, name, digest)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ClassRecord, seed, backend, speed_weight, columns, students,
                                    notes, absent, due, late_penalty, name_encoding, roster, dates,
-                                   groups, compared)
+                                   groups, compared, language)
 
 namespace {
 
 using Json = nlohmann::json;
 
-constexpr int kSchema = 2;
+constexpr int kSchema = 3;
 
 void add_absent_fields(Json& object, Json defaults) {
   defaults.update(object);
   object = std::move(defaults);
 }
 
-// Schema 2 only adds fields.
+// Each schema only adds fields.
 ClassRecord record_in(Json json) {
-  if (json.at("schema") == 1) {
+  if (json.at("schema") < kSchema) {
     for (Json& student : json.at("students")) {
       for (Json& work : student.at("work")) add_absent_fields(work, Work());
       add_absent_fields(student, Student());
@@ -52,6 +52,13 @@ ClassRecord record_in(Json json) {
 uint64_t secret_seed() {
   std::random_device source;
   return std::uniform_int_distribution<uint64_t>(2, uint64_t{1} << 48)(source);
+}
+
+bool ClassRecord::has_triton_work() const {
+  return std::ranges::any_of(students, [](const Student& student) {
+    return std::ranges::any_of(student.work,
+                               [](const auto& each) { return !each.second.triton_kernel.empty(); });
+  });
 }
 
 const Column& ClassRecord::column_named(const std::string& lesson) const {

@@ -42,6 +42,9 @@ struct ClassRecord {
   KeptSheet dates;
   KeptSheet groups;
   std::set<std::string> compared;  // Lessons that the instructor asked to have compared.
+  std::string language;            // The name of the only one that is taken. Empty if any is.
+
+  bool has_triton_work() const;
 
   // By any of a lesson's names. Throws a UsageError.
   const Column& column_named(const std::string& lesson) const;

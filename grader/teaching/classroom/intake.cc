@@ -41,13 +41,16 @@ void name_jobs(const Intake& intake, const ClassFolder& folder, ClassRecord& rec
   const std::string tools = support::digest_of(
       {support::read_file("/proc/self/exe"), toolchain::find_toolkit(folder.cache_dir()).identity,
        std::to_string(record.seed), record.backend});
+  const std::optional<toolchain::Python> python = python_for(folder, record);
+  const std::string triton = python ? python->triton_version : "";
   for (const course::Lesson& lesson : intake.lessons) {
     const std::string rules = fingerprint(lesson.paths);
     for (Student& student : record.students) {
       Work& work = student.work.at(lesson.id());
       if (work.problem.empty())
         work.job =
-            support::digest_of({tools, lesson.id(), rules, work.kernel, work.answers, work.runs});
+            support::digest_of({tools, lesson.id(), rules, work.kernel, work.answers, work.runs,
+                                work.triton_kernel, work.triton_kernel.empty() ? "" : triton});
     }
   }
 }
@@ -114,7 +117,7 @@ void take_in(const course::Course& course, const Intake& intake, const ClassFold
                                   !fs::is_directory(intake.source));
   if (handins.students.empty())
     throw support::UsageError(intake.source.string() + " holds no submission");
-  const Picker picker(course, intake.lessons, store);
+  const Picker picker(course, intake.lessons, store, results::language_named(record.language));
   record.notes = std::move(handins.notes);
   const std::vector<Student> before = std::exchange(record.students, {});
   for (Handin& handin : handins.students) record.students.push_back(picker.pick(std::move(handin)));
@@ -131,6 +134,14 @@ void take_in(const course::Course& course, const Intake& intake, const ClassFold
   follow_renamed_students(folder, before, record.students);
 }
 
+std::optional<toolchain::Python> python_for(const ClassFolder& folder,
+                                            const ClassRecord& record) try {
+  if (!record.has_triton_work()) return std::nullopt;
+  return toolchain::find_python(folder.cache_dir());
+} catch (const support::ToolError&) {
+  return std::nullopt;
+}
+
 void require_containment(const std::vector<fs::path>& secrets,
                          const std::vector<fs::path>& toolkit_folders) {
   const sandbox::Containment containment = sandbox::probe_containment();
@@ -144,7 +155,7 @@ void require_containment(const std::vector<fs::path>& secrets,
   if (sandbox::probe_containment(toolkit_folders).level() == sandbox::Level::kNone) {
     throw support::ToolError(
         "without Landlock, the compiler needs a user of its own, and other users cannot read the "
-        "CUDA toolkit or its host compiler.\n"
+        "CUDA toolkit, its host compiler, or the Python that has Triton.\n"
         "Install them where everyone may read them, or add --allow-uncontained.");
   }
   for (const fs::path& secret : secrets) {

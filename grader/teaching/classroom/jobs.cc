@@ -7,6 +7,7 @@
 
 #include <csignal>
 #include <set>
+#include <tuple>
 
 #include "grading/grade.h"
 #include "grading/hidden_check.h"
@@ -18,17 +19,18 @@ namespace {
 
 // Feedback shows this seed. It gives the inputs of this very file and of no other, so it is of no
 // use to a friend, or for work that comes later.
-uint64_t seed_for(const ClassRecord& record, const Work& work) {
+uint64_t seed_for(const ClassRecord& record, const std::string& kernel) {
   constexpr uint64_t kSeeds = 1'000'000'000'000;
-  return support::seed_from({std::to_string(record.seed), work.kernel}) % kSeeds;
+  return support::seed_from({std::to_string(record.seed), kernel}) % kSeeds;
 }
 
-results::Scorecard grade_job(const course::Lesson& lesson, const ClassFolder& folder,
-                             const ClassRecord& record, const Work& work) {
+results::Scorecard grade_kernel(const course::Lesson& lesson, const ClassFolder& folder,
+                                const ClassRecord& record, const Work& work) {
   const FileStore store = folder.store();
-  const std::string exercise = "exercises/" + lesson.id();
-  grading::Submission submission{{exercise + "/kernel.cu", store.get(work.kernel)},
-                                 {{exercise + "/answers.toml", store.get(work.answers)}}};
+  const fs::path exercise = fs::path("exercises") / lesson.id();
+  grading::Submission submission{
+      {exercise / lesson.paths.kernel().filename(), store.get(work.kernel_in(lesson.language()))},
+      {{exercise / "answers.toml", store.get(work.answers)}}};
   std::vector<std::string> notices;
   try {
     if (!work.runs.empty()) submission.runs = course::parse_run_records(store.get(work.runs));
@@ -38,12 +40,31 @@ results::Scorecard grade_job(const course::Lesson& lesson, const ClassFolder& fo
   results::Scorecard card =
       grading::grade(lesson, submission, folder.cache_dir(),
                      {grading::backend_named(record.backend).value_or(grading::Backend::kSimulator),
-                      seed_for(record, work)});
+                      seed_for(record, work.kernel_in(lesson.language()))});
   card.code.notices.insert(card.code.notices.end(), notices.begin(), notices.end());
   // A student cannot reproduce what only hidden cases show.
   if (grading::without_hidden_cases(card, lesson).code_passed && !card.code_passed) return card;
   card.reproduce = "./grade check " + lesson.id() + " --seed " + std::to_string(card.seed);
+  if (lesson.is_triton()) card.reproduce += " --triton";
   return card;
+}
+
+// A kernel that could not be graded might have been the better one.
+auto worth_of(const results::Scorecard& card) {
+  const bool is_graded = card.status != results::Status::kNotGraded;
+  return std::tuple(card.status == results::Status::kPassed && card.code_passed, card.code_passed,
+                    !is_graded, card.score.value_or(0));
+}
+
+results::Scorecard grade_job(const course::Lesson& lesson, const ClassFolder& folder,
+                             const ClassRecord& record, const Work& work) {
+  if (work.triton_kernel.empty()) return grade_kernel(lesson, folder, record, work);
+  results::Scorecard triton = grade_kernel(
+      course::load_lesson({lesson.paths.root, lesson.id(), results::Language::kTriton}), folder,
+      record, work);
+  if (work.kernel.empty()) return triton;
+  results::Scorecard cuda = grade_kernel(lesson, folder, record, work);
+  return std::move(worth_of(triton) > worth_of(cuda) ? triton : cuda);
 }
 
 // Forked, so that a job's memory goes with it and its crash stops no other.

@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <cctype>
 #include <map>
+#include <set>
 
+#include "course/python/shape.h"
 #include "course/starters.h"
 #include "course/tokens.h"
 #include "course/work_files.h"
@@ -48,7 +50,9 @@ std::string starter_of(const course::Lesson& lesson) {
 
 }  // namespace
 
-std::string shape_of(const std::string& source) {
+std::string shape_of(const std::string& source, results::Language language) {
+  if (language == results::Language::kTriton)
+    return support::digest(course::python::shape_of(source));
   // A name stands for the order of its first use. One that is first used inside a function is
   // forgotten at its end, because two functions' `i` can be renamed apart.
   std::map<std::string, std::string> in_file;
@@ -92,14 +96,18 @@ std::string shape_of(const std::string& source) {
 
 void find_twins(ClassRecord& record, const FileStore& store, const course::Lesson& lesson) {
   std::map<std::string, std::vector<Student*>> by_shape;
-  for (Student& student : record.students) {
-    Work& work = student.work.at(lesson.id());
-    work.twins = 0;
-    if (!work.kernel.empty())
-      by_shape[shape_of(course::decode_kernel(store.get(work.kernel)))].push_back(&student);
+  for (Student& student : record.students) student.work.at(lesson.id()).twins = 0;
+  for (const results::Language language : results::kLanguages) {
+    const course::LessonPaths paths{lesson.paths.root, lesson.id(), language};
+    if (!course::has_exercise(paths)) continue;
+    for (Student& student : record.students) {
+      const std::string& kernel = student.work.at(lesson.id()).kernel_in(language);
+      if (!kernel.empty())
+        by_shape[shape_of(course::decode_kernel(store.get(kernel)), language)].push_back(&student);
+    }
+    by_shape.erase(shape_of(starter_of(course::load_lesson(paths)), language));
+    by_shape.erase(shape_of("", language));
   }
-  by_shape.erase(shape_of(starter_of(lesson)));
-  by_shape.erase(shape_of(""));
   int sets = 0;
   for (const auto& [shape, students] : by_shape) {
     const Student* const first = students.front();
@@ -107,24 +115,33 @@ void find_twins(ClassRecord& record, const FileStore& store, const course::Lesso
       return other != first && (other->group.empty() || other->group != first->group);
     };
     if (std::ranges::none_of(students, is_apart)) continue;
-    ++sets;
-    for (Student* student : students) student->work.at(lesson.id()).twins = sets;
+    // A student with work in both languages may join two sets.
+    std::set<int> joined;
+    for (const Student* student : students) joined.insert(student->work.at(lesson.id()).twins);
+    joined.erase(0);
+    const int set = joined.empty() ? ++sets : *joined.begin();
+    for (Student& student : record.students) {
+      int& twins = student.work.at(lesson.id()).twins;
+      if (joined.contains(twins) || std::ranges::count(students, &student) > 0) twins = set;
+    }
   }
 }
 
 fs::path write_for_detectors(const ClassFolder& folder, const ClassRecord& record,
                              const course::Lesson& lesson) {
-  fs::path root = folder.root() / "compare" / lesson.id();
+  fs::path root = folder.root() / "compare" / (lesson.id() + (lesson.is_triton() ? "-triton" : ""));
   // Only ours: a detector's report may lie beside it.
   fs::remove_all(root / "submissions");
   // The detectors choose files by their ending, and do not know .cu.
-  support::write_file(root / "base/kernel.cpp", starter_of(lesson));
+  const char* const file = lesson.is_triton() ? "kernel.py" : "kernel.cpp";
+  support::write_file(root / "base" / file, starter_of(lesson));
   const std::vector<std::string> names = record.file_names();
   for (size_t i = 0; i < names.size(); ++i) {
-    const Work& work = record.students[i].work.at(lesson.id());
-    if (work.kernel.empty()) continue;
-    support::write_file(root / "submissions" / names[i] / "kernel.cpp",
-                        course::decode_kernel(folder.store().get(work.kernel)));
+    const std::string& kernel =
+        record.students[i].work.at(lesson.id()).kernel_in(lesson.language());
+    if (kernel.empty()) continue;
+    support::write_file(root / "submissions" / names[i] / file,
+                        course::decode_kernel(folder.store().get(kernel)));
   }
   return root;
 }

@@ -26,7 +26,8 @@ std::multimap<std::string, std::string> only_in(const std::vector<Student>& thes
   for (const Student& student : these) {
     if (std::ranges::count(those, student.key, &Student::key) > 0) continue;
     std::string files;
-    for (const auto& [lesson, work] : student.work) files += work.kernel + work.answers;
+    for (const auto& [lesson, work] : student.work)
+      files += work.kernel + work.triton_kernel + work.answers;
     if (!files.empty()) keys.emplace(files, student.key);
   }
   return keys;
@@ -35,8 +36,8 @@ std::multimap<std::string, std::string> only_in(const std::vector<Student>& thes
 }  // namespace
 
 std::string basis_of(const Work& work, const results::RubricRow* row) {
-  if (row == nullptr) return support::digest_of({work.kernel, work.answers});
-  return row->is_code() ? work.kernel : support::digest(row->answer);
+  if (row == nullptr) return support::digest_of({work.kernel + work.triton_kernel, work.answers});
+  return row->is_code() ? work.kernel + work.triton_kernel : support::digest(row->answer);
 }
 
 std::vector<Mark> load_marks(const ClassFolder& folder) {

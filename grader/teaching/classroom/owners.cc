@@ -75,7 +75,8 @@ std::optional<Claim> plain_claim(const Upload& upload) {
     return std::nullopt;
   if (!is_file && !is_archive_name(top)) return claim(top, "", upload, top.size());
   std::string name = top;
-  for (const std::string_view ending : {".txt", ".gz", ".tgz", ".tar", ".zip", ".cu", ".toml"}) {
+  for (const std::string_view ending :
+       {".txt", ".gz", ".tgz", ".tar", ".zip", ".cu", ".py", ".toml"}) {
     if (support::lowercase(name).ends_with(ending))
       name = name.substr(0, name.size() - ending.size());
   }
@@ -94,7 +95,7 @@ void drop_wrapping_folder(std::vector<Upload>& uploads) {
   const std::string wrapper = top_of(uploads.front().path) + "/";
   const bool wraps = std::ranges::all_of(uploads, [&](const Upload& upload) {
     return upload.path.starts_with(wrapper) && !upload.path.starts_with(wrapper + "exercises/") &&
-           upload.path != wrapper + "kernel.cu";
+           upload.path != wrapper + "kernel.cu" && upload.path != wrapper + "kernel.py";
   });
   for (Upload& upload : uploads) upload.path.erase(0, wraps ? wrapper.size() : 0);
 }

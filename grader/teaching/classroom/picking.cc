@@ -14,14 +14,22 @@
 
 namespace warpschool::classroom {
 
+using results::Language;
+
 struct Picker::Candidate {
   const OwnedFile* file = nullptr;
   std::string lesson;
 
   const std::string& path() const { return file->upload.path; }
   FileKind kind() const { return file->upload.kind; }
-  const char* usual_name() const {
-    return kind() == FileKind::kKernel ? "kernel.cu" : "answers.toml";
+  bool is_kernel() const {
+    return kind() == FileKind::kKernel || kind() == FileKind::kTritonKernel;
+  }
+  Language language() const {
+    return kind() == FileKind::kTritonKernel ? Language::kTriton : Language::kCuda;
+  }
+  std::string usual_name() const {
+    return std::string(is_kernel() ? results::kernel_file(language()) : "answers.toml");
   }
   bool in_its_place() const { return ("/" + path()).ends_with("/" + lesson + "/" + usual_name()); }
 };
@@ -44,13 +52,14 @@ void keep_best(std::vector<Item>& items, Score score) {
 }  // namespace
 
 Picker::Picker(const course::Course& course, const std::vector<course::Lesson>& lessons,
-               const FileStore& store)
-    : course_(course), store_(store) {
+               const FileStore& store, std::optional<Language> only)
+    : course_(course), store_(store), only_(only) {
   for (const course::Lesson& lesson : lessons) {
     if (lesson.questions.empty()) without_questions_.insert(lesson.id());
+    for (const course::LessonPaths& paths : course.exercises(lesson.id()))
+      starters_[lesson.id()][paths.language] =
+          course::load_starters(course::load_lesson(paths)).current;
   }
-  for (const course::Lesson& lesson : lessons)
-    starters_[lesson.id()] = course::load_starters(lesson).current;
 }
 
 std::string Picker::lesson_by_path(const std::string& path, bool loosely) const {
@@ -84,9 +93,12 @@ std::string Picker::lesson_by_text(const OwnedFile& file) const {
         text.find("answers for " + id + ".") != std::string::npos)
       return id;
   }
-  if (file.upload.kind != FileKind::kKernel) return "";
-  for (const auto& [id, starter] : starters_) {
-    if (course::compare_with_starter(starter.source, text).refused.empty()) return id;
+  if (!Candidate{&file}.is_kernel()) return "";
+  for (const auto& [id, starters] : starters_) {
+    const auto starter = starters.find(Candidate{&file}.language());
+    if (starter != starters.end() &&
+        course::compare_with_starter(starter->second.source, text).refused.empty())
+      return id;
   }
   return "";
 }
@@ -116,7 +128,7 @@ std::vector<Picker::Candidate> Picker::candidates_of(const Handin& handin, Stude
       continue;
     std::set<std::string> beside;
     for (const Candidate& other : candidates) {
-      if (other.kind() == FileKind::kKernel &&
+      if (other.is_kernel() &&
           fs::path(other.path()).parent_path() == fs::path(stray.path()).parent_path())
         beside.insert(other.lesson);
     }
@@ -130,9 +142,10 @@ std::vector<Picker::Candidate> Picker::candidates_of(const Handin& handin, Stude
 
 bool Picker::is_untouched(const Candidate& candidate) const {
   const std::string text = support::decode_text(store_.get(candidate.file->upload.digest));
-  return candidate.kind() == FileKind::kKernel
-             ? text == starters_.at(candidate.lesson).exercise_text(candidate.lesson)
-             : course::is_untouched_answer_sheet(text);
+  if (!candidate.is_kernel()) return course::is_untouched_answer_sheet(text);
+  const auto& starters = starters_.at(candidate.lesson);
+  return starters.contains(candidate.language()) &&
+         text == starters.at(candidate.language()).exercise_text(candidate.lesson);
 }
 
 const Picker::Candidate* Picker::choose(std::vector<const Candidate*> rivals, Student& student,
@@ -165,16 +178,55 @@ const Picker::Candidate* Picker::choose(std::vector<const Candidate*> rivals, St
   return &chosen;
 }
 
+// A clone holds a starter in each language, and most students have worked on only one.
+void Picker::keep_languages(const std::string& lesson, ByKind& by_kind, Student& student,
+                            Work& work) const {
+  std::vector<const Candidate*>& cuda = by_kind[FileKind::kKernel];
+  std::vector<const Candidate*>& triton = by_kind[FileKind::kTritonKernel];
+  const auto is_work = [&](const Candidate* each) { return !is_untouched(*each); };
+  const auto has_work = [&](const auto& kernels) { return std::ranges::any_of(kernels, is_work); };
+  const std::optional<Language> only =
+      starters_.at(lesson).contains(Language::kTriton) ? only_ : Language::kCuda;
+  if (only) {
+    auto& other = only == Language::kCuda ? triton : cuda;
+    const auto passed_over = std::ranges::find_if(other, is_work);
+    if (passed_over != other.end()) {
+      const std::string news =
+          fmt::format("`{}` is in {}, and this lesson is graded in {}", (*passed_over)->path(),
+                      title_of((*passed_over)->language()), title_of(*only));
+      if (has_work(only == Language::kCuda ? cuda : triton)) {
+        student.notes.push_back(lesson + ": " + news);
+      } else {
+        work.problem = news;
+      }
+    }
+    other.clear();
+  } else if (!has_work(triton)) {
+    if (!cuda.empty()) triton.clear();
+  } else if (!has_work(cuda)) {
+    cuda.clear();
+  } else {
+    // As within one language, a late upload replaces the earlier one.
+    const auto is_late = [](const Candidate* each) { return each->file->late; };
+    const bool triton_is_late = std::ranges::any_of(triton, is_late);
+    if (triton_is_late != std::ranges::any_of(cuda, is_late))
+      (triton_is_late ? cuda : triton).clear();
+  }
+}
+
 Work Picker::work_for(const std::string& lesson, const std::vector<Candidate>& candidates,
                       Student& student) const {
-  std::map<FileKind, std::vector<const Candidate*>> by_kind;
+  ByKind by_kind;
   for (const Candidate& candidate : candidates) {
     const bool for_any = candidate.lesson.empty() && (candidate.kind() == FileKind::kRuns ||
                                                       candidate.kind() == FileKind::kRefused);
     if (for_any || candidate.lesson == lesson) by_kind[candidate.kind()].push_back(&candidate);
   }
   Work work;
-  const Candidate* const kernel = choose(by_kind[FileKind::kKernel], student, work);
+  keep_languages(lesson, by_kind, student, work);
+  const Candidate* const cuda = choose(by_kind[FileKind::kKernel], student, work);
+  const Candidate* const triton = choose(by_kind[FileKind::kTritonKernel], student, work);
+  const Candidate* const kernel = cuda != nullptr ? cuda : triton;
   const Candidate* const answers = choose(by_kind[FileKind::kAnswers], student, work);
   // A refused file may be the very one that should count.
   for (const Candidate* refused : by_kind[FileKind::kRefused]) {
@@ -192,7 +244,10 @@ Work Picker::work_for(const std::string& lesson, const std::vector<Candidate>& c
   }
   if (kernel == nullptr) return {.problem = "no kernel was handed in", .missing = true};
 
-  work.kernel = kernel->file->upload.digest;
+  if (cuda != nullptr) work.kernel = cuda->file->upload.digest;
+  if (triton != nullptr) work.triton_kernel = triton->file->upload.digest;
+  if (cuda != nullptr && triton != nullptr)
+    student.notes.push_back(lesson + ": there is work in both languages, and the better counts");
   if (answers != nullptr) {
     work.answers = answers->file->upload.digest;
   } else if (!without_questions_.contains(lesson)) {

@@ -5,13 +5,15 @@
 #include <string>
 #include <vector>
 
+#include "results/language.h"
+
 namespace warpschool::classroom {
 
 enum class Lms : uint8_t { kNone, kCanvas, kMoodle };
 
 // What one student handed in for one lesson. Files are digests in the store.
 struct Work {
-  std::string kernel;
+  std::string kernel;  // In CUDA.
   std::string answers;
   std::string runs;
   std::string problem;   // Why there is nothing to grade: "no kernel was handed in".
@@ -21,6 +23,11 @@ struct Work {
   int64_t seconds_late = 0;  // Of late work, 0 where the LMS does not say.
   bool extended = false;     // The student has an extension.
   int twins = 0;  // Shared by kernels that are the same but for names; 0 if there are none.
+  std::string triton_kernel;  // With both kernels, the one that earns more counts.
+
+  const std::string& kernel_in(results::Language language) const {
+    return language == results::Language::kTriton ? triton_kernel : kernel;
+  }
 };
 
 struct Student {

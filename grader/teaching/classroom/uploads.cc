@@ -22,6 +22,7 @@ FileKind kind_by_name(const std::string& path) {
   const bool is_text = name.ends_with(".txt");
   if (is_text) name.resize(name.size() - 4);
   if (name.ends_with(".cu")) return FileKind::kKernel;
+  if (name.ends_with(".py")) return FileKind::kTritonKernel;
   if (name.ends_with(".toml"))
     return name.ends_with("pyproject.toml") ? FileKind::kOther : FileKind::kAnswers;
   if (name.find("runs") != std::string::npos && name.ends_with(".json")) return FileKind::kRuns;
@@ -30,6 +31,13 @@ FileKind kind_by_name(const std::string& path) {
     return FileKind::kKernel;
   return name.find("answers") != std::string::npos && has_no_type ? FileKind::kAnswers
                                                                   : FileKind::kOther;
+}
+
+// A student may well hand in a script that draws a plot.
+bool is_other_script(const std::string& path, const std::optional<std::string>& bytes) {
+  const std::string name = support::lowercase(fs::path(path).filename().string());
+  return name.find("kernel.py") == std::string::npos &&
+         (!bytes || support::decode_text(*bytes).find("triton.jit") == std::string::npos);
 }
 
 // What operating systems, editors and git leave behind. Of the grader's own, run records count.
@@ -175,6 +183,8 @@ class Collector {
     if (kind == FileKind::kOther && !is_archive) return uploads_.push_back({path});
     const uint64_t limit = is_archive ? kMostArchiveBytes : kMostFileBytes;
     const std::optional<std::string> bytes = read(limit);
+    if (kind == FileKind::kTritonKernel && is_other_script(path, bytes))
+      return uploads_.push_back({path});
     if (!bytes) return refuse(path, too_large(limit));
     if (!is_archive)
       return uploads_.push_back(

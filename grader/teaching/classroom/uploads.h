@@ -13,7 +13,7 @@ inline constexpr uint64_t kMostArchiveBytes = uint64_t{64} << 20;    // Of one s
 inline constexpr uint64_t kMostUnpackedBytes = uint64_t{256} << 20;  // of all that it holds,
 inline constexpr size_t kMostArchiveEntries = 10000;                 // and the count of those.
 
-enum class FileKind : uint8_t { kOther, kKernel, kAnswers, kRuns, kRefused };
+enum class FileKind : uint8_t { kOther, kKernel, kTritonKernel, kAnswers, kRuns, kRefused };
 
 // One file that was handed in. An archive is a folder here: "ada.zip/exercises/01-fill/kernel.cu".
 struct Upload {

@@ -37,5 +37,10 @@ printf '%s\n' "$PATH" >"$source/path"
 
 # This proves that the image can grade, and leaves each lesson's cases compiled.
 mapfile -t lessons <"$source/lessons"
-GRADER_CACHE_DIR=${GRADER_CACHE_DIR:-$source/private/cache} \
-  grader check "${lessons[@]}" --solution --backend sim --course "$source/private/course"
+export GRADER_CACHE_DIR=${GRADER_CACHE_DIR:-$source/private/cache}
+grader check "${lessons[@]}" --solution --backend sim --course "$source/private/course"
+
+# --yes installs Triton, in a folder that the sandbox's own user can read.
+mapfile -t lessons <"$source/triton-lessons"
+((${#lessons[@]} == 0)) || XDG_CACHE_HOME=$source/tools grader check "${lessons[@]}" --solution \
+  --triton --yes --backend sim --course "$source/private/course"
