@@ -74,7 +74,7 @@ ElementState Comparison::state(size_t index, const Expected& wanted) const {
     const bool intact = buffer.initial != nullptr
                             ? std::memcmp(initial_bytes(buffer, index), &contents.bytes[begin],
                                           buffer.element_size) == 0
-                            : std::ranges::max(writers) == Writer::kNobody;
+                            : std::ranges::max(writers) <= Writer::kPerhapsNobody;
     return intact ? ElementState::kRight : ElementState::kWrong;
   }
   if (buffer.initial == nullptr) {

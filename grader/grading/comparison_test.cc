@@ -2,6 +2,7 @@
 
 #include <cstring>
 
+#include "execution/gpu/guarded_buffer.h"
 #include "grading/budgets.h"
 #include "grading/finding_fold.h"
 #include "report/wording.h"
@@ -52,6 +53,23 @@ Written right_where(const std::function<bool(size_t)>& holds) {
 }
 
 }  // namespace
+
+TEST_CASE("a byte that holds the poison of a GPU may be untouched or a result") {
+  const sessions::BufferSpec spec{"out", "byte", 1, 3, 0, sessions::BufferRole::kOutput};
+  const std::vector bytes = {std::byte{0xF7}, std::byte{0x7F}, std::byte{5}};
+  const sessions::BufferContents contents{bytes, gpu::GuardedBuffer(spec, 0, 0).writers(bytes)};
+  const lesson::BufferRequest buffer{
+      .element_size = 1, .count = 3, .decode = [](const void* element) -> double {
+        return *static_cast<const uint8_t*>(element);
+      }};
+  const std::function<Expected(size_t)> unused;
+  const Comparison comparison{buffer, contents, unused};
+  CHECK(comparison.state(0, lesson::untouched()) == ElementState::kRight);
+  CHECK(comparison.state(1, lesson::untouched()) == ElementState::kRight);
+  CHECK(comparison.state(2, lesson::untouched()) == ElementState::kWrong);
+  CHECK(comparison.state(1, lesson::exactly(0x7F)) == ElementState::kRight);
+  CHECK(comparison.state(1, lesson::exactly(5)) == ElementState::kWrong);
+}
 
 TEST_CASE("the place of the wrong elements is named") {
   CHECK_FALSE(judged(1000, truth));

@@ -50,12 +50,14 @@ std::vector<sessions::Writer> GuardedBuffer::writers(std::span<const std::byte> 
   std::vector<sessions::Writer> writers(contents.size(), sessions::Writer::kKernel);
   const size_t size = spec_.element_size;
   // The poison is no valid result of a wider type, but any byte or short can be one.
-  if (size < sizeof(float) && !is_floating_point(spec_)) return writers;
+  const sessions::Writer nobody = size < sizeof(float) && !is_floating_point(spec_)
+                                      ? sessions::Writer::kPerhapsNobody
+                                      : sessions::Writer::kNobody;
   const protocol::GpuFill fill = poison();
-  const std::byte first = byte_of(fill, 0);
   for (size_t offset = 0; offset < contents.size(); offset += size) {
-    if (contents[offset] != first || !intact(fill, contents, offset, size)) continue;
-    std::fill_n(&writers[offset], size, sessions::Writer::kNobody);
+    if (contents[offset] != byte_of(fill, offset) || !intact(fill, contents, offset, size))
+      continue;
+    std::fill_n(&writers[offset], size, nobody);
   }
   return writers;
 }

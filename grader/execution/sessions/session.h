@@ -33,7 +33,8 @@ struct BufferSpec {
 };
 
 // Who last wrote a byte. A GPU tells only kNobody (the element's poison is intact) from kKernel.
-enum class Writer : uint8_t { kNobody, kHost, kKernel };
+// Where the poison could also be a result, it says kPerhapsNobody.
+enum class Writer : uint8_t { kNobody, kPerhapsNobody, kHost, kKernel };
 
 struct BufferContents {
   std::vector<std::byte> bytes;
