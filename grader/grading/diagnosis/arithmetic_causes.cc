@@ -73,6 +73,20 @@ void add_filler(const Trail& trail, std::vector<Cause>& causes) {
 void add_rounding(const Trail& trail, std::vector<Cause>& causes) {
   if (is_right_recomputed(trail) != true) return;
   const ValueId root = trail.store->value;
+  // Done again, a conversion keeps the sign of its operand. That mends more than a rounding.
+  const ValueId wrapped = first_where(trail.scene, trail.ancestry, [&](const Value& value) {
+    return value.operation == Operation::kConvert && value.number > 0 &&
+           all_operands(trail.scene, value, [](double operand) { return operand < 0; });
+  });
+  if (wrapped != 0) {
+    const Value& value = trail.scene.value(wrapped);
+    const double integer = trail.scene.value(value.operands[0]).number;
+    causes.push_back({say<"cause.unsigned">(),
+                      say<"evidence.unsigned(line, integer, result)">(line_name(value.line),
+                                                                      integer, value.number),
+                      value.line.number, true, root, true});
+    return;
+  }
   const std::vector<ValueId> steps(trail.ancestry.begin(), trail.ancestry.end() - 1);
   const ValueId narrow = first_where(trail.scene, steps, [](const Value& value) {
     return is_narrow(value) && value.operands[0] != 0;

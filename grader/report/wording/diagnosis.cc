@@ -154,6 +154,10 @@ constexpr Wording kRows[] = {
      "with 0. When does the step get such operands, and what should the result be then?"},
     {"evidence.step", "on {line}, {step?{step} gives|a step gives} {result:.6g}"},
     {"evidence.then", "{first}\nthen {second}"},
+    {"cause.unsigned", "a negative integer is taken as unsigned",
+     "If one operand is unsigned, so is the result, and a number below zero becomes a huge one. "
+     "Which value should be an `int` before the subtraction?"},
+    {"evidence.unsigned", "on {line}, {integer:.0f} is converted to {result:.6g}"},
     {"cause.rounded_early", "it is rounded too early",
      "Without that rounding, the same steps give the right result. Could the value stay a float "
      "until the store?"},
