@@ -1,0 +1,47 @@
+#include "known_mistakes.h"
+
+using namespace warpschool::lesson;
+
+constexpr size_t kGroupSize = 128;
+constexpr int kZeroCode = 8;
+
+enum class Mistake { kNone, kHighBitsFirst, kGroupsRoundedDown };
+
+// No scale and no element of `x` is near zero, so that one lost term is far outside the tolerance.
+void run_case(Case& c) {
+  const size_t rows = c.integer("rows");
+  const size_t cols = c.integer("cols");
+  const size_t groups = (cols + kGroupSize - 1) / kGroupSize;
+  std::vector<Half> vector = c.random<Half>(cols, -0.5, 0.5);
+  for (Half& value : vector) value = Half(value + std::copysign(0.5, value));
+  const auto weights =
+      c.input("weights", c.random<uint8_t>(rows * cols / 2, 0, 256), {.columns = cols / 2});
+  const auto scales = c.input("scales", c.random<Half>(rows * groups, 0.5, 2), {.columns = groups});
+  const auto x = c.input("x", std::move(vector));
+  const auto y = c.output<float>("y", rows);
+
+  c.call("launch_gemv", weights, scales, x, y, rows, cols);
+
+  const auto product = [&](Mistake mistake) {
+    const size_t stride = mistake == Mistake::kGroupsRoundedDown ? cols / kGroupSize : groups;
+    const size_t low_column = mistake == Mistake::kHighBitsFirst ? 1 : 0;
+    return [&, stride, low_column](size_t row) {
+      double sum = 0;
+      for (size_t col = 0; col < cols; ++col) {
+        const auto byte = static_cast<int>(weights[(row * cols + col) / 2]);
+        const int code = col % 2 == low_column ? byte % 16 : byte / 16;
+        sum += (code - kZeroCode) * scales[row * stride + col / kGroupSize] * x[col];
+      }
+      return rounded(sum, 4, 16.0 * cols);  // No term is larger than 16.
+    };
+  };
+  KnownMistakes mistakes(c, y, product(Mistake::kNone));
+  mistakes.test(product(Mistake::kHighBitsFirst), "the two codes of each byte are swapped",
+                "The low four bits belong to the even column.");
+  if (cols % kGroupSize != 0) {
+    mistakes.test(product(Mistake::kGroupsRoundedDown),
+                  "the rows of `scales` are taken to be one element shorter than they are",
+                  "A short last group has a scale too, so round the number of groups up.");
+  }
+  c.expect(y, product(Mistake::kNone));
+}
