@@ -141,7 +141,7 @@ int main(int argc, char** argv) {
   using namespace warpschool;
   benchmark::Initialize(&argc, argv);
   const course::Course course(testing::source_dir());
-  for (const std::string& id : course.lesson_ids()) {
+  for (const std::string& id : course.required_ids()) {
     benchmark::RegisterBenchmark(id.c_str(), feedback, id)
         ->Iterations(kRounds)
         ->UseManualTime()
