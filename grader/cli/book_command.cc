@@ -21,7 +21,7 @@ std::vector<report::Chapter> chapters_of(const course::Course& course) {
 }
 
 ExitCode run(const Arguments& arguments) {
-  const course::Course course = course_of(arguments);
+  const course::Course course = learners_course(arguments);
   const fs::path folder =
       fs::absolute(arguments.value("output").value_or((course.state_dir() / "book").string()));
   if (fs::exists(folder) && !fs::is_directory(folder)) {
@@ -49,6 +49,7 @@ const Registration kBook({
     .options = {{"output", "DIR", "Write it here instead of .grader/book"}},
     .examples = {"book", "book --output site"},
     .run = run,
+    .takes_language = true,
 });
 
 }  // namespace

@@ -4,7 +4,6 @@
 
 #include "cli/context.h"
 #include "course/starters.h"
-#include "course/work_files.h"
 #include "report/json.h"
 #include "report/terminal.h"
 #include "study/watch_screen.h"
@@ -26,14 +25,7 @@ results::Scorecard check_one(const course::Course& course, const std::string& id
 
 // It is optional, so it must not fail a check of the whole course.
 bool is_unopened_lab(const course::Course& course, const std::string& id) try {
-  if (std::ranges::count(course.required_ids(), id) > 0) return false;
-  const course::Lesson lesson = course.lesson(id);
-  const std::optional<std::string> work = course::read_work(lesson.paths.kernel());
-  course::Starters starters = course::load_starters(lesson);
-  starters.older.push_back(starters.current);
-  return !work || std::ranges::any_of(starters.older, [&](const course::Starter& starter) {
-    return starter.exercise_text(id) == course::decode_kernel(*work);
-  });
+  return std::ranges::count(course.required_ids(), id) == 0 && !course::has_work(course.lesson(id));
 } catch (const support::ToolError&) {
   return false;  // Its check reports that.
 }

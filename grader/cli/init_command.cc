@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "cli/context.h"
+#include "course/progress.h"
 #include "support/errors.h"
 #include "support/text.h"
 #include "teaching/authoring/course_copy.h"
@@ -41,12 +42,16 @@ ExitCode run(const Arguments& arguments) {
     throw support::UsageError(
         fmt::format("name one folder: {} init my-course", study::program_name()));
   }
+  if (arguments.has("update") && arguments.has("triton"))
+    throw support::UsageError("--update brings both languages; choose one with `language`");
   const fs::path installed = authoring::installed_course();
   const bool from_installed = !arguments.has("course") && fs::is_directory(installed);
   const fs::path source = from_installed ? installed : course_of(arguments).root();
   if (arguments.has("update"))
     return print_update(authoring::update_from(source, arguments.words[0]));
   authoring::copy_course(source, arguments.words[0]);
+  if (arguments.has("triton"))
+    course::choose_language(course::Course(arguments.words[0]), results::Language::kTriton);
   fmt::print("The course is in {}. Change to that folder, and start with `./grade`.\n",
              arguments.words[0]);
   return ExitCode::kPassed;
@@ -56,7 +61,8 @@ const Registration kInit({
     .name = "init",
     .words = "DIR",
     .summary = "Lay out a fresh copy of the course in a folder",
-    .options = {{"update", "", "Bring this release into a course that init made"}},
+    .options = {{"update", "", "Bring this release into a course that init made"},
+                {"triton", "", "Choose Triton there, as `language triton` does"}},
     .examples = {"init my-course", "init my-course --update"},
     .run = run,
 });

@@ -56,6 +56,13 @@ TEST_CASE("a learner chooses Triton once, and can go back") {
   }
 }
 
+TEST_CASE("init lays out both languages, and can choose Triton") {
+  const Course course;
+  course.edit(kKernel, "______", kAnswer);
+  CHECK_THAT(course.run("grader init ../new --triton --course . && cd ../new && grader check").out,
+             has_text("kernel.py:") && has_text("`offsets` is not filled in"));
+}
+
 TEST_CASE("without Triton, finished work is not graded and its progress stays") {
   const Course course;
   course.run("grader check 01 --triton");

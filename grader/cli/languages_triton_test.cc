@@ -91,6 +91,27 @@ TEST_CASE("tune and budgets read Triton's own output") {
   CHECK(checked(course, "--triton --solution")["findings"][0]["kind"] == "over-budget");
 }
 
+TEST_CASE("Gradescope grades a kernel.py") {
+  if (!testing::find_python()) SKIP_TEST("no Python has Triton");
+  const ScratchCourse course({"01-fill"});
+  course.write("gs/submission/kernel.py",
+               support::replace_all(course.read(kKernel), "______", kAnswer));
+  // The scripts would install Triton, unless they are told where it is.
+  const testing::ShellResult result = course.run(
+      "set -e; export GRADER_PYTHON=" + support::shell_word(testing::find_python()->program) + R"(
+      export AUTOGRADER_ROOT=$PWD/gs
+      grader package gradescope --any-language --allow-uncontained
+      mkdir gs/source; cd gs/source; cmake -E tar xf ../../autograder.zip
+      bash setup.sh; bash run_autograder)");
+  INFO(result.out << result.err);
+  REQUIRE(result.exit_code == 0);
+  CHECK_THAT(result.out, has_text("Fill an array, in Triton"));
+  const Json results = Json::parse(course.read("gs/results/results.json"));
+  double points = 0;
+  for (const Json& test : results["tests"]) points += test["score"].get<double>();
+  CHECK(points == 3);
+}
+
 TEST_CASE("of a student's work in both languages, the better counts") {
   if (!testing::find_python()) SKIP_TEST("no Python has Triton");
   const ScratchCourse course({"01-fill"});

@@ -36,8 +36,9 @@ std::vector<FreshFile> fresh_files(const course::Course& course, const course::L
                  std::ranges::none_of(course.exercises(lesson.id()), is_other_work)))) {
     files.push_back(
         {lesson.paths.answers(),
-         course::with_answer_value(course::blank_answer_sheet(lesson), "", "", "student",
-                                   course::student_id(course, lesson.id()))});
+         course::with_answer_value(
+             course::blank_answer_sheet(course.in(results::Language::kCuda).lesson(lesson.id())),
+             "", "", "student", course::student_id(course, lesson.id()))});
   }
   return files;
 }

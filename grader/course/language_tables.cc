@@ -51,7 +51,7 @@ void reword_questions(TomlNode& file, const TomlNode& triton) {
         questions, change.key, [](const TomlNode& table) { return table.string_or("id"); });
     if (question == questions.end())
       change.fail(fmt::format("there is no question `{}`", change.key));
-    change.allow_only({"prompt", "options", "because", "case", "measure"});
+    change.allow_only({"prompt", "unit", "options", "because", "case", "measure"});
     for (const char* const letters : {"options", "because"}) {
       for (const TomlNode& letter : change.table_at(letters)) {
         if (std::ranges::count(question->table_at(letters), letter.key, &TomlNode::key) == 0)

@@ -209,7 +209,9 @@ void regenerate_exercise(const Lesson& lesson) {
                                  starters.current.source.with_marks());
 
   const std::optional<std::string> answers = read_work(lesson.paths.answers());
-  if (!answers || is_untouched_answer_sheet(support::decode_text(*answers))) {
+  // The languages share it, and it has CUDA's words.
+  if (!answers ||
+      (!lesson.is_triton() && is_untouched_answer_sheet(support::decode_text(*answers)))) {
     support::write_file_atomically(lesson.paths.answers(), blank_answer_sheet(lesson));
   }
 }

@@ -91,8 +91,8 @@ void check_kernel(const course::Lesson& lesson, const fs::path& cache_dir,
   check_edits(lesson, edits, cache_dir, options, card);
   card.code.notices.push_back(fmt::format(
       "This work was done on version {} of the starter, and was checked there. `reset --only "
-      "kernel` gives you version {}, and keeps a backup.",
-      origin.version, starters.current.version));
+      "kernel{}` gives you version {}, and keeps a backup.",
+      origin.version, lesson.is_triton() ? " --triton" : "", starters.current.version));
   if (card.code_passed || !edits.follow_the_rule() || !edits.blanks.empty()) return;
 
   // Cases that call a function which the student was never given say nothing about the work.

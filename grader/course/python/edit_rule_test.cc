@@ -19,7 +19,7 @@ import triton.language as tl
 
 # [blank tile]
 TILE = 64
-WIDTHS = [1, 2]
+WIDTHS = 1, 2
 
 
 @triton.jit
@@ -151,6 +151,7 @@ TEST_CASE("Python: an editor or a formatter makes no edit") {
            {"n == 0:\n        return", "(n == 0): return;"},
            {"mask = offsets < n", "mask = (  # Why?\n        offsets < n\n    )"},
            {"sums + rest, mask=mask)", "sums + rest,\nmask = mask,\n)"},
+           {"= 1, 2", "= (\n    1,\n    2,\n)"},
            {"@triton.jit", "\f@triton.jit  # \\"},
        }) {
     INFO(to);
@@ -185,6 +186,8 @@ TEST_CASE("Python: nothing may change what the given code means") {
            {"a = f'{(TILE := 1)}'", "inside an f-string"},
            {"a = 1..__class__", "`__class__` could change"},
            {"a = tl.core._unwrap", "`_unwrap` could change"},
+           {"a = type(lambda: 0)((x for x in []).gi_code, {})", "`gi_code` could change"},
+           {"from fractions import re", "`re` could change"},
            {"a = triton.runtime.jit", "`runtime` could change"},
            {"__name__ = '__main__'", "`__name__` could change"},
            {"@print", "would apply to the given function"},

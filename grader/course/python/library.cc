@@ -10,7 +10,9 @@ constexpr std::string_view kDynamicBuiltins =
 
 // The harmless modules import others, and functions, frames and kernels lead back to their code.
 constexpr std::string_view kInternalAttributes =
-    "builtins bltns ctypes gc importlib inspect linecache modules os pathlib subprocess sys types "
+    "builtins bltns contextlib copyreg ctypes disasm gc importlib inspect ir linecache modules os "
+    "pathlib pkgutil re stdlib_re subprocess sys tempfile types warnings build_extern link "
+    "experimental profiler ag_code cr_code f_code gi_code evaluate evaluate_forward_ref "
     "ForwardRef attrgetter get_type_hints methodcaller singledispatch singledispatchmethod "
     "update_wrapper wraps ag_frame cr_frame f_back f_builtins f_globals f_locals gi_frame tb_frame "
     "add_pre_run_hook backends base_fn compiler device_caches fn get_capture_scope knobs params "
@@ -32,7 +34,7 @@ bool is_harmless_module(std::string_view module) {
   // An exercise has no PyTorch, but a student's own test may import it.
   return is_among(module.substr(0, module.find('.')),
                   "bisect cmath collections fractions functools heapq itertools math numbers "
-                  "operator statistics torch triton typing") ||
+                  "operator random statistics time torch triton typing") ||
          module == "__future__.annotations";
 }
 

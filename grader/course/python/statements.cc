@@ -37,8 +37,10 @@ size_t spare_parenthesis(const Code& code) {
   const size_t assignment = last_assignment(code, 0);
   const size_t opener = code.is(0, "return if elif while") ? 1 : assignment + 1;
   const size_t end = code.size() - (code.is(code.size() - 1, ":") ? 1 : 0);
-  const bool is_spare = opener > 0 && code.is(opener, "(") && code.after(opener) == end &&
-                        end > opener + 2 && find_inside(code, opener, ", for yield :=") == kNowhere;
+  const bool is_spare =
+      opener > 0 && code.is(opener, "(") && code.after(opener) == end && end > opener + 2 &&
+      find_inside(code, opener, code.is(0, "if elif while") ? ", for yield :=" : "for yield :=") ==
+          kNowhere;
   return is_spare ? opener : kNowhere;
 }
 

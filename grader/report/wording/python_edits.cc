@@ -45,8 +45,8 @@ constexpr Wording kRows[] = {
     {"python.binds_in_string", "an assignment inside an f-string cannot be checked",
      "Make it a statement before the string."},
     {"python.module", "`{module}` cannot be imported here",
-     "You may import from triton, math, statistics, itertools, functools, operator, collections "
-     "and typing."},
+     "You may import from triton, math, statistics, time, itertools, functools, operator, "
+     "collections and typing."},
 };
 
 }  // namespace

@@ -115,13 +115,25 @@ std::vector<ListedLine> list_mlir(std::string_view ir, std::string_view source) 
   std::vector<std::string> lines = support::split_lines(ir);
   MlirLocations locations(lines);
   Lister lister(source);
-  for (std::string& line : lines) {
-    if (line.starts_with("#loc") || support::trim(line).empty()) continue;
-    const std::string location = take_locations(line);
-    const bool has_line = !line.starts_with("module") && !support::trim(line).starts_with('}');
+  std::erase_if(lines, [](const std::string& line) {
+    return line.starts_with("#loc") || support::trim(line).empty();
+  });
+  // An operation with a body, such as a loop, has its location after the closing brace.
+  std::vector<std::string> places(lines.size());
+  std::map<size_t, std::string> closers;  // The latest at each indentation, from the end backwards.
+  for (size_t i = lines.size(); i-- > 0;) {
+    const std::string own = take_locations(lines[i]);
+    const size_t indent = lines[i].find_first_not_of(' ');
+    if (support::trim(lines[i]).starts_with('}')) {
+      if (!own.empty()) closers[indent] = own;
+    } else if (!lines[i].starts_with("module")) {
+      places[i] = lines[i].ends_with('{') ? closers[indent] : own;
+    }
+  }
+  for (size_t i = 0; i < lines.size(); ++i) {
     // Every operation of a kernel is inside the module and the function.
-    const size_t margin = std::min<size_t>(line.find_first_not_of(' '), 4);
-    lister.add(has_line ? locations.line_of(location) : 0, line.substr(margin));
+    const size_t margin = std::min<size_t>(lines[i].find_first_not_of(' '), 4);
+    lister.add(locations.line_of(places[i]), lines[i].substr(std::min(margin, lines[i].size())));
   }
   return lister.take();
 }

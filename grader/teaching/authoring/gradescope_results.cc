@@ -162,7 +162,8 @@ std::string gradescope_results(const course::Course& course, const classroom::Cl
       tests.push_back(ungraded_test(column, work, outcome.card));
       continue;
     }
-    tests.push_back(code_test(without_keys(*outcome.card, course.lesson(column.lesson),
+    tests.push_back(code_test(without_keys(*outcome.card,
+                                           course.in(outcome.card->language).lesson(column.lesson),
                                            folder.store().get(work.answers))));
     const bool has_answers = !work.answers.empty() && outcome.card->answers_error.empty();
     if (const std::string doubt = has_answers ? doubt_about(outcome.card->student, metadata) : "";

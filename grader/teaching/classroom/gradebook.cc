@@ -27,6 +27,7 @@ Json cell_json(const Outcome& outcome, const Work& work) {
   if (!outcome.card) return cell;
   const results::CodeReport& code = outcome.card->code;
   cell["code_passed"] = outcome.card->code_passed;
+  cell["language"] = results::name_of(outcome.card->language);
   cell["evidence"] = results::name_of(code.evidence);
   cell["speed_score"] = code.speed && code.speed->score ? Json(*code.speed->score) : Json();
   for (const results::RubricRow& row : outcome.card->rows) cell["rows"][row.id] = row.points;
