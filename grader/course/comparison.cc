@@ -117,7 +117,7 @@ class Comparison {
         if (step->kind == Step::Kind::kStray) add_stray(slot, token, edits);
       }
       if (slot.kind == Slot::Kind::kRoom && !inside.empty())
-        added += (added.empty() ? "" : "\n") + text_of(inside);
+        added += (added.empty() ? "" : "\n") + addition_of(slot, inside);
       if (slot.kind != Slot::Kind::kHole) continue;
       edits.fillings[slot.span->name] = inside.empty() ? "" : filling_of(slot, inside);
       if (!added.empty()) edits.additions[slot.span->name] = std::exchange(added, "");
@@ -150,6 +150,21 @@ class Comparison {
 
   std::string text_of(const std::vector<const Token*>& tokens) const {
     return source_.substr(tokens.front()->begin, tokens.back()->end - tokens.front()->begin);
+  }
+
+  // Python's imports are sorted, so neighbours among the tokens may lie apart in the file.
+  std::string addition_of(const Slot& slot, std::vector<const Token*> tokens) const {
+    std::vector<std::string> texts;
+    while (slot.takes == Slot::Takes::kStatements && !tokens.empty() &&
+           is_among(tokens.front()->text, "import from")) {
+      const auto end =
+          std::ranges::find_if(tokens, [](const Token* token) { return is_layout(*token); }) + 1;
+      if (std::string text = text_of({tokens.begin(), end}); texts.empty() || texts.back() != text)
+        texts.push_back(std::move(text));
+      tokens.erase(tokens.begin(), end);
+    }
+    if (!tokens.empty()) texts.push_back(text_of(tokens));
+    return support::join(texts, "\n");
   }
 
   // A directive needs a line of its own, wherever the filling is put.

@@ -6,6 +6,7 @@
 #include "course/comparison.h"
 #include "course/compiled_text.h"
 #include "course/odd_characters.h"
+#include "course/python/imports.h"
 #include "course/python/own_code.h"
 #include "course/python/statements.h"
 #include "course/work_files.h"
@@ -48,7 +49,7 @@ void note_runaway_comment(const std::string& source, Finding& finding) {
 Edits compare_python(const MarkedSource& starter, const std::string& source) {
   const python::Lines lines = python::read_lines(source);
   if (!lines.faults.empty()) return {.refused = lines.faults, .unreadable = true};
-  const Code code(python::statement_tokens(lines));
+  const Code code(python::with_sorted_imports(python::statement_tokens(lines)));
   return best_reading(
       starter, source, code, python::compiled_text(lines),
       [&](const std::vector<Slot>& slots, const std::vector<Step>& steps) {

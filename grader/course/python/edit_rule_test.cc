@@ -1,5 +1,7 @@
 #include "course/edit_rule.h"
 
+#include <random>
+
 #include "course/slots.h"
 #include "report/wording.h"
 #include "support/text.h"
@@ -151,12 +153,17 @@ TEST_CASE("Python: an editor or a formatter makes no edit") {
            {"n == 0:\n        return", "(n == 0): return;"},
            {"mask = offsets < n", "mask = (  # Why?\n        offsets < n\n    )"},
            {"sums + rest, mask=mask)", "sums + rest,\nmask = mask,\n)"},
+           {"import triton\nimport triton.language as tl",
+            "import triton.language as tl, math\nfrom time import (time, sleep)\nimport triton"},
            {"= 1, 2", "= (\n    1,\n    2,\n)"},
            {"@triton.jit", "\f@triton.jit  # \\"},
        }) {
     INFO(to);
     CHECK(complaint(replacing(from, to)) == "accepted");
   }
+  CHECK(replacing("import triton\n", "import time\nimport triton, math\n").additions.at("tile") ==
+        "import triton, math\nimport time");
+  CHECK_THAT(complaint(replacing("import triton\n", "import triton, os\n")), has_text("`os`"));
   CHECK(complaint(replacing("TILE),)]", "TILE))]")) == "code outside the blanks was changed");
 }
 
@@ -270,6 +277,31 @@ TEST_CASE("Python: the compiled text keeps lines and columns, and has one readin
   CHECK_THAT(edits.compiled,
              has_text("\n\n    offsets = f(\"\\\\\\ndef g(\\x0c\"\n          , 1 if "
                       "a else 2) \\\n  + 3\n    mask ="));
+}
+
+TEST_CASE("Python: whatever is typed anywhere, what is accepted still has its guards") {
+  const std::vector<std::string> pieces = support::split(
+      "\n|\n    |\n\t|#|\\\n|'''|(|)|[|]|,|;|:|=|.|*|@|import |from | as |def |class |if |for |del "
+      "|"
+      "lambda |global |f'{|x|n|mask|(a, b)|[0]",
+      '|');
+  std::mt19937 random(1);
+  int accepted = 0;
+  for (int file = 0; file < 600; ++file) {
+    std::string source = kKernel.plain();
+    for (size_t edits = 1 + random() % 3; edits > 0; --edits) {
+      const size_t at = source.find_first_of(" \n", random() % source.size());
+      source.insert(at, pieces[random() % pieces.size()]);
+    }
+    Edits edits = compare(source);
+    if (!edits.follow_the_rule()) continue;
+    ++accepted;
+    INFO(source);
+    std::erase_if(edits.compiled, [](char letter) { return letter <= ' ' || letter == '\\'; });
+    CHECK_THAT(edits.compiled,
+               has_text("mask=offsets<n") && has_text("rest,mask=mask") && has_text("ifn==0:"));
+  }
+  CHECK(accepted > 20);
 }
 
 TEST_CASE("Python: fillings and additions can be put into another starter") {

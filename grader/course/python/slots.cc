@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "course/python/imports.h"
 #include "course/python/scopes.h"
 #include "course/python/statements.h"
 
@@ -26,7 +27,7 @@ std::vector<Slot> marked_slots(const MarkedSource& starter) {
     begins.push_back(text.size());
     text += starter.spans[i].editable() ? kUnfilled : std::string_view(texts[i]);
   }
-  const Code code(statement_tokens(text));
+  const Code code(with_sorted_imports(statement_tokens(text)));
   std::vector<Slot> slots;
   for (size_t at = 0; at < code.size(); ++at) {
     Token token = code[at];
