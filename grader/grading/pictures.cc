@@ -86,7 +86,11 @@ std::vector<results::Picture> pictures_of_result(const Comparison& comparison,
   })};
   if (is_right) return pictures;
   pictures.push_back(draw(fmt::format("`{}`, as it should be", name), shape, [&](size_t first) {
-    return colour_of(first, shape, [&](size_t index) { return comparison.expected(index).value; });
+    return colour_of(first, shape, [&](size_t index) {
+      const lesson::Expected wanted = comparison.expected(index);
+      return wanted.rule == lesson::Expected::Rule::kValue ? wanted.value
+                                                           : comparison.actual(index);
+    });
   }));
   pictures.push_back(draw("Red is wrong, and pink was never written", shape, [&](size_t first) {
     const ElementState state = state_of(first, shape, comparison);

@@ -9,7 +9,7 @@
 namespace warpschool::report {
 namespace {
 
-constexpr size_t kShownSide = 288;  // A small image is enlarged to about this, by a whole factor.
+constexpr size_t kShownSide = 320;  // A small image is enlarged to about this, by a whole factor.
 
 // The one format that every browser reads and that needs no compression.
 std::string bmp_of(const results::Picture& picture) {
