@@ -29,7 +29,7 @@ bool is_layout(Case& c, const std::vector<int>& places, size_t room) {
       owners[at] = i;
       continue;
     }
-    const std::string puts = "`place` puts " + name_of(i) + " at " + std::to_string(places[i]);
+    const std::string puts = "the layout puts " + name_of(i) + " at " + std::to_string(places[i]);
     if (at < room) {
       return c.require(false, puts + ", on top of " + name_of(owners[at]),
                        "A stride must be at least as long as the run that it steps over.");

@@ -13,5 +13,6 @@ void run_case(Case& c) {
     c.call("launch_matmul", a, b, product, m, n, k);
   }
 
+  factors.name_tf32(c, product);
   c.expect(product, [&](size_t i) { return factors.product(i); });
 }

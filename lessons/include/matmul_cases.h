@@ -24,6 +24,20 @@ struct Factors {
     return rounded(sum, 2 + std::sqrt(k), static_cast<double>(k));
   }
 
+  // TF32 shows only as poor rounding, whose cause the results alone do not tell.
+  void name_tf32(Case& c, const Buffer<float>& results) const {
+    if (!c.simulated() || c.measure("executed('*mma*tf32*')") == 0) return;
+    const std::vector<float> values = c.read(results);
+    double worst = 0;  // In units of the error that is allowed.
+    for (size_t i = 0; i < values.size(); ++i) {
+      const Expected wanted = product(i);
+      worst = std::fmax(worst, std::abs(values[i] - wanted.value) / wanted.error);
+    }
+    c.require(worst <= 1, "the product was done in TF32, which keeps 11 of a float's 24 bits",
+              "Tensor cores cut floats short. In Triton, `input_precision` decides whether they "
+              "are used.");
+  }
+
   size_t m, n, k;
   Buffer<T> a, b;
 

@@ -1,0 +1,34 @@
+"""Lesson 02: out[i] = x[i] + y[i]."""
+
+from typing import Any
+
+import triton
+import triton.language as tl
+
+Tensor = Any  # An array in the GPU's memory. In your own programs, it is a torch.Tensor.
+
+BLOCK_SIZE = 1024
+
+
+@triton.jit
+def add(x: tl.tensor, y: tl.tensor, out: tl.tensor, n: int, BLOCK_SIZE: tl.constexpr) -> None:
+    offsets = tl.program_id(0) * BLOCK_SIZE + tl.arange(0, BLOCK_SIZE)
+
+    # TODO: a tile of booleans, true for exactly those offsets at which there is an element.
+    mask = ______
+
+    # TODO: load this program's tile of each input, and add the two.
+    sums = ______
+
+    tl.store(out + offsets, sums, mask=mask)
+
+
+def launch_add(x: Tensor, y: Tensor, out: Tensor, n: int) -> None:
+    """Runs on the CPU. Each array has n floats."""
+    # TODO: the fewest programs whose tiles cover n elements.
+    programs = ______
+
+    add[(programs,)](x, y, out, n, BLOCK_SIZE=BLOCK_SIZE)
+
+
+# Starter 02-vector-add, version 1.

@@ -1,0 +1,34 @@
+"""Lesson 09: out[i] = x[i] + y[i], sixteen bytes at a time, whether or not 16 divides n."""
+
+from typing import Any
+
+import triton
+import triton.language as tl
+
+Tensor = Any  # An array in the GPU's memory. In your own programs, it is a torch.Tensor.
+
+BLOCK_SIZE = 1024
+
+
+@triton.jit
+def add(x: tl.tensor, y: tl.tensor, out: tl.tensor, n: int, BLOCK_SIZE: tl.constexpr) -> None:
+    first = tl.program_id(0) * BLOCK_SIZE
+    offsets = first + tl.arange(0, BLOCK_SIZE)
+
+    # TODO: one boolean for the program: whether it may take the wide path.
+    whole = ______
+
+    if whole:
+        # TODO: the body, written so that the compiler can use 16-byte accesses for any n.
+        ______
+    else:
+        # TODO: the tail. Every other program comes here.
+        ______
+
+
+def launch_add(x: Tensor, y: Tensor, out: Tensor, n: int) -> None:
+    """Each array may start anywhere inside a larger one. Triton looks at the addresses itself."""
+    add[(triton.cdiv(n, BLOCK_SIZE),)](x, y, out, n, BLOCK_SIZE=BLOCK_SIZE)
+
+
+# Starter 09-ptx, version 1.

@@ -1,0 +1,47 @@
+"""Lesson 13: `x` has `rows` rows of `cols` floats, and `out` has `cols` rows of `rows`."""
+
+from typing import Any
+
+import triton
+import triton.language as tl
+
+Tensor = Any  # An array in the GPU's memory. In your own programs, it is a torch.Tensor.
+
+TILE_ELEMENTS = 1024
+
+# TODO: how many rows of `x` a tile has. One warp's load should lie in one row of `x`, and one
+# warp's store in one row of `out`.
+TILE_ROWS = ______
+TILE_COLS = TILE_ELEMENTS // TILE_ROWS
+
+
+@triton.jit
+def transpose(
+    x: tl.tensor,
+    out: tl.tensor,
+    rows: int,
+    cols: int,
+    TILE_ROWS: tl.constexpr,
+    TILE_COLS: tl.constexpr,
+) -> None:
+    row = tl.program_id(1) * TILE_ROWS + tl.arange(0, TILE_ROWS)  # Numbers of rows of `x`.
+    col = tl.program_id(0) * TILE_COLS + tl.arange(0, TILE_COLS)
+    in_mask = (row[:, None] < rows) & (col[None, :] < cols)
+    tile = tl.load(x + row[:, None] * cols + col[None, :], mask=in_mask)
+    turned = tl.trans(tile)  # Its shape is (TILE_COLS, TILE_ROWS).
+
+    # TODO: the offset in `out` of each element of `turned`.
+    out_offsets = ______
+
+    # TODO: which of those elements exist.
+    out_mask = ______
+
+    tl.store(out + out_offsets, turned, mask=out_mask)
+
+
+def launch_transpose(x: Tensor, out: Tensor, rows: int, cols: int) -> None:
+    grid = (triton.cdiv(cols, TILE_COLS), triton.cdiv(rows, TILE_ROWS))
+    transpose[grid](x, out, rows, cols, TILE_ROWS, TILE_COLS)
+
+
+# Starter 13-transpose, version 1.

@@ -1,0 +1,66 @@
+"""Lesson 08: time a vector add honestly, and say what the time means."""
+
+from typing import Any
+
+import triton
+import triton.language as tl
+
+Tensor = Any  # An array in the GPU's memory. In your own programs, it is a torch.Tensor.
+
+BLOCK_SIZE = 1024
+
+gpu = triton.runtime.driver.active.get_device_interface()  # With PyTorch, this is torch.cuda.
+
+
+@triton.jit
+def add(x: tl.tensor, y: tl.tensor, out: tl.tensor, n: int, BLOCK_SIZE: tl.constexpr) -> None:
+    offsets = tl.program_id(0) * BLOCK_SIZE + tl.arange(0, BLOCK_SIZE)
+    # [guard mask]
+    mask = offsets < n
+    sums = tl.load(x + offsets, mask=mask) + tl.load(y + offsets, mask=mask)
+    tl.store(out + offsets, sums, mask=mask)
+
+
+def launch_add(x: Tensor, y: Tensor, out: Tensor, n: int) -> None:
+    add[(triton.cdiv(n, BLOCK_SIZE),)](x, y, out, n, BLOCK_SIZE=BLOCK_SIZE)
+
+
+def l2_cache_bytes() -> int:
+    return gpu.get_device_properties(0).L2_cache_size
+
+
+def time_add(x: Tensor, y: Tensor, out: Tensor, n: int, spare: Tensor, spare_bytes: int) -> float:
+    """The milliseconds of one `launch_add` on data that comes from memory.
+
+    The kernel may never have run, and the arrays may fit in the L2 cache. `spare` is twice the size
+    of that cache, and you may overwrite it.
+    """
+    start = gpu.Event(enable_timing=True)
+    stop = gpu.Event(enable_timing=True)
+
+    # TODO: several statements, which measure with the two events and return the time.
+    # [blank timer]
+    launch_add(x, y, out, n)  # The first launch also compiles and loads the kernel.
+    spare.zero_()  # Pushes the arrays out of the L2.
+    start.record()
+    launch_add(x, y, out, n)
+    stop.record()
+    stop.synchronize()
+    return start.elapsed_time(stop)
+    # [end]
+
+
+def gigabytes_per_second(n: int, element_bytes: int, milliseconds: float) -> float:
+    """The bandwidth of a vector add of n elements that took this long."""
+    # TODO: an expression.
+    # [blank bandwidth]
+    return 3 * n * element_bytes / (milliseconds * 1e6)
+
+
+def least_milliseconds(
+    byte_count: float, flops: float, peak_gb_per_s: float, peak_tflop_per_s: float
+) -> float:
+    """The least time in which any kernel can move these bytes and do these operations."""
+    # TODO: an expression.
+    # [blank floor]
+    return max(byte_count / (peak_gb_per_s * 1e6), flops / (peak_tflop_per_s * 1e9))
