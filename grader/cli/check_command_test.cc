@@ -345,7 +345,7 @@ kind = "out-of-bounds"
 says = "past the end of `out`"
 )");
   CHECK_THAT(course.run("grader verify 02").out, has_text("as the first error"));
-  course.edit(notes, "format = 2", "format = 1");
+  course.edit(notes, "format = 3", "format = 1");
   CHECK_THAT(course.run("grader verify 02").out,
              has_text("ok   wrong: no mask") && !has_text("common mistakes"));
 }
