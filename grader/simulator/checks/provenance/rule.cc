@@ -66,6 +66,8 @@ Kind kind_of(const ptx::Instruction& instruction, const Rule& rule) {
   const std::string& opcode = instruction.opcode;
   if (opcode == "wmma")
     return instruction.has("mma") ? kMultiplyMatrices : instruction.has("load") ? kLoad : kStore;
+  if ((opcode == "atom" || opcode == "red") && !instruction.operands.back().elements.empty())
+    return kUnfollowed;
   if (opcode == "cp") {
     if (instruction.has("bulk")) return kUnfollowed;
     return instruction.operands.size() >= 3 ? kAsyncCopy : kBookkeeping;

@@ -5,6 +5,7 @@
 #include "simulator/machine/instructions/action.h"
 #include "simulator/machine/instructions/families.h"
 #include "simulator/machine/instructions/ordering.h"
+#include "simulator/machine/instructions/vector_atomics.h"
 #include "simulator/machine/isa/atomic.h"
 #include "simulator/machine/transfer.h"
 
@@ -106,6 +107,7 @@ Decoded decode_atomic(Decoder& decoder) {
   if (decoder.take("async")) return decode_remote_store(decoder);
   const auto operation = isa::decode_atomic(decoder.instruction());
   if (!operation) throw Undecodable{};
+  if (decoder.take_one_of({"v2", "v4", "v8"})) return decode_vector_atomic(decoder, *operation);
   return {std::make_unique<Atomic>(decoder, *operation), 32};
 }
 

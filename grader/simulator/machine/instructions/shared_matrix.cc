@@ -80,6 +80,11 @@ void unpack(const std::byte* piece, const SharedMatrix& matrix, size_t index,
     std::memcpy(&elements[index * kPieceBytes / 4], piece, kPieceBytes);
     return;
   }
+  if (ptx::size_of(matrix.type) == 1) {
+    for (size_t i = 0; i < kPieceBytes; ++i)
+      elements[index * kPieceBytes + i] = std::to_integer<uint32_t>(piece[i]);
+    return;
+  }
   std::array<uint16_t, kHalvesInAPiece> halves;
   std::memcpy(halves.data(), piece, kPieceBytes);
   for (size_t i = 0; i < halves.size(); ++i) {

@@ -6,6 +6,7 @@
 #include "simulator/machine/instructions/collective.h"
 #include "simulator/machine/instructions/families.h"
 #include "simulator/machine/instructions/shared_matrix.h"
+#include "simulator/machine/isa/float8.h"
 #include "simulator/machine/isa/tensor_core.h"
 
 namespace warpschool::machine {
@@ -16,7 +17,7 @@ using ptx::Type;
 constexpr uint32_t kWarpRows = 16;
 constexpr uint32_t kMaxColumns = 256;
 constexpr uint32_t kColumnsAtOnce = 32;
-constexpr uint32_t kMaxDepth = 16;
+constexpr uint32_t kMaxDepth = 32;
 constexpr uint32_t kRegistersOfA = 4;
 constexpr uint32_t kStepsPerColumn = 16;
 
@@ -42,17 +43,42 @@ void tally_overlap(Warp& warp) {
   tally.overlapped_bytes += kWarpSize * bytes;
 }
 
-// d, a, b, keep d, sign of a, sign of b {, transpose a} {, transpose b}
+// The elements of A or B. An 8-bit float is multiplied as the half that it equals.
+struct Input {
+  Type type = Type::b8;
+  std::optional<isa::Float8> float8;
+  uint32_t sign = 0;  // The bit to flip.
+
+  uint64_t factor(uint32_t bits) const {
+    if (float8) return isa::float8_to_half(*float8, bits) ^ sign;
+    return type == Type::s8 ? uint64_t(int64_t{static_cast<int8_t>(bits)}) : bits ^ sign;
+  }
+};
+
+// The types come as D, A, B, and 8-bit floats are not ptx::Types.
+std::pair<Input, Input> take_inputs(Decoder& decoder, const std::vector<Type>& types) {
+  if (types.size() == 3) return {{types[1]}, {types[2]}};
+  const auto a = decoder.take_one_of({"e4m3", "e5m2"});
+  const auto b = decoder.take_one_of({"e4m3", "e5m2"});
+  if (types.size() != 1 || !a || !b) throw Undecodable{};
+  return {{.float8 = static_cast<isa::Float8>(*a)}, {.float8 = static_cast<isa::Float8>(*b)}};
+}
+
+// d, a, b, keep d {, sign of a, sign of b} {, transpose a} {, transpose b}
 class Product {
  public:
   explicit Product(Decoder& decoder) {
     const std::vector<Type> types = decoder.instruction().types();
-    if (types.size() != 3 || types[1] != types[2]) throw Undecodable{};
+    std::tie(of_a_, of_b_) = take_inputs(decoder, types);
     sum_ = types[0];
-    input_ = types[1];
+    input_ = of_a_.type;
     const bool has_halves = input_ == Type::f16 || input_ == Type::bf16;
-    if ((!has_halves && input_ != Type::tf32) || (sum_ != Type::f32 && sum_ != Type::f16))
-      throw Undecodable{};
+    const auto is_byte = [](Type type) { return type == Type::s8 || type == Type::u8; };
+    const bool has_integers = sum_ == Type::s32 && is_byte(input_) && is_byte(of_b_.type);
+    const bool has_floats = (has_halves || input_ == Type::tf32 || of_a_.float8) &&
+                            input_ == of_b_.type && (sum_ == Type::f32 || sum_ == Type::f16);
+    if (!has_integers && !has_floats) throw Undecodable{};
+    saturates_ = has_integers && decoder.take("satfinite");
     depth_ = SharedMatrix::kLineBytes / ptx::size_of(input_);
     columns_ = take_columns(decoder, depth_);
 
@@ -60,9 +86,9 @@ class Product {
     a_ = decoder.sources(decoder.operand(1), Type::b64);
     b_ = decoder.source(decoder.operand(2), Type::b64);
     keeps_ = decoder.source(decoder.operand(3), Type::pred);
-    const uint32_t sign = 1U << (8 * ptx::size_of(input_) - 1);
-    a_sign_ = decoder.operand(4).value < 0 ? sign : 0;
-    b_sign_ = decoder.operand(5).value < 0 ? sign : 0;
+    const uint32_t sign = input_ == Type::tf32 ? 1U << 31 : 1U << 15;
+    if (has_floats && decoder.operand(4).value < 0) of_a_.sign = sign;
+    if (has_floats && decoder.operand(5).value < 0) of_b_.sign = sign;
     if (has_halves) {
       a_transposed_ = a_.size() == 1 && decoder.operand(6).value != 0;
       b_transposed_ = decoder.operand(a_.size() == 1 ? 7 : 6).value != 0;
@@ -75,7 +101,9 @@ class Product {
   }
 
   uint16_t steps() const { return 64 + kStepsPerColumn * columns_; }
-  uint32_t flops_per_lane() const { return 2 * kWarpRows * columns_ * depth_ / kWarpSize; }
+  uint32_t flops_per_lane() const {
+    return sum_ == Type::s32 ? 0 : 2 * kWarpRows * columns_ * depth_ / kWarpSize;
+  }
 
   void operator()(Warp& warp, LaneMask lanes) const {
     warp.grid.notify(&Observer::on_warp_sync, warp.place, kAllLanes);
@@ -92,7 +120,7 @@ class Product {
     const Taint of_b =
         read_shared_matrix(warp, {warp.registers.get(b_, lead), input_, b_transposed_, 0, columns_},
                            open_group(warp), b);
-    for (uint32_t i = 0; i < kWarpRows * depth_; ++i) matrices.a[i] ^= a_sign_;
+    for (uint32_t i = 0; i < kWarpRows * depth_; ++i) matrices.a[i] = of_a_.factor(matrices.a[i]);
     for (uint32_t first = 0; first < columns_; first += kColumnsAtOnce) {
       multiply(warp.registers, matrices, std::span(b).subspan(size_t{first} * depth_), first,
                keeps);
@@ -147,7 +175,7 @@ class Product {
     matrices.shape = {kWarpRows, static_cast<uint8_t>(width), static_cast<uint8_t>(depth_)};
     for (uint32_t k = 0; k < depth_; ++k) {
       for (uint32_t column = 0; column < width; ++column)
-        matrices.b[k * width + column] = b[column * depth_ + k] ^ b_sign_;
+        matrices.b[k * width + column] = of_b_.factor(b[column * depth_ + k]);
     }
     const unsigned bits = 8 * ptx::size_of(sum_);
     const uint32_t mask = lanes_below(bits);
@@ -163,7 +191,11 @@ class Product {
     for_each_sum([&](uint64_t& sum, uint32_t word, unsigned shift) {
       sum = keeps ? word >> shift & mask : 0;
     });
-    isa::multiply_floats(matrices, input_, sum_, sum_, depth_);
+    if (sum_ == Type::s32) {
+      isa::multiply_integers(matrices, saturates_);
+    } else {
+      isa::multiply_floats(matrices, of_a_.float8 ? Type::f16 : input_, sum_, sum_, depth_);
+    }
     for_each_sum([&](uint64_t sum, uint32_t& word, unsigned shift) {
       word = (word & ~(mask << shift)) | sum << shift;
     });
@@ -177,8 +209,9 @@ class Product {
   std::vector<Slot> a_;  // A descriptor, or the fragment.
   Slot b_;
   Slot keeps_;
-  uint32_t a_sign_;
-  uint32_t b_sign_;
+  Input of_a_;
+  Input of_b_;
+  bool saturates_ = false;
   bool a_transposed_ = false;
   bool b_transposed_ = false;
 };

@@ -1,6 +1,6 @@
 // cvt. A register may be wider than its type: sources are cut and results are extended.
 #include "simulator/machine/isa/decoder.h"
-#include "simulator/machine/isa/float_format.h"
+#include "simulator/machine/isa/float8.h"
 #include "simulator/machine/isa/integer.h"
 
 namespace warpschool::machine::isa {
@@ -130,6 +130,40 @@ void decode_pack(Decoder& decoder) {
   decoder.bind(mode.width == 16 ? per_lane<pack_halves>() : per_lane<pack_over>(), mode);
 }
 
+struct Float8Mode {
+  Float8 type;
+  bool relu;
+};
+
+u32 singles_to_float8(Float8Mode mode, float upper, float lower) {
+  const auto narrow = [&](float value) -> u32 {
+    return to_float8(mode.type, mode.relu && value <= 0 ? 0 : value);
+  };
+  return narrow(upper) << 8 | narrow(lower);
+}
+
+u32 halves_to_float8(Float8Mode mode, u32 pair) {
+  return singles_to_float8(mode, half_to_float(pair >> 16), half_to_float(pair));
+}
+
+u32 float8_to_halves(Float8Mode mode, u32 pair) {
+  const auto widen = [&](u32 bits) -> u32 {
+    const u16 half = float8_to_half(mode.type, bits);
+    return mode.relu && (half & kHalfFormat.sign()) != 0 ? 0 : half;
+  };
+  return widen(pair >> 8) << 16 | widen(pair);
+}
+
+// Only a conversion to 8 bits has .satfinite, and it must.
+void decode_float8(Decoder& decoder, Float8 type) {
+  const Float8Mode mode{type, decoder.take("relu")};
+  const bool narrows = decoder.take("satfinite");
+  if (!decoder.take("rn") || decoder.types().size() != 1) return;
+  if (decoder.type() == Type::f32 && narrows) decoder.bind(per_lane<singles_to_float8>(), mode);
+  if (decoder.type() == Type::f16x2)
+    decoder.bind(narrows ? per_lane<halves_to_float8>() : per_lane<float8_to_halves>(), mode);
+}
+
 // Shortcuts for the conversions that inner loops use. Each agrees with convert().
 
 template <class To, class From>
@@ -229,6 +263,8 @@ Form form_of(Decoder& decoder, ConvertMode mode) {
 void decode_conversion(Decoder& decoder) {
   if (decoder.take("pack")) {
     decode_pack(decoder);
+  } else if (const auto float8 = decoder.take_one_of({"e4m3x2", "e5m2x2"})) {
+    decode_float8(decoder, static_cast<Float8>(*float8));
   } else if (decoder.types().size() == 2 && decoder.types()[1] != Type::b128 &&
              decoder.operands().size() >= 2) {
     const ConvertMode mode = take_mode(decoder);

@@ -124,6 +124,12 @@ Form make_modified() {
   return modified_form<Plain>(Plain);
 }
 
+template <float (*Choose)(float, float)>
+Form extreme_by_size(Decoder& decoder) {
+  return decoder.take("NaN") ? make_modified<by_size<float, extreme_or_nan<Choose>>>()
+                             : make_modified<by_size<float, extreme<float, Choose>>>();
+}
+
 template <class T, auto Plain>
 Form form_for(FloatMode mode) {
   if (!mode.flushes && !mode.saturates) return rounded_form<vectorized<Plain>>(mode);
@@ -148,6 +154,11 @@ Form form_of(Decoder& decoder, FloatMode mode) {
   if (decoder.is("copysign")) return per_lane<copy_sign<T>>();
   if (!decoder.is("min") && !decoder.is("max")) return {};
   if constexpr (std::is_same_v<T, float>) {
+    if (decoder.take("xorsign")) {
+      if (!decoder.take("abs")) return {};
+      return decoder.is("min") ? extreme_by_size<minimum_number<T>>(decoder)
+                               : extreme_by_size<maximum_number<T>>(decoder);
+    }
     if (decoder.take("NaN")) {
       return decoder.is("min") ? make_modified<extreme_or_nan<minimum_number<T>>>()
                                : make_modified<extreme_or_nan<maximum_number<T>>>();

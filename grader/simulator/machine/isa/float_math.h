@@ -82,4 +82,11 @@ T maximum_number(T a, T b) {
   return std::isnan(b) ? a : a == b ? equal : ordered;
 }
 
+/// min or max with .xorsign.abs: it chooses by size, and the signs are combined.
+template <class T, T (*Choose)(T, T)>
+T by_size(T a, T b) {
+  const T size = Choose(std::abs(a), std::abs(b));
+  return std::isnan(size) || std::signbit(a) == std::signbit(b) ? size : -size;
+}
+
 }  // namespace warpschool::machine::isa

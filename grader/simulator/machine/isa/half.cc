@@ -67,6 +67,11 @@ Form binary() {
 
 template <double (*Choose)(double, double)>
 Form extreme(Decoder& decoder) {
+  if (decoder.take("xorsign")) {
+    if (!decoder.take("abs")) return {};
+    return decoder.take("NaN") ? binary<by_size<double, extreme_or_nan<Choose>>>()
+                               : binary<by_size<double, Choose>>();
+  }
   return decoder.take("NaN") ? binary<extreme_or_nan<Choose>>() : binary<Choose>();
 }
 

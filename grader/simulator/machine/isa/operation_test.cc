@@ -97,15 +97,15 @@ TEST_CASE("an operation says how values flow through it, and what it costs") {
 }
 
 TEST_CASE("an unknown or ill-formed instruction has no operation") {
-  const std::string text = GENERATE(
-      "frobnicate.u32 r0, r1", "ld.global.u32 r0, [d0]", "ret", "vote.sync.ballot.b32 r0, p0, -1",
-      "cvta.to.global.u64 d0, d1", "add.u32 r0, r1", "add.u32 r0, r1, d1", "add.u32 1, r1, r2",
-      "add.u32 r0, r1, {r2, r3}", "add.u32 r0, r1, -r2", "add.u32 r0, r1, r2.b0",
-      "add.novel.u32 r0, r1, r2", "add.ftz.f64 d0, d1, d2", "max.f32 r0, r1, r2, r3",
-      "min.xorsign.abs.f32 r0, r1, r2", "cvt.rn.satfinite.e4m3x2.f32 h0, r0, r1",
-      "mov.b32 r0, {h0, h1, h2}", "setp.lt.u32 p0, r0", "vadd.u32.u32.u32.sat r0, r1, r2",
-      "vadd4.u32.u32.u32 r0, r1.b9, r2, r3",
-      "mma.sync.aligned.m16n8k8.row.col.f32.f16.f16.f32 {r0}, {r0}, {r0}, {r0}");
+  const std::string text =
+      GENERATE("frobnicate.u32 r0, r1", "ld.global.u32 r0, [d0]", "ret",
+               "vote.sync.ballot.b32 r0, p0, -1", "cvta.to.global.u64 d0, d1", "add.u32 r0, r1",
+               "add.u32 r0, r1, d1", "add.u32 1, r1, r2", "add.u32 r0, r1, {r2, r3}",
+               "add.u32 r0, r1, -r2", "add.u32 r0, r1, r2.b0", "add.novel.u32 r0, r1, r2",
+               "add.ftz.f64 d0, d1, d2", "max.f32 r0, r1, r2, r3", "min.xorsign.f32 r0, r1, r2",
+               "cvt.rn.e4m3x2.f32 h0, r0, r1", "mov.b32 r0, {h0, h1, h2}", "setp.lt.u32 p0, r0",
+               "vadd.u32.u32.u32.sat r0, r1, r2", "vadd4.u32.u32.u32 r0, r1.b9, r2, r3",
+               "mma.sync.aligned.m16n8k8.row.col.f32.f16.f16.f32 {r0}, {r0}, {r0}, {r0}");
   CAPTURE(text);
   CHECK_FALSE(decode_operation(instruction_of(text)));
 }

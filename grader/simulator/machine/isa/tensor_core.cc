@@ -12,8 +12,8 @@ constexpr int kExponentOfZero = -400;
 constexpr unsigned kStrip = 8;  // columns that are computed together; every n is a multiple
 
 struct Factors {
-  std::array<double, 512> values;
-  std::array<int, 512> exponents;  // subnormals count with the smallest normal exponent
+  std::array<double, 1024> values;
+  std::array<int, 1024> exponents;  // subnormals count with the smallest normal exponent
 };
 
 int exponent_of(Format format, u64 bits) {
