@@ -8,6 +8,7 @@
 
 #include "execution/sessions/python_mistakes.h"
 #include "results/say.h"
+#include "simulator/ptx/kernel_name.h"
 #include "simulator/runtime/server.h"
 #include "support/text.h"
 
@@ -144,15 +145,18 @@ void PythonListener::take_kernel(Reader& note) {
                       .llir = std::string(note.get_text()),
                       .ptx = std::string(note.get_text())};
   kernel.symbol = fmt::format("{}${}", kernel.name, handle);
+  const bool has_own_shared_memory = number_in(note) != 0;  // As a kernel in Gluon does.
   std::vector<std::string> paths;
   std::vector<checks::SourceFile> sources;
   while (!note.at_end() && paths.size() < kMostFiles) {
     const fs::path path = paths.emplace_back(note.get_text());
     sources.push_back({path.filename(), shown(note.get_text())});
   }
-  const std::string ptx =
+  std::string ptx =
       support::replace_all(with_user_lines(kernel.ptx, paths), ".entry " + kernel.name + "(",
                            ".entry " + kernel.symbol + "(");
+  if (!has_own_shared_memory)
+    ptx = support::replace_all(ptx, "global_smem", warpschool::ptx::kTritonsShared);
   runtime::Modules& modules = child_.context().modules;
   modules.add_ptx(handle, ptx, std::move(sources));
   modules.add_kernel(handle, handle, kernel.symbol);

@@ -41,6 +41,10 @@ constexpr Wording kRows[] = {
     {"triton.grid", "the grid is {grid}, and its sizes must be integers from 0 to 2^31 - 1",
      "In Python, / gives a float. triton.cdiv divides and rounds up."},
     {"triton.launch", "the launch failed: {error}"},
+    {"triton.scalar_update",
+     "Each thread of a program loads this scalar for itself, and one thread writes it. A thread "
+     "that is late gets the new value. That is rare on a GPU, and tl.debug_barrier() after the "
+     "load prevents it."},
     {"triton.trial", "in the autotuner's trial of {settings}"},
     {"torch.needs_cuda", "the simulator does not support this part of PyTorch ({error})",
      "This is no mistake of yours. With a GPU, use --backend gpu."},

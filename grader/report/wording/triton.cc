@@ -28,8 +28,8 @@ constexpr Wording kRows[] = {
      "The offset is near 2^32, where an unsigned value below zero wraps to. Is something "
      "subtracted from it?"},
     {"overrun.straddles",
-     "The compiler made one {width}-byte access of several elements, and it ends outside. Is a "
-     "mask missing, or does a tl.multiple_of or tl.max_contiguous promise too much?"},
+     "This access is {width} bytes wide, and ends outside. Does this line have a mask? If so, does "
+     "a tl.multiple_of or tl.max_contiguous promise too much?"},
     {"overrun.off_by_one",
      "Only the element just past the end is touched; the last one is at {last}. Does the mask use "
      "< and not <=, and does it test the offsets that this line uses?"},
@@ -189,7 +189,7 @@ constexpr Wording kRows[] = {
     {"values.not_finite", "NaN or infinite",
      "Look for an overflow, 0 / 0 or inf - inf, and at the `other` of each masked load."},
 
-    {"outcome.launch", "the grid had {grid/size} programs"},
+    {"outcome.launch", "the grid's size was {grid/size}"},
     {"cause.not_updated", "no program stores the first of them",
      "Which program should update it, and what keeps it from doing so: the grid, its offsets or "
      "its mask?"},

@@ -92,6 +92,25 @@ Phrase phrase_of(const Race::Side& side) {
   return side.kind == AccessKind::kLoad ? say<"access.copy_from">() : say<"access.copy_to">();
 }
 
+void add_tritons_pair(Race& race, const Race::Side& earlier, const machine::MemoryAccess& later,
+                      unsigned lane) {
+  const machine::Place& place = later.place;
+  const unsigned thread = place.warp * machine::kWarpSize + lane;
+  if (earlier.block == place.block_index) {
+    const bool is_first = race.threads.threads() == 1;
+    const bool both_write =
+        earlier.kind != AccessKind::kLoad && later.style.kind != AccessKind::kLoad;
+    race.is_scalar_update |= is_first && thread == 0 && later.lanes == machine::lane_bit(0);
+    race.is_scalar_update &= !both_write && race.earlier.kind == AccessKind::kLoad;
+    return;
+  }
+  race.is_scalar_update = false;
+  if (distance_of(race) == Distance::kGrid) return;
+  race.earlier = earlier;
+  race.later = {later.style.kind, place.site, place.block_index, thread};
+  race.index = race.buffer.index_of(later.addresses[lane]);
+}
+
 Finding explain(const machine::LaunchContext& launch, const Race& race) {
   const machine::Place place{
       .block = machine::coordinates_of(race.later.block, launch.request.grid),
@@ -111,6 +130,10 @@ Finding explain(const machine::LaunchContext& launch, const Race& race) {
       say<"race.first(element, threads)">(race.buffer.element(race.index), finding.count),
       describe_side(launch, race.earlier, two_files), describe_side(launch, race.later, two_files)};
   finding.nudge = nudge_for(race);
+  if (race.is_scalar_update) {
+    finding.severity = results::Severity::kWarning;
+    finding.nudge = say<"triton.scalar_update">();
+  }
   return finding;
 }
 

@@ -27,6 +27,8 @@ struct Race {
   bool in_shared = false;
   Buffer buffer;
   int64_t index = 0;
+  // In Triton: a program loads a scalar, as all its threads do, and its first thread overwrites it.
+  bool is_scalar_update = false;
   ThreadSet threads;  // On the later side.
   // One line both reads an element and has two threads write it.
   bool lost_update = false;
@@ -34,6 +36,10 @@ struct Race {
 
 // What it does: "load", "bulk copy".
 Phrase phrase_of(const Race::Side& side);
+
+// Takes in one more pair of accesses. In Triton, one between programs is the one to tell of.
+void add_tritons_pair(Race& race, const Race::Side& earlier, const machine::MemoryAccess& later,
+                      unsigned lane);
 
 Finding explain(const machine::LaunchContext& launch, const Race& race);
 

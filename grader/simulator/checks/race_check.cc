@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cstring>
 
+#include "simulator/ptx/kernel_name.h"
+
 namespace warpschool::checks {
 namespace {
 
@@ -311,6 +313,8 @@ Race& RaceCheck::note_race(const Visit& visit, Mark earlier, bool earlier_writes
         .index = buffer.index_of(access.addresses[lane])});
   }
   race->threads.add(access.place, machine::lane_bit(lane));
+  if (ptx::is_tritons(launch().request.kernel->symbol))
+    add_tritons_pair(*race, side_of(earlier, earlier_writes), access, lane);
   return *race;
 }
 

@@ -6,6 +6,7 @@
 
 #include "simulator/machine/address_space.h"
 #include "simulator/machine/names.h"
+#include "simulator/ptx/kernel_name.h"
 
 namespace warpschool::machine {
 namespace {
@@ -121,7 +122,8 @@ void lay_out_shared(const std::vector<const ptx::Variable*>& variables, bool wit
     if (!variable->is_extern) continue;
     reach.shared_plots[variable] = dynamic_plot;
     if (reach.shared.size() == dynamic_plot) {
-      reach.shared.push_back({variable_name_of(variable->name), 0, 0, true});
+      reach.shared.push_back(
+          {variable_name_of(variable->name), 0, 0, true, variable->name == ptx::kTritonsShared});
     }
     end = round_up(end, std::clamp(variable->alignment, 16U, kDynamicAlignment));
     reach.shared.back().offset = end;

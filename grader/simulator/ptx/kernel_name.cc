@@ -16,9 +16,12 @@ std::string demangled(const std::string& symbol) {
   return text ? support::replace_all(text.get(), "(anonymous namespace)::", "") : symbol;
 }
 
+bool is_tritons(const std::string& symbol) {
+  return !symbol.starts_with("_Z") && symbol.find('$', 1) != std::string::npos;
+}
+
 std::string kernel_name(const std::string& symbol) {
-  // The specialisations of a Triton kernel are numbered: "add$2".
-  if (!symbol.starts_with("_Z")) return symbol.substr(0, symbol.find('$', 1));
+  if (is_tritons(symbol)) return symbol.substr(0, symbol.find('$', 1));
   std::string name = demangled(symbol);
   if (name.starts_with("void ")) name.erase(0, name.find(' ') + 1);
   // The parameters are the last bracket; template arguments may have brackets of their own.

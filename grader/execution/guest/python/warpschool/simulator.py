@@ -61,7 +61,8 @@ class Simulator(Device):
         paths = {*re.findall(r'^\s*\.file\s+\d+\s+"(.*)"', ptx, re.MULTILINE), *compiler.files_of(kernel)}
         files = [text for path in paths if not places.is_tritons(path) for text in (path, places.shown(path))]
         link.note("kernel", self._kernels, kernel.name, compiler.settings_of(kernel), metadata.num_warps, metadata.num_stages,
-                  metadata.shared, *(kernel.asm.get(stage, "") if self._tells_ir else "" for stage in _STAGES), ptx, *files)
+                  metadata.shared, *(kernel.asm.get(stage, "") if self._tells_ir else "" for stage in _STAGES), ptx,
+                  int("ttir" not in kernel.asm), *files)
         if metadata.shared > DEFAULT_SHARED_BYTES:
             self.call("set attribute", self._kernels, MAX_DYNAMIC_SHARED, metadata.shared)
         return Loaded(self._kernels, getattr(metadata, "registers", 0), getattr(metadata, "spilled_words", 0), _MOST_THREADS)
