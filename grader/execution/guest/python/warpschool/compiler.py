@@ -4,13 +4,19 @@ import functools
 import io
 import os
 import re
-from collections.abc import Callable
+import sys
+import tempfile
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import triton
 from triton._C import libtriton
 from triton.backends.nvidia import compiler as nvidia
 from triton.runtime import cache
+
+from .mistakes import PassFailed
+
+_STDERR = 2
 
 
 def skip_hashing_triton() -> None:
@@ -56,12 +62,33 @@ def record_registers() -> None:
     nvidia.CUDABackend.make_cubin = make_and_record
 
 
+@contextlib.contextmanager
+def _reading_diagnostics() -> Iterator[None]:
+    """A pass that fails prints its cause among pages of IR, and raises an exception with none."""
+    stderr = os.dup(_STDERR)
+    with tempfile.TemporaryFile() as log:
+        os.dup2(log.fileno(), _STDERR)
+        try:
+            yield
+        except RuntimeError:
+            log.seek(0)
+            if error := re.search(r"^(.+):(\d+):\d+: error: (.*)", log.read().decode(errors="replace"), re.MULTILINE):
+                log.truncate(0)
+                raise PassFailed(*error.groups()) from None
+            raise
+        finally:
+            os.dup2(stderr, _STDERR)
+            os.close(stderr)
+            log.seek(0)
+            sys.stderr.write(log.read().decode(errors="replace"))
+
+
 def surround_compiles(context: Callable[[], contextlib.AbstractContextManager[None]]) -> None:
     compile_kernel = triton.compiler.compile
 
     @functools.wraps(compile_kernel)
     def surrounded(*arguments: Any, **options: Any) -> Any:
-        with context():
+        with context(), _reading_diagnostics():
             return compile_kernel(*arguments, **options)
 
     triton.compile = triton.compiler.compile = surrounded

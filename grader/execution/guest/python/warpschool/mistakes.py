@@ -60,6 +60,10 @@ class HostArithmetic(Known, TypeError):
     kind = "arithmetic"
 
 
+class PassFailed(RuntimeError):
+    """Its arguments are a file, a line and the compiler's words."""
+
+
 def _causes(error: BaseException | None) -> Iterator[BaseException]:
     while error:
         yield error
@@ -105,6 +109,9 @@ def explain(error: BaseException) -> Mistake:
     stack = [Place(code.co_filename, line or 0) for code, line in reversed(frames) if places.is_users(code.co_filename)]
     if isinstance(error, CompilationError):
         return _in_kernel(error, stack)
+    if isinstance(error, PassFailed):
+        file, line, words = error.args
+        return Mistake("compile", "", words, 0, [Place(file, int(line)), *stack] if places.is_users(file) else stack)
     if isinstance(error, SyntaxError):
         return _in_syntax(error, stack)
     kind, subject, text = "exception", type(error).__name__, "".join(traceback.format_exception_only(error)).partition(": ")[2]

@@ -1,13 +1,14 @@
 """Answers for torch.cuda. Every call has done its work when it returns, so streams order nothing."""
 import contextlib
 import sys
+import types
 from typing import Any
 
 import torch
 
 from .driver import Driver
 from .simulator import Untimed
-from .torch_devices import is_library
+from .torch_devices import package_of
 
 _NAME = "warpschool simulator"
 _MEMORY_BYTES = 2 << 30
@@ -71,21 +72,31 @@ def pretend(driver: Driver) -> Any:
         found.name, found.total_memory = _NAME, _MEMORY_BYTES
         return found
 
-    vars(torch.cuda).update(
+    answers = dict(
         dict.fromkeys(("init", "set_device", "set_stream", "synchronize", "empty_cache", "reset_peak_memory_stats"), _nothing),
         **dict.fromkeys(("Stream", "stream", "current_stream", "default_stream", "device", "device_of"), Stream),
         **dict.fromkeys(("manual_seed", "manual_seed_all"), torch.default_generator.manual_seed),
         Event=Event,
-        is_available=lambda: not is_library(sys._getframe(1)),
-        device_count=lambda: int(not is_library(sys._getframe(1))),
+        is_available=lambda: True,
+        device_count=lambda: 1,
         current_device=driver.get_current_device,
         get_device_capability=driver.get_device_capability,
         get_device_name=lambda device=None: _NAME,
         get_device_properties=properties,
         is_bf16_supported=lambda including_emulation=True: True,
         is_current_stream_capturing=lambda: False,
+        nvtx=types.SimpleNamespace(range_push=_nothing, range_pop=_nothing, mark=_nothing, range=Stream),
     )
-    torch.cuda.nvtx.range_push = torch.cuda.nvtx.range_pop = torch.cuda.nvtx.mark = _nothing
+
+    class Cuda(types.ModuleType):
+        """PyTorch's own code goes on seeing a machine with no GPU."""
+
+        def __getattribute__(self, name: str) -> Any:
+            if name in answers and package_of(sys._getframe(1)) != "torch":
+                return answers[name]
+            return super().__getattribute__(name)
+
+    torch.cuda.__class__ = Cuda
     torch.Generator = Generator
     _autocast_on_cpu()
     return torch.cuda

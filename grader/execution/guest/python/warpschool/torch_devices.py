@@ -19,8 +19,8 @@ _ON_CUDA = {"device": torch.device("cuda", 0), "is_cuda": True, "is_cpu": False,
 _LIBRARIES = {"torch", "triton", "warpschool", ""}
 
 
-def is_library(frame: FrameType) -> bool:
-    return frame.f_globals.get("__name__", "").partition(".")[0] in _LIBRARIES
+def package_of(frame: FrameType) -> str:
+    return str(frame.f_globals.get("__name__", "")).partition(".")[0]
 
 
 def _tensors_in(values: Any) -> Iterator[Any]:
@@ -63,7 +63,7 @@ class _Mode(TorchFunctionMode):
         caller = sys._getframe(1)
         while caller.f_back and caller.f_globals.get("__name__") in ("torch.overrides", "torch._tensor", "torch.utils._device"):
             caller = caller.f_back
-        by_script = not is_library(caller)
+        by_script = package_of(caller) not in _LIBRARIES
         this = arguments[0] if arguments and isinstance(arguments[0], torch.Tensor) else None
         if function is torch.device or name in ("_parse_to", "__set__", "untyped_storage"):
             return function(*arguments, **options)
@@ -76,7 +76,7 @@ class _Mode(TorchFunctionMode):
                 raise TypeError("can't convert cuda:0 device type tensor to numpy. Use Tensor.cpu() to copy the tensor to host memory first.")
         if this is not None and name in ("cuda", "cpu", "pin_memory"):
             return _move(this, None if name == "pin_memory" else name, memory_format=options.get("memory_format", torch.preserve_format))
-        if this is not None and name == "to":
+        if this is not None and name in ("to", "type_as"):
             side = _side_named(options.get("device", arguments[1] if len(arguments) > 1 else None))
             if side == "cuda" or (side == "cpu" and (by_script or caller.f_globals["__name__"] == "torch.nn.modules.module")):
                 if "device" in options:
@@ -93,7 +93,7 @@ class _Mode(TorchFunctionMode):
         if side == "cuda":
             options["device"] = "cpu"
         elif side is None or not by_script:
-            sides = {side_of(tensor) for tensor in (inputs[1:] if name == "type_as" else inputs)}
+            sides = {side_of(tensor) for tensor in inputs}
             side = "cuda" if "cuda" in sides else "cpu" if by_script and None not in sides else None
         if options.pop("pin_memory", False):
             side = None  # A kernel can use pinned memory.
