@@ -4,26 +4,20 @@
 #include <benchmark/benchmark.h>
 
 #include <algorithm>
-#include <chrono>
 
 #include "course/course.h"
 #include "course/solution.h"
-#include "execution/sandbox/process.h"
 #include "execution/toolchain/toolkit.h"
 #include "simulator/target/target.h"
 #include "support/errors.h"
 #include "support/text.h"
 #include "testing/paths.h"
+#include "timed_command.h"
 
 namespace warpschool {
 namespace {
 
 constexpr int kRounds = 3;
-
-struct Times {
-  std::vector<double> wall;
-  std::vector<double> cpu;
-};
 
 std::vector<double> lesson_ratios;
 std::vector<double> lesson_cpu_ratios;
@@ -32,29 +26,6 @@ std::vector<double> lesson_cpu_ratios;
 const fs::path& folder() {
   static const support::ScratchFolder scratch;
   return scratch.path();
-}
-
-void time_command(std::vector<std::string> argv, Times& times) {
-  sandbox::Command command{.argv = std::move(argv),
-                           .environment = sandbox::inherited_environment(),
-                           .folder = folder(),
-                           .policy = {.confined = false}};
-  command.environment["GRADER_STATE_DIR"] = folder();
-  command.environment.erase("GRADER_CACHE_DIR");
-  const auto start = std::chrono::steady_clock::now();
-  const sandbox::Ending ending = sandbox::run(command);
-  const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
-  // The answers are not filled in, so only the code passes.
-  if (!ending.succeeded() && ending.out.find("\"code_passed\":true") == std::string::npos) {
-    throw support::ToolError(command.argv[0] + " failed:\n" + ending.out + ending.err);
-  }
-  times.wall.push_back(taken.count());
-  times.cpu.push_back(std::chrono::duration<double>(ending.cpu_time).count());
-}
-
-double median_of(std::vector<double> values) {
-  std::ranges::sort(values);
-  return (values[(values.size() - 1) / 2] + values[values.size() / 2]) / 2;
 }
 
 bool holds_statements(const course::Span& span) {
@@ -107,14 +78,14 @@ void feedback(benchmark::State& state, const std::string& id) {
   Times after_edit;
   Times unchanged;
   support::write_file(folder() / "kernel.cu", kernel.plain());
-  time_command(check, first);
+  time_command(check, folder(), first);
   while (state.KeepRunning()) {
     support::write_file(folder() / "kernel.cu", edited(kernel, bare.wall.size() + 1));
-    time_command(compile, bare);
-    time_command(check, after_edit);
+    time_command(compile, folder(), bare);
+    time_command(check, folder(), after_edit);
     state.SetIterationTime(after_edit.wall.back());
   }
-  time_command(check, unchanged);
+  time_command(check, folder(), unchanged);
 
   const double nvcc = median_of(bare.wall);
   state.counters["nvcc_s"] = nvcc;

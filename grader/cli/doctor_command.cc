@@ -20,8 +20,10 @@ void print(const Diagnosis& diagnosis, const report::Style& style) {
   fmt::print("{}", report::wrap(text, fmt::format("{}  {:<11}", mark, diagnosis.part)));
 }
 
-ExitCode run(const Arguments&) {
-  const std::vector<Diagnosis> found = study::examine_machine();
+ExitCode run(const Arguments& arguments) {
+  std::vector<Diagnosis> found = study::examine_machine();
+  if (arguments.has("triton"))
+    std::ranges::move(study::examine_triton(arguments.has("yes")), std::back_inserter(found));
   for (const Diagnosis& diagnosis : found) print(diagnosis, study::output_style());
   const bool ready = std::ranges::count(found, Health::kBroken, &Diagnosis::health) == 0;
   fmt::print("\n{}\n",
@@ -32,7 +34,8 @@ ExitCode run(const Arguments&) {
 const Registration kDoctor({
     .name = "doctor",
     .summary = "Check the compilers, the GPU and the sandbox",
-    .examples = {"doctor"},
+    .options = {{"triton", "", "Also check Triton and PyTorch, and offer to install them"}},
+    .examples = {"doctor", "doctor --triton --yes"},
     .run = run,
 });
 

@@ -6,6 +6,7 @@
 #include "results/json.h"
 #include "support/text.h"
 #include "testing/catch.h"
+#include "testing/corpus_run.h"
 #include "testing/marks.h"
 #include "testing/paths.h"
 #include "testing/shell.h"
@@ -15,71 +16,13 @@ namespace {
 
 using results::Finding;
 using results::FindingKind;
+using testing::check_correct;
+using testing::check_mistake;
+using testing::for_each_program;
 using testing::has_text;
-
-fs::path programs() { return testing::source_dir() / "grader/testing/corpus"; }
-
-struct Run : testing::ShellResult {
-  results::Execution execution;
-};
-
-Run run(const std::string& arguments, const fs::path& folder = programs()) {
-  const support::ScratchFolder scratch;
-  const fs::path report = scratch.path() / "report.json";
-  return {
-      testing::run_shell(
-          fmt::format("grader run --report {} {}", support::shell_word(report), arguments), folder),
-      results::execution_from_json(support::read_file(report))};
-}
-
-// Calls `check` with each program of the group whose name starts with one of the prefixes.
-template <typename Check>
-void for_each_program(const std::string& group, const std::vector<std::string>& prefixes,
-                      const Check& check) {
-  size_t count = 0;
-  for (const fs::path& file : fs::directory_iterator(programs() / group)) {
-    const std::string name = file.filename();
-    if (std::ranges::none_of(prefixes,
-                             [&](const auto& start) { return name.starts_with(start); })) {
-      continue;
-    }
-    INFO(name);
-    check(file, run(fmt::format("{}/{}", group, name)));
-    ++count;
-  }
-  CHECK(count > 0);
-}
-
-void check_correct(const fs::path& /*file*/, const Run& result) {
-  INFO(result.err);
-  CHECK(result.exit_code == 0);
-  CHECK(result.out.ends_with("ok\n"));
-}
-
-// KIND__name.bad.cu has a mistake of that kind on a line marked `<- here`, and KIND__name.good.cu
-// has none. Any other error must be on a line that is marked with its own kind: `<- race`.
-void check_mistake(const fs::path& file, const Run& result) {
-  const std::string name = file.filename();
-  if (name.ends_with(".good.cu")) return check_correct(file, result);
-  INFO(result.err);
-  const FindingKind kind = results::finding_kind_named(name.substr(0, name.find("__"))).value();
-  const std::string source = support::read_file(file);
-  const auto is_marked = [&](const Finding& finding, std::string_view mark) {
-    const int slack = finding.kind == FindingKind::kTimeout ? 2 : 0;
-    return std::ranges::any_of(testing::marked_lines(source, mark),
-                               [&](int line) { return std::abs(line - finding.line) <= slack; });
-  };
-  CHECK(result.exit_code == 1);
-  bool found = false;
-  for (const Finding& finding : result.execution.findings) {
-    if (!finding.is_error()) continue;
-    INFO(name_of(finding.kind) << " at line " << finding.line);
-    const bool is_the_mistake = finding.kind == kind && is_marked(finding, "here");
-    CHECK((is_the_mistake || is_marked(finding, name_of(finding.kind))));
-    found |= is_the_mistake;
-  }
-  CHECK(found);
-}
+using testing::programs;
+using testing::run;
+using testing::Run;
 
 TEST_CASE("corpus: mistakes with addresses") {
   for_each_program("mistakes", {"out-of-bounds", "misaligned", "invalid-pointer"}, check_mistake);

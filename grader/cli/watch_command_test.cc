@@ -1,9 +1,3 @@
-#include <poll.h>
-#include <pty.h>
-#include <sys/wait.h>
-#include <termios.h>
-
-#include <array>
 #include <csignal>
 
 #include "report/style.h"
@@ -11,90 +5,17 @@
 #include "testing/catch.h"
 #include "testing/paths.h"
 #include "testing/scratch_course.h"
+#include "testing/terminal.h"
 
 namespace warpschool::cli {
 namespace {
 
 using testing::has_text;
 using testing::ScratchCourse;
+using testing::Terminal;
 
 constexpr const char* kKernel = "exercises/01-fill/kernel.cu";
 constexpr const char* kKeys = "quit";  // The end of the footer.
-
-// A script on a real terminal of 80 by 24. The shell is not interactive, so it never restores the
-// terminal on the grader's behalf.
-class Terminal {
- public:
-  Terminal(const ScratchCourse& course, const std::string& script) {
-    const std::string line =
-        "unset NO_COLOR \"${!GRADER_@}\"; export TERM=xterm GRADER_CACHE_DIR=" +
-        support::shell_word(testing::shared_cache_dir()) +
-        " PATH=" + support::shell_word(testing::grader_program().parent_path()) + ":$PATH; cd " +
-        support::shell_word(course.root()) + "; " + script;
-    winsize size{.ws_row = 24, .ws_col = 80};
-    int master = -1;
-    child_ = ::forkpty(&master, nullptr, nullptr, &size);
-    if (child_ == 0) {
-      // A test runner in the background passes these on as ignored.
-      for (const int number : {SIGINT, SIGHUP, SIGTSTP}) std::signal(number, SIG_DFL);
-      ::execlp("bash", "bash", "-c", line.c_str(), nullptr);
-      ::_exit(1);
-    }
-    REQUIRE(child_ > 0);
-    master_ = support::Descriptor(master);
-  }
-  Terminal(const Terminal&) = delete;
-  Terminal& operator=(const Terminal&) = delete;
-  ~Terminal() {
-    master_.close();
-    if (child_ <= 0) return;
-    ::kill(child_, SIGKILL);
-    ::waitpid(child_, nullptr, 0);
-  }
-
-  void type(const std::string& keys) const { REQUIRE(support::write_all(master_.get(), keys)); }
-  void signal(int number) const { ::kill(child_, number); }
-
-  // All that came since the last call, up to and including `text`.
-  std::string until(const std::string& text) {
-    while (unread_.find(text) == std::string::npos) {
-      if (!read_more()) FAIL("waited for `" << text << "`, and got:\n" << unread_);
-    }
-    std::string seen = unread_.substr(0, unread_.find(text) + text.size());
-    unread_.erase(0, seen.size());
-    return seen;
-  }
-
-  // As a shell reports it.
-  int exit_code() {
-    while (read_more()) {
-    }
-    int status = 0;
-    ::waitpid(std::exchange(child_, 0), &status, 0);
-    return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
-  }
-
-  bool reads_lines() const {
-    termios mode{};
-    REQUIRE(::tcgetattr(master_.get(), &mode) == 0);
-    return (mode.c_lflag & (ICANON | ECHO)) == (ICANON | ECHO);
-  }
-
- private:
-  bool read_more() {
-    constexpr int kPatienceMs = 120'000;
-    pollfd output{master_.get(), POLLIN, 0};
-    REQUIRE(::poll(&output, 1, kPatienceMs) == 1);
-    std::array<char, 4096> bytes{};
-    const ssize_t count = ::read(master_.get(), bytes.data(), bytes.size());
-    if (count > 0) unread_.append(bytes.data(), static_cast<size_t>(count));
-    return count > 0;
-  }
-
-  pid_t child_ = 0;
-  support::Descriptor master_;
-  std::string unread_;
-};
 
 }  // namespace
 

@@ -52,16 +52,23 @@ CodeReport checked_on(const gpu::Card& card, const GpuRequest& request, CodeRepo
   const std::optional<course::TimingPlan> plan =
       request.options.time ? lesson.timing : std::nullopt;
   const std::optional<Rival> reference = plan ? reference_of(lesson) : std::nullopt;
-  toolchain::Compilation build = compile_for_card(request.toolchain, lesson, card, request.source);
+  const std::optional<toolchain::Python> python = python_for(lesson, request.toolchain.cache_dir());
+  require_card_for(lesson, card);
+  std::optional<toolchain::Compilation> build;
+  if (!python) build = compile_for_card(request.toolchain, lesson, card, request.source);
   // Compiled before the card is taken, so that no other grader waits for nvcc.
   const toolchain::Compiled reference_library =
       reference ? compile_for_card(request.toolchain, lesson, card, reference->source).finish()
                 : toolchain::Compiled();
-  const fs::path library = library_for_card(build.finish(), card);
+  const fs::path library = build ? library_for_card(build->finish(), card) : fs::path();
 
   const Plugin plugin(request.plugin);
   std::optional<gpu::GpuSession> session;
-  gpu::GpuSessionOptions options{card, library, request.source.name};
+  gpu::GpuSessionOptions options{.card = card,
+                                 .library = library,
+                                 .source_name = request.source.name,
+                                 .python = python,
+                                 .source_text = request.source.text};
   if (reference)
     options.library_folders = library_folders_for(request.toolchain, lesson, {&*reference, 1});
   run_cases(request, plugin, options, session, report);

@@ -58,6 +58,9 @@ std::vector<Rival> rivals_of(const course::Lesson& lesson) {
 
 std::optional<Rival> reference_of(const course::Lesson& lesson) {
   std::vector<Rival> rivals = rivals_of(lesson);
+  std::erase_if(rivals, [](const Rival& rival) {
+    return results::language_of(rival.source.name) == results::Language::kTriton;
+  });
   if (rivals.empty() || rivals.front().name == kTunedName) return std::nullopt;
   return std::move(rivals.front());
 }

@@ -23,7 +23,8 @@ struct Rival {
 // solution" follows the solution.
 std::vector<Rival> rivals_of(const course::Lesson& lesson);
 
-// The solution where it can be reached, else the library baseline.
+// The CUDA solution where it can be reached, else the library baseline: one mark for both
+// languages.
 std::optional<Rival> reference_of(const course::Lesson& lesson);
 
 // Throws CardUnavailable if the lesson needs a newer card.

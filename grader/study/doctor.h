@@ -18,4 +18,7 @@ struct Diagnosis {
 // Tries the compilers, the driver, the GPU and the sandbox.
 std::vector<Diagnosis> examine_machine();
 
+// Finds or, after asking, installs a Python with Triton and PyTorch, and tries a kernel in it.
+std::vector<Diagnosis> examine_triton(bool assume_yes);
+
 }  // namespace warpschool::study

@@ -6,6 +6,7 @@
 #include <cstdlib>
 
 #include "course/work_files.h"
+#include "execution/sessions/python_process.h"
 #include "study/console.h"
 #include "study/keyboard.h"
 #include "study/student_check.h"
@@ -99,6 +100,17 @@ class Watch {
     print_now(style_.paint(report::Tone::kFaint, fmt::format("Checking {} ...", id_)) + "\n");
     grade(options);
     draw();
+    prepare_next_check();
+  }
+
+  // Starting Python and importing Triton is most of a check, and can be done while the user types.
+  void prepare_next_check() const {
+    if (!card_ || card_->language != results::Language::kTriton) return;
+    try {
+      sessions::keep_python_warm(toolchain::find_python(course_.cache_dir()));
+    } catch (const support::ToolError&) {
+      return;  // The next check will say what is wrong.
+    }
   }
 
   void time_on_gpu() {
