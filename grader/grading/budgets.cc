@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "results/say.h"
 
@@ -51,6 +52,14 @@ const results::WarpAccess* access_to_draw(const Culprit& culprit) {
   return chosen;
 }
 
+// For a line of a helper: the call that made that request, or else the costliest one. Otherwise 0.
+int caller_of(const results::LineProfile& line, const results::WarpAccess* access) {
+  if (line.costliest.empty()) return 0;
+  if (access == nullptr)
+    access = &*std::ranges::max_element(line.costliest, {}, &results::WarpAccess::cost);
+  return access->line == line.line ? 0 : access->line;
+}
+
 results::Phrase picture_of(const results::WarpAccess& access) {
   return say<
       "warp(block, warp, buffer, is_store, is_shared, width, cost, active, offsets, "
@@ -96,8 +105,13 @@ BudgetVerdict apply_budget(const course::Budget& budget, const results::Executio
   if (culprit.line == nullptr) return verdict;
   finding.file = culprit.line->file;
   finding.line = culprit.line->line;
-  if (const results::WarpAccess* access = access_to_draw(culprit))
-    finding.notes.push_back(picture_of(*access));
+  const results::WarpAccess* access = access_to_draw(culprit);
+  // A helper does what it is asked to, so its caller is blamed. Both lines are shown.
+  if (const int caller = caller_of(*culprit.line, access); caller != 0) {
+    finding.other_line = std::exchange(finding.line, caller);
+    finding.notes.push_back(say<"budget.in_helper(line, caller)">(finding.other_line, caller));
+  }
+  if (access != nullptr) finding.notes.push_back(picture_of(*access));
   return verdict;
 }
 

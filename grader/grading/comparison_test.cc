@@ -199,6 +199,12 @@ TEST_CASE("a broken budget shows the count, the limit, the line and one warp") {
                                        .finding.value_or(results::Finding());
   CHECK(undrawn.line == 4);
   CHECK(report::worded(undrawn).notes.empty());
+
+  execution.launches[0].lines[1].costliest[0].line = 9;
+  const results::Finding of_helper = apply_budget(budget, execution, params, {execution, params})
+                                         .finding.value_or(results::Finding());
+  CHECK(of_helper.line == 9);
+  CHECK(of_helper.other_line == 4);
 }
 
 TEST_CASE("budgets whose names begin alike are not folded into one") {

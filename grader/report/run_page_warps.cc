@@ -46,7 +46,10 @@ Json launch_json(const Launch& launch) {
   for (const WarpAccess& access : launch.accesses) requests.push_back(request_json(access));
   Json costliest = Json::array();
   for (const results::LineProfile& line : launch.lines) {
-    for (const WarpAccess& access : line.costliest) costliest.push_back(request_json(access));
+    for (WarpAccess access : line.costliest) {
+      access.line = line.line;  // In a helper it names the caller.
+      costliest.push_back(request_json(access));
+    }
   }
   const results::Dim3 last{launch.grid.x - 1, launch.grid.y - 1, launch.grid.z - 1};
   return {{"name", fmt::format("{}<<<{}, {}>>>", launch.kernel, shape_text(launch.grid),

@@ -6,6 +6,7 @@ namespace {
 
 constexpr Wording kRows[] = {
     {"budget.missed", "{budget}: {measured}, and the budget is {limit}"},
+    {"budget.in_helper", "counted on line {line}, in a function that line {caller} calls"},
     {"budget.work",
      "This ceiling stops code that does the same job many times over, or\nthat leaves most lanes "
      "of its warps idle."},

@@ -23,6 +23,12 @@ constexpr Wording kRows[] = {
     {"overrun.small_array",
      "The index reaches {highest}, and must stay below {count}. Should fewer threads come here, or "
      "is the index or the array's size wrong?"},
+    {"overrun.overflow",
+     "The index comes from {first} {multiplies?*|+} {second} on line {line}, which overflows a "
+     "32-bit int. Compute it in size_t or long long: cast an operand, not the result."},
+    {"overrun.askew",
+     "This access starts in the middle of an element, so its last bytes lie outside. Is an offset "
+     "in bytes where elements are meant?"},
     {"overrun.far_out", "The index is far out. How is it computed?"},
     {"overrun.below_zero",
      "The index falls below zero. Work it out for that thread. If it is a neighbour's index, what "
@@ -98,6 +104,12 @@ constexpr Wording kRows[] = {
      "Constant memory is written from the host, with cudaMemcpyToSymbol."},
 
     {"undefined.load", "{access/to} {buffer} where nothing has been written"},
+    {"undefined.in_part",
+     "{access/to} {buffer} where only {written} of a value's {size} bytes {written=1?has|have} "
+     "been "
+     "written",
+     "Sizes in cudaMemset and cudaMemcpy count bytes. Did the call, or a store of a narrower type, "
+     "stop in the middle of this element?"},
     {"undefined.early_load", "load from {buffer} before its asynchronous copy was waited for",
      "The data of a cp.async is there only after the thread that started it has committed it and "
      "waited for its group. How many groups may still be pending here?"},

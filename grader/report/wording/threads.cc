@@ -21,6 +21,11 @@ constexpr Wording kRows[] = {
     {"race.across_blocks",
      "Blocks run in any order, and __syncthreads() holds only within one. Should the second step "
      "be a launch of its own, or write to another buffer?"},
+    {"race.no_fence",
+     "The atomic or flag on line {flag} tells this block that the other has gone on, but it does "
+     "not order other memory. Put a __threadfence() between line {earlier} and the write that "
+     "gives "
+     "the signal."},
     {"race.threads_collide", "Two threads write the same element. Should their indices differ?"},
     {"race.volatile",
      "The lanes of a warp need not run in step, and volatile does not make them. Where would "
@@ -28,6 +33,10 @@ constexpr Wording kRows[] = {
     {"race.no_barrier",
      "Either may come first. Where would a __syncthreads() make every thread finish the one before "
      "any starts the other?"},
+    {"alias", "store to `{array}` overwrites `{other}`: the two arrays are the same memory",
+     "Every extern __shared__ array starts at the same address. Declare one, and give the second a "
+     "pointer into it, past the end of the first."},
+    {"alias.load", "line {line} then loads the element from `{other}`"},
 
     {"operation.barrier", "barrier"},
     {"operation.shuffle", "shuffle"},
@@ -37,6 +46,12 @@ constexpr Wording kRows[] = {
     {"divergence.split", "threads of one block wait at different barriers",
      "Every thread that is still running must reach the same __syncthreads(). Does a condition or "
      "a loop around one depend on the thread?"},
+    {"divergence.skipped_round",
+     "part of a warp skips this barrier, which it came to in an earlier round",
+     "These threads then exit, so a recent GPU lets the others go on. With a later barrier, or on "
+     "an "
+     "older GPU, that would go wrong. Can every thread run every round, with the guard around the "
+     "work alone?"},
     {"divergence.waiting", "block {block} has {threads*thread} at the {operation} on line {line}"},
     {"divergence.deadlock", "{operation} waits for threads that never come",
      "{at_barrier?Do as many threads arrive as this barrier was told to expect?|Every live lane of "

@@ -17,7 +17,8 @@ int64_t stride_of(const machine::MemoryAccess& access) {
   if (lead + 1 < machine::kWarpSize && machine::has_lane(access.lanes, lead + 1))
     return step_to(lead + 1);
   // The other lanes' addresses may be stale, but then they are hardly in step.
-  return lead >= 2 && step_to(lead) == step_to(lead - 1) ? step_to(lead) : 0;
+  if (lead == 0) return 0;
+  return step_to(lead) == step_to(lead == 1 ? 2 : lead - 1) ? step_to(lead) : 0;
 }
 
 const ptx::Operand* address_in(const ptx::Instruction& instruction) {

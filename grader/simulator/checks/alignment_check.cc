@@ -38,10 +38,23 @@ Finding explain(const machine::LaunchContext& launch, const machine::MemoryAcces
 
 }  // namespace
 
+machine::LaneMask misaligned_lanes(const machine::MemoryAccess& access, machine::Fault fault) {
+  if (fault == machine::Fault::kMisaligned) return access.lanes;
+  if (fault != machine::Fault::kOutOfBounds || access.region.base == 0 ||
+      access.style.traffic == machine::Traffic::kBulk) {
+    return 0;
+  }
+  return machine::lanes_where(access.lanes, [&](unsigned lane) {
+    return access.addresses[lane] % access.style.width != 0;
+  });
+}
+
 void AlignmentCheck::on_fault(const machine::MemoryAccess& access, machine::Fault fault) {
-  if (fault != machine::Fault::kMisaligned) return;
-  findings_.add(access.place.site, access.place, access.lanes,
-                [&] { return explain(launch(), access); });
+  machine::MemoryAccess part = access;
+  part.lanes = misaligned_lanes(access, fault);
+  if (part.lanes == 0) return;
+  findings_.add(part.place.site, part.place, part.lanes,
+                [&] { return timed(explain(launch(), part)); });
 }
 
 void AlignmentCheck::on_launch_end(std::span<const machine::Tally> /*tallies*/) {

@@ -4,6 +4,9 @@
 
 namespace warpschool::checks {
 
+// The machine calls an access that is also outside its buffer an overrun, but a GPU still faults.
+machine::LaneMask misaligned_lanes(const machine::MemoryAccess& access, machine::Fault fault);
+
 // misaligned: an access whose address is no multiple of its width.
 class AlignmentCheck final : public Check {
  public:

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "results/say.h"
+#include "simulator/checks/index_overflow.h"
 
 namespace warpschool::checks {
 namespace {
@@ -87,13 +88,18 @@ Phrase nudge_for_global(const Overrun& overrun, uint64_t blocks) {
 }
 
 // Each piece of advice states what was seen, and names a cause only as far as that shows it.
-Phrase nudge_for(const Overrun& overrun, const machine::LaunchRequest& request) {
+Phrase nudge_for(const Overrun& overrun, const machine::LaunchContext& launch) {
+  const machine::LaunchRequest& request = launch.request;
   const auto count = static_cast<int64_t>(overrun.buffer.count());
   const uint32_t element_size = overrun.buffer.element_size;
   const uint32_t width = overrun.style.width;
   const uint64_t blocks = request.cluster_shape().volume();
   if (overrun.region.rank >= blocks)
     return say<"overrun.no_such_block(rank, blocks)">(overrun.region.rank, blocks);
+  if (overrun.region.base == 0 || overrun.lowest_index < -1 ||
+      overrun.highest_index > count + kNearby) {
+    if (const auto overflow = overflow_nudge(launch, overrun.first)) return *overflow;
+  }
   if (overrun.region.base == 0 || overrun.lowest_index < -count - kNearby)
     return say<"overrun.far_out">();
   if (overrun.style.traffic == machine::Traffic::kBulk)
@@ -111,6 +117,7 @@ Phrase nudge_for(const Overrun& overrun, const machine::LaunchRequest& request) 
   if (width > element_size && overrun.lowest_index < count) {
     return say<"overrun.straddles(width)">(width);
   }
+  if (overrun.lowest_index < count) return say<"overrun.askew">();
   const bool dynamic = overrun.region.variable && overrun.region.variable->is_dynamic;
   if (overrun.highest_index == count && count > 0 && width <= element_size &&
       !(dynamic && was_sized_in_elements(overrun))) {
@@ -144,7 +151,7 @@ Overrun& BoundsCheck::overrun_at(const machine::MemoryAccess& access) {
   if (line.overrun) return *line.overrun;
   const Buffer buffer = describe(launch(), access.region, access.style);
   Overrun& overrun = overruns_.emplace_back(
-      Overrun{finding_about(launch(), FindingKind::kOutOfBounds, access, buffer), buffer,
+      Overrun{timed(finding_about(launch(), FindingKind::kOutOfBounds, access, buffer)), buffer,
               access.region, access.style, access.place, AccessShape(launch(), access)});
   overrun.lowest_index = overrun.highest_index = overrun.finding.index.value_or(0);
   overrun.inside = line.inside;
@@ -186,7 +193,7 @@ void BoundsCheck::on_launch_end(std::span<const machine::Tally> /*tallies*/) {
     if (!overrun.others.empty()) {
       finding.notes.push_back(say<"overrun.others(others)">(overrun.others));
     }
-    finding.nudge = nudge_for(overrun, launch().request);
+    finding.nudge = nudge_for(overrun, launch());
     report(Stage::kBadAddress, std::move(finding));
   }
 }

@@ -24,6 +24,11 @@ class Check : public machine::Observer {
 
  protected:
   const machine::LaunchContext& launch() const { return *launch_; }
+  // For a finding's first occurrence, which then decides its place among those of its stage.
+  Finding timed(Finding finding) const {
+    log_.note_occurrence(finding);
+    return finding;
+  }
   void report(Stage stage, Finding finding) const { log_.add(stage, std::move(finding)); }
   void report(Stage stage, std::vector<Finding> findings) const {
     for (Finding& finding : findings) report(stage, std::move(finding));

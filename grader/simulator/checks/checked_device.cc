@@ -1,5 +1,6 @@
 #include "simulator/checks/checked_device.h"
 
+#include "simulator/checks/alias_check.h"
 #include "simulator/checks/alignment_check.h"
 #include "simulator/checks/bounds_check.h"
 #include "simulator/checks/divergence_check.h"
@@ -23,7 +24,7 @@ class HardwareFaults final : public machine::Observer {
     constexpr uint64_t kPage = 2 << 20;
     const machine::Address address = access.addresses[machine::first_lane(access.lanes)];
     const bool near = address - access.region.base + kPage < access.region.size + 2 * kPage;
-    any_ |= fault != machine::Fault::kOutOfBounds || !near;
+    any_ |= fault != machine::Fault::kOutOfBounds || !near || misaligned_lanes(access, fault) != 0;
   }
 
   bool any() const { return any_; }
@@ -47,6 +48,7 @@ struct CheckedDevice::Parts {
   UndefinedCheck undefined{log};
   MisuseCheck misuses{log};
   StopCheck stops{log};
+  AliasCheck aliases{log};
   Profiler profiler;
   HardwareFaults faults;
   machine::Observer* observer = nullptr;
@@ -79,11 +81,12 @@ void CheckedDevice::set_observer(machine::Observer* observer) { parts_->observer
 LaunchResult CheckedDevice::launch(const machine::LaunchRequest& request,
                                    machine::Observer* onlooker) {
   Parts& parts = *parts_;
-  std::vector<machine::Observer*> observers = {&parts.pointers,   &parts.bounds, &parts.alignment,
-                                               &parts.divergence, &parts.races,  &parts.undefined,
-                                               &parts.misuses,    &parts.stops,  &parts.profiler,
-                                               &parts.faults,     onlooker,      parts.observer};
+  std::vector<machine::Observer*> observers = {
+      &parts.pointers, &parts.alignment, &parts.bounds,  &parts.divergence,
+      &parts.races,    &parts.undefined, &parts.misuses, &parts.stops,
+      &parts.profiler, &parts.faults,    onlooker,       parts.observer};
   std::erase(observers, nullptr);
+  if (request.kernel->extern_shared_arrays > 1) observers.push_back(&parts.aliases);
   machine::RunResult run = parts.device.launch(request, observers);
   parts.log.end_launch();
   const bool faulted = run.ending == machine::Ending::kFinished && parts.faults.any();

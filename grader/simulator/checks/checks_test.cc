@@ -303,6 +303,45 @@ TEST_CASE("findings say where, who and what to ask") {
         "0| 2.50|ab  |x|10000000000|  7|%|%n\n-1| 2.50|ab  |x|10000000000|  7|%|%n\n");
 }
 
+TEST_CASE("advice names a cause only with evidence") {
+  Rig rig("wording.cu");
+  const machine::Address in = rig.floats("in", 100);
+  const machine::Address out = rig.floats("out", 32);
+  const auto advice = [&](const std::string& kernel, uint32_t blocks, uint32_t threads,
+                          const std::vector<uint64_t>& arguments) {
+    rig.launch(kernel, blocks, threads, arguments);
+    return report::worded(rig.only_finding()).nudge;
+  };
+  CHECK_THAT(advice("scatter", 1, 32, {in, out, 100'000'007}),
+             testing::has_text("comes from 22 * 100000007"));
+  CHECK_THAT(advice("scatter", 1, 32, {in, out, uint32_t(-7)}), testing::has_text("below zero"));
+  CHECK_THAT(advice("last_block", 2, 1, {out, rig.buffer({}, std::vector{0})}),
+             testing::has_text("__threadfence()"));
+  CHECK_THAT(advice("counted_neighbour", 2, 1, {out, rig.buffer({}, std::vector{0})}),
+             testing::has_text("Blocks run in any order"));
+
+  const auto kinds = [&] {
+    Lines names;
+    for (const Finding& finding : rig.device.take_findings())
+      names.emplace_back(name_of(finding.kind));
+    return names;
+  };
+  CHECK(rig.launch("_Z4fillPff", 1, 1, {out + 126, 0}).ending == machine::Ending::kIllegalAccess);
+  CHECK(kinds() == Lines{"misaligned", "out-of-bounds"});
+  rig.launch("two_mistakes", 1, 1, {out, 0});
+  CHECK(kinds() == Lines{"out-of-bounds", "invalid-pointer"});
+}
+
+TEST_CASE("a helper's costliest access names its caller") {
+  Rig rig("wording.cu");
+  const auto lines =
+      rig.launch("two_calls", 1, 32, {rig.floats("in", 1024), rig.floats("out", 32)}).launch.lines;
+  const results::LineProfile& helper = lines.front();
+  REQUIRE(helper.costliest.size() == 1);
+  CHECK(helper.costliest.front().line == helper.line + 4);
+  CHECK(lines.back().costliest.at(0).line == lines.back().line);
+}
+
 TEST_CASE("launches are counted in all and by line") {
   Rig rig("wording.cu");
   const machine::Address in = rig.floats("in", 2048);

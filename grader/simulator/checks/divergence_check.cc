@@ -3,6 +3,7 @@
 #include <map>
 
 #include "results/say.h"
+#include "simulator/machine/loaded_module.h"
 
 namespace warpschool::checks {
 namespace {
@@ -22,6 +23,23 @@ Phrase name_of(const machine::Instruction& instruction) {
   if (source.opcode == "bar") return say<"operation.syncwarp">();
   return source.opcode == "redux" ? say<"operation.reduction">()
                                   : say<"operation.other(opcode)">(source.opcode);
+}
+
+// Whether a warp that comes to `barrier` from `previous` is in a later round of a loop, which the
+// compiler may have unrolled.
+bool is_later_round(const machine::Program& program, const machine::Instruction& barrier,
+                    const machine::Instruction& previous) {
+  const ptx::Module& code = program.module->code();
+  const auto routine_of = [&](const machine::Instruction& instruction) {
+    return std::ranges::upper_bound(program.routines, &instruction - program.instructions.data(),
+                                    {}, &machine::Routine::entry);
+  };
+  const auto frames = ptx::source_frames(code, *barrier.source);
+  return routine_of(barrier) == routine_of(previous) &&
+         std::ranges::any_of(program.instructions, [&](const machine::Instruction& other) {
+           return is_barrier(other) && other.site == barrier.site && other.rank <= previous.rank &&
+                  ptx::source_frames(code, *other.source) == frames;
+         });
 }
 
 }  // namespace
@@ -59,6 +77,22 @@ void DivergenceCheck::on_split_barrier(std::span<const machine::Waiters> waiters
       return finding;
     });
   }
+}
+
+// Threads that return before a barrier which they never came to are the usual early return.
+void DivergenceCheck::on_lanes_gone(const machine::Place& place, machine::LaneMask lanes,
+                                    const machine::Instruction* previous) {
+  const auto [entry, is_new] = later_rounds_.try_emplace({place.instruction, previous});
+  if (is_new) entry->second = is_later_round(launch().program, *place.instruction, *previous);
+  if (!entry->second) return;
+  warnings_.add(place.site, place, lanes, [&] {
+    Finding finding = start_finding(place, lanes);
+    finding.severity = results::Severity::kWarning;
+    finding.message = say<"divergence.skipped_round">();
+    finding.notes.push_back(
+        say<"divergence.warp_picture(warp, lanes)">(place.warp, picture_of(~lanes, lanes)));
+    return finding;
+  });
 }
 
 void DivergenceCheck::on_deadlock(std::span<const machine::Waiters> waiters) {
@@ -104,6 +138,7 @@ void DivergenceCheck::on_partial_warp(const machine::Place& place, machine::Lane
 
 void DivergenceCheck::on_launch_end(std::span<const machine::Tally> /*tallies*/) {
   report(Stage::kDivergence, findings_.take());
+  report(Stage::kDivergence, warnings_.take());
 }
 
 }  // namespace warpschool::checks

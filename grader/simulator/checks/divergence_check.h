@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+
 #include "simulator/checks/line_findings.h"
 
 namespace warpschool::checks {
@@ -10,6 +12,8 @@ class DivergenceCheck final : public Check {
   using Check::Check;
 
   void on_split_barrier(std::span<const machine::Waiters> waiters) override;
+  void on_lanes_gone(const machine::Place& place, machine::LaneMask lanes,
+                     const machine::Instruction* previous) override;
   void on_deadlock(std::span<const machine::Waiters> waiters) override;
   void on_lanes_outside_mask(const machine::Place& place, machine::LaneMask lanes,
                              machine::LaneMask mask) override;
@@ -21,6 +25,9 @@ class DivergenceCheck final : public Check {
   std::vector<Phrase> whereabouts(std::span<const machine::Waiters> waiters) const;
 
   LineFindings findings_;
+  LineFindings warnings_;
+  // By a barrier and the one before it.
+  std::map<std::pair<const machine::Instruction*, const machine::Instruction*>, bool> later_rounds_;
 };
 
 }  // namespace warpschool::checks

@@ -35,7 +35,11 @@ bool FindingLog::is_explained(const Entry& entry) const {
 }
 
 void FindingLog::end_launch() {
-  std::ranges::stable_sort(of_launch_, {}, &Entry::stage);
+  std::ranges::stable_sort(of_launch_, {}, [&](const Entry& entry) {
+    const auto is_this = [&](const Finding& other) { return is_same_place(other, entry.finding); };
+    return std::pair(entry.stage, std::ranges::find_if(occurrences_, is_this));
+  });
+  occurrences_.clear();
   for (const Entry& entry : of_launch_) {
     if (!is_explained(entry)) fold(entry.finding);
   }

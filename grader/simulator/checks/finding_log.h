@@ -13,6 +13,8 @@ enum class Stage : uint8_t { kBadAddress, kEarlyLoad, kDivergence, kRace, kUndef
 class FindingLog {
  public:
   void add(Stage stage, results::Finding finding);
+  // Checks that share a stage tell of each finding as it first happens, and add it later.
+  void note_occurrence(const results::Finding& finding) { occurrences_.push_back(finding); }
   // Drops those of the launch that others explain, and folds the rest into the earlier launches'.
   void end_launch();
   std::vector<results::Finding> take();
@@ -27,6 +29,7 @@ class FindingLog {
   void fold(results::Finding finding);
 
   std::vector<Entry> of_launch_;
+  std::vector<results::Finding> occurrences_;
   std::vector<results::Finding> findings_;
 };
 

@@ -85,7 +85,7 @@ Finding explain(const machine::LaunchContext& launch, const machine::MemoryAcces
 void PointerCheck::on_fault(const machine::MemoryAccess& access, Fault fault) {
   if (fault == Fault::kOutOfBounds || fault == Fault::kMisaligned) return;
   findings_.add(access.place.site, access.place, access.lanes,
-                [&] { return explain(launch(), access, fault); });
+                [&] { return timed(explain(launch(), access, fault)); });
 }
 
 void PointerCheck::on_launch_end(std::span<const machine::Tally> /*tallies*/) {

@@ -149,6 +149,9 @@ void Profiler::keep(const machine::MemoryAccess& access, uint32_t cost) {
   if (cost > highest) {
     highest = cost;
     results::WarpAccess drawing = drawing_of(access, cost);
+    // Which line it is on is known, so it names the call of the kernel's that led there.
+    if (const int caller = access.place.instruction->called_from; caller != 0)
+      drawing.line = caller;
     std::erase_if(line.costliest, [&](const results::WarpAccess& other) {
       return other.space == drawing.space && other.is_store == drawing.is_store;
     });

@@ -48,13 +48,17 @@ Phrase nudge_for_engines(const Race& race) {
   return to_shared ? say<"race.copy_in">() : say<"race.copy_out">();
 }
 
-Phrase nudge_for(const Race& race) {
+Phrase nudge_for(const machine::Program& program, const Race& race) {
   if (race.earlier.engine != machine::Engine::kThread ||
       race.later.engine != machine::Engine::kThread)
     return nudge_for_engines(race);
   const Distance distance = distance_of(race);
   if (race.sort == Race::Sort::kSameValue) {
     return say<"race.harmless">();
+  }
+  if (race.flag != machine::kNoSite && distance == Distance::kGrid && !race.in_shared) {
+    return say<"race.no_fence(flag, earlier)">(program.sites[race.flag].line,
+                                               program.sites[race.earlier.site].line);
   }
   if (race.lost_update) {
     return say<"race.lost_update">();
@@ -129,7 +133,7 @@ Finding explain(const machine::LaunchContext& launch, const Race& race) {
   finding.notes = {
       say<"race.first(element, threads)">(race.buffer.element(race.index), finding.count),
       describe_side(launch, race.earlier, two_files), describe_side(launch, race.later, two_files)};
-  finding.nudge = nudge_for(race);
+  finding.nudge = nudge_for(launch.program, race);
   if (race.is_scalar_update) {
     finding.severity = results::Severity::kWarning;
     finding.nudge = say<"triton.scalar_update">();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "simulator/checks/buffer.h"
+#include "simulator/checks/racing_loads.h"
 #include "simulator/checks/thread_set.h"
 
 namespace warpschool::checks {
@@ -32,6 +33,9 @@ struct Race {
   ThreadSet threads;  // On the later side.
   // One line both reads an element and has two threads write it.
   bool lost_update = false;
+  // Where the later side learnt, from an atomic or a flag, that the earlier one had gone on.
+  machine::Site flag = machine::kNoSite;
+  RacingLoads loads;
 };
 
 // What it does: "load", "bulk copy".

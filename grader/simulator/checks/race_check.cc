@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "simulator/machine/instructions/screening.h"
 #include "simulator/ptx/kernel_name.h"
 
 namespace warpschool::checks {
@@ -106,6 +107,7 @@ void RaceCheck::on_access(const machine::MemoryAccess& access) {
       horizon_of(shadow, region.space),
       Mark(ordering_.now(), access.place.warp * kWarpSize, manner_of(access), access.place.site)};
   if (strong && !is_reserved && kind != AccessKind::kAtomic) follow_update(visit);
+  if (strong && !shared && kind != AccessKind::kStore) note_news(visit);
   if (strong && kind != AccessKind::kStore && ordering_.anything_released())
     synchronise(access, false);
   // The toolkit's own memory orders threads, but what happens in it is not the user's doing.
@@ -170,6 +172,25 @@ void RaceCheck::follow_update(const Visit& visit) {
       update_.add(lane, write);
     }
   });
+}
+
+void RaceCheck::note_news(const Visit& visit) {
+  const machine::MemoryAccess& access = visit.access;
+  const machine::Address address = access.addresses[machine::first_lane(access.lanes)];
+  const Mark write = visit.shadow.writes[(address - visit.origin) / kWordSize];
+  if (write.stamp >= visit.horizon && write.stamp < ordering_.turn_start() &&
+      write.manner() >= Manner::kVolatile) {
+    news_ = {write.stamp, access.place};
+  }
+}
+
+// Such a flag would have ordered the two accesses, had there been a fence before its write.
+machine::Site RaceCheck::flag_after(Mark earlier, const machine::Place& later) const {
+  const machine::Place& flag = news_.place;
+  const bool follows = news_.written >= earlier.stamp && flag.block_index == later.block_index &&
+                       flag.instruction != later.instruction && earlier.manner() < Manner::kFlag;
+  return follows && machine::may_decide(launch().program, *flag.instruction) ? flag.site
+                                                                             : machine::kNoSite;
 }
 
 void RaceCheck::visit_read(const Visit& visit) {
@@ -310,7 +331,19 @@ Race& RaceCheck::note_race(const Visit& visit, Mark earlier, bool earlier_writes
         .is_volatile = earlier.manner() == Manner::kVolatile,
         .in_shared = access.region.space == Space::kShared,
         .buffer = buffer,
-        .index = buffer.index_of(access.addresses[lane])});
+        .index = buffer.index_of(access.addresses[lane]),
+        .flag = flag_after(earlier, access.place)});
+  }
+  const bool later_writes = access.style.kind != AccessKind::kLoad;
+  const Mark load = later_writes ? earlier : later;
+  const Mark store = later_writes ? later : earlier;
+  if (earlier_writes == later_writes || load.manner() != Manner::kPlain ||
+      store.manner() == Manner::kAsync) {
+    race->loads.give_up();
+  } else {
+    race->loads.add(load.site(), ordering_.block_at(load.stamp),
+                    {ordering_.block_at(store.stamp), store.thread()}, access.addresses[lane],
+                    access.style.width);
   }
   race->threads.add(access.place, machine::lane_bit(lane));
   if (ptx::is_tritons(launch().request.kernel->symbol))
@@ -335,11 +368,18 @@ void RaceCheck::on_barrier(const machine::Place& place, const machine::BarrierPa
 }
 
 void RaceCheck::on_launch_end(std::span<const machine::Tally> /*tallies*/) {
-  for (const Race& race : races_) report(Stage::kRace, explain(launch(), race));
+  for (const Race& race : races_) {
+    const std::tuple lines{&launch().program, race.earlier.site, race.later.site};
+    const bool may_be_harmless = !reported_.contains(lines) && !race.is_scalar_update;
+    if (may_be_harmless && race.loads.are_all_dropped(launch())) continue;
+    reported_.insert(lines);
+    report(Stage::kRace, explain(launch(), race));
+  }
   report(Stage::kBadAddress, neighbours_.take());
   races_.clear();
   race_keys_.clear();
   update_ = {};
+  news_ = {};
   shared_.clear();
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+#include <tuple>
 #include <unordered_map>
 #include <vector>
 
@@ -60,6 +62,12 @@ class RaceCheck final : public Check {
 
   static constexpr uint32_t kWordSize = 4;
 
+  // A word that a block has read with an atomic or volatile access, and another block had written.
+  struct News {
+    Stamp written = 0;
+    machine::Place place;
+  };
+
   struct Visit;
   class BulkVisit;
 
@@ -74,6 +82,8 @@ class RaceCheck final : public Check {
   template <typename Action>
   static void for_each_word(const Visit& visit, Action action);
   void follow_update(const Visit& visit);
+  void note_news(const Visit& visit);
+  machine::Site flag_after(Mark earlier, const machine::Place& later) const;
   void visit_read(const Visit& visit);
   void visit_write(const Visit& visit);
   bool conflicts(Mark earlier, Mark later, bool both_write, bool earlier_reads);
@@ -86,11 +96,14 @@ class RaceCheck final : public Check {
   AsyncOrder async_{ordering_};
   NeighbourWatch neighbours_{ordering_, async_};
   PendingUpdate update_;
+  News news_;
   std::unordered_map<uint64_t, std::pair<machine::Address, Shadow>> global_;  // By serial.
   std::vector<std::unique_ptr<Shadow>> shared_;                               // By residence.
   std::vector<Race> races_;
   std::vector<uint64_t> race_keys_;  // The pair of sites and the sort of each race.
   size_t latest_race_ = 0;
+  // Pairs of lines whose race has been reported, so that later launches need no rehearsal.
+  std::set<std::tuple<const machine::Program*, machine::Site, machine::Site>> reported_;
 };
 
 }  // namespace warpschool::checks

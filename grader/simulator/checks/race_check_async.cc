@@ -103,6 +103,7 @@ class RaceCheck::BulkVisit {
                .buffer = buffer,
                .index = buffer.index_of(buffer.base + word * kWordSize - start_)});
     }
+    race->loads.give_up();
     race->threads.add(place, machine::lane_bit(access_.lane));
   }
 

@@ -1,6 +1,7 @@
 #include "simulator/checks/undefined_check.h"
 
 #include <algorithm>
+#include <cctype>
 
 #include "results/say.h"
 
@@ -76,6 +77,12 @@ bool UndefinedCheck::takes_for_padding(const machine::MemoryAccess& access, mach
   return true;
 }
 
+bool UndefinedCheck::takes_for_numbers(const machine::MemoryAccess& access, uint32_t size) const {
+  const Buffer buffer = describe(launch(), access.region, access.style);
+  const bool is_vector = !buffer.element_name.empty() && std::isdigit(buffer.element_name.back());
+  return !buffer.element_name.empty() && !is_vector && buffer.element_size == size;
+}
+
 void UndefinedCheck::on_undefined_load(const machine::MemoryAccess& access) {
   if (suspects_.contains(access.place.site)) return;
   const Buffer buffer = describe(launch(), access.region, access.style);
@@ -83,6 +90,16 @@ void UndefinedCheck::on_undefined_load(const machine::MemoryAccess& access) {
   finding.message = say<"undefined.load(access, buffer)">(access.style.kind, buffer);
   finding.notes = {first_occurrence(finding, buffer)};
   finding.nudge = nudge_for(access);
+  const unsigned lane = machine::first_lane(access.lanes);
+  const machine::ByteState* states =
+      access.region.states + access.region.offset_of(access.addresses[lane], lane);
+  const uint32_t size = std::min(ptx::size_of(access.style.type), access.style.width);
+  if (const auto written = std::count_if(states, states + size, machine::is_defined);
+      written != 0) {
+    finding.message = say<"undefined.in_part(access, buffer, written, size)">(
+        access.style.kind, buffer, written, size);
+    finding.nudge = {};
+  }
   suspects_.emplace(access.place.site, std::move(finding));
 }
 

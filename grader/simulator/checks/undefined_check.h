@@ -15,6 +15,7 @@ class UndefinedCheck final : public Check {
   void on_undefined_load(const machine::MemoryAccess& access) override;
   bool takes_for_padding(const machine::MemoryAccess& access, machine::LaneMask lanes,
                          uint32_t offset, uint32_t size) const override;
+  bool takes_for_numbers(const machine::MemoryAccess& access, uint32_t size) const override;
   void on_load_before_copy(const machine::MemoryAccess& access) override;
   void on_undefined_use(const machine::Place& place, machine::LaneMask lanes,
                         machine::Origin origin, machine::Use use) override;

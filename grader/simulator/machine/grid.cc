@@ -42,7 +42,7 @@ Grid::Grid(DeviceState& owner, const Program& code, const LaunchRequest& launch,
     : device(owner),
       program(code),
       request(launch),
-      context{launch, code, owner.memory, shared_bytes_of(code, launch)},
+      context{launch, code, owner.memory, shared_bytes_of(code, launch), &owner},
       parameters(launch.parameters.begin(), launch.parameters.end()),
       last_allocations(code.instructions.size()),
       observers_(observers) {

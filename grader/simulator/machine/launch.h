@@ -48,6 +48,7 @@ struct KernelInfo {
   std::optional<Dim3> required_block;
   std::optional<Dim3> required_cluster;
   bool needs_cluster = false;
+  uint32_t extern_shared_arrays = 0;  // Under different names.
 };
 
 // In steps: a warp instruction is one step, and those that are slow to simulate are several.
@@ -64,7 +65,8 @@ struct LaunchRequest {
   bool cooperative = false;      // All blocks are resident at once, and grid.sync() works.
   bool record_accesses = false;  // Fills results::Launch::accesses.
   results::BlockOrder block_order = results::BlockOrder::kForward;
-  std::optional<Dim3> cluster;  // In blocks. Without one, it is the kernel's own.
+  std::optional<Dim3> cluster;         // In blocks. Without one, it is the kernel's own.
+  std::optional<uint64_t> only_block;  // The others do not run. Not for a launch with clusters.
 
   Dim3 cluster_shape() const {
     return cluster.value_or(kernel->required_cluster.value_or(Dim3{1, 1, 1}));

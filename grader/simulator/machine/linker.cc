@@ -150,6 +150,8 @@ class Linker {
       instruction.rank = lowest_rank + order[index];
       const auto line = module_.user_line(*instruction.source);
       instruction.site = line ? site_of(*line) : previous;
+      const int outermost = line ? module_.outermost_user_line(*instruction.source) : 0;
+      if (line && outermost != line->line) instruction.called_from = outermost;
       if (is_users) previous = instruction.site;
     }
   }

@@ -49,6 +49,9 @@ KernelInfo describe_kernel(ModuleId module, const ptx::Function& function, const
     info.parameter_bytes = offset + parameter.size;
   }
   info.static_shared_bytes = reach.static_shared_bytes;
+  for (const auto& [variable, plot] : reach.shared_plots) {
+    if (variable->is_extern) ++info.extern_shared_arrays;
+  }
   for (const ptx::Variable& variable : function.variables) {
     if (variable.space == Space::kLocal) info.local_bytes += variable.size;
   }

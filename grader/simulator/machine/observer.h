@@ -112,6 +112,9 @@ struct Origin {
   Source source = Source::kRegister;
   // False while it may be a structure's padding, and has only been copied.
   bool certain = false;
+  // Not zero if only some bytes of a value of this size are undefined. Whatever may pick out the
+  // others makes it defined.
+  uint8_t partly_of = 0;
 
   bool operator==(const Origin&) const = default;
 };
@@ -168,6 +171,7 @@ struct Tally {
 };
 
 class Registers;
+struct DeviceState;
 
 // One instruction of a warp.
 struct Step {
@@ -182,7 +186,8 @@ struct LaunchContext {
   const LaunchRequest& request;
   const Program& program;
   const DeviceMemory& memory;
-  uint32_t shared_bytes = 0;  // All that a block has, padding included.
+  uint32_t shared_bytes = 0;      // All that a block has, padding included.
+  DeviceState* device = nullptr;  // Only for `rehearse`.
 };
 
 class Observer {
@@ -223,6 +228,10 @@ class Observer {
                                  uint32_t /*offset*/, uint32_t /*size*/) const {
     return false;
   }
+  // Whether the elements that this access loads, `size` bytes each, are single numbers.
+  virtual bool takes_for_numbers(const MemoryAccess& /*access*/, uint32_t /*size*/) const {
+    return false;
+  }
   virtual void on_load_before_copy(const MemoryAccess& /*access*/) {}
   virtual void on_undefined_use(const Place& /*place*/, LaneMask /*lanes*/, Origin /*origin*/,
                                 Use /*use*/) {}
@@ -248,6 +257,9 @@ class Observer {
 
   // A block-wide barrier was completed by threads at different instructions.
   virtual void on_split_barrier(std::span<const Waiters> /*waiters*/) {}
+  // The warp has come to a block-wide barrier without these lanes, which were at its previous one.
+  virtual void on_lanes_gone(const Place& /*place*/, LaneMask /*lanes*/,
+                             const Instruction* /*previous*/) {}
   virtual void on_deadlock(std::span<const Waiters> /*waiters*/) {}
   virtual void on_lanes_outside_mask(const Place& /*place*/, LaneMask /*lanes*/,
                                      LaneMask /*mask*/) {}

@@ -72,6 +72,7 @@ struct Instruction {
   Category category = Category::kOther;
   uint32_t flops_per_lane = 0;
   const ptx::Instruction* source = nullptr;
+  int called_from = 0;  // In an inlined helper of the user's: the outermost line that calls it.
 };
 
 // The registers and constants that an instruction names, each list in the order of binding.

@@ -80,6 +80,11 @@ class Scheduler {
         next_review_(grid.request.instruction_limit) {}
 
   void run() {
+    if (const std::optional<uint64_t> block = grid_.request.only_block) {
+      started_ = *block;
+      for (Cluster& cluster = start_cluster(); !take_turn(cluster);) continue;
+      return;
+    }
     while (finished_ < grid_.request.grid.volume()) {
       std::erase_if(resident_, [&](Cluster* cluster) { return take_turn(*cluster); });
       while (started_ < grid_.request.grid.volume() && has_room()) {

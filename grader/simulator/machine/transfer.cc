@@ -95,6 +95,12 @@ void store_taint(Warp& warp, const MemoryAccess& part, Taint taint, uint32_t off
     return part.region.space == Space::kLocal ? stop_following(warp, taint)
                                               : read_in_flight(warp, taint);
   }
+  // It may be a structure with padding, or the bytes that are stored may be the defined ones.
+  if (taint.origin.partly_of != 0 &&
+      (size < taint.origin.partly_of || part.style.traffic != Traffic::kOrdinary ||
+       (part.region.space == Space::kGlobal && !taint.origin.certain))) {
+    return;
+  }
   ByteState state = ByteState::kKernelUndefined;
   if (part.region.space != Space::kGlobal) {
     state = warp.grid.origins.encode(taint.origin);
@@ -152,17 +158,61 @@ void pack_from(const Lanes& source, std::byte* data, uint32_t width) {
   }
 }
 
+void notify_undefined_load(Warp& warp, const MemoryAccess& part, LaneMask lanes, uint32_t offset) {
+  Lanes64 addresses = part.addresses;
+  for (Address& address : addresses) address += offset;
+  warp.grid.notify(&Observer::on_undefined_load,
+                   MemoryAccess{part.place, part.style, part.region, addresses, lanes});
+}
+
+// Compare-and-swap and the bitwise atomics are how a byte or a half is updated within its word.
+bool reads_whole_elements(const MemoryAccess& part) {
+  const ptx::Instruction& source = *part.place.instruction->source;
+  if (part.style.traffic != Traffic::kOrdinary) return false;
+  if (part.style.kind != AccessKind::kAtomic) return source.opcode == "ld";
+  return source.has("add") || source.has("inc") || source.has("min") || source.has("max");
+}
+
+// For a part in which no element is wholly undefined.
+Taint taint_of_partly_defined(Warp& warp, const MemoryAccess& part, uint32_t offset,
+                              uint32_t size) {
+  Taint taint{
+      .origin = {part.place.site, Origin::Source::kLoad, false, static_cast<uint8_t>(size)}};
+  LaneMask fresh = 0;
+  for (const unsigned lane : EachBit(part.lanes)) {
+    const ByteState* states = states_of(part, lane) + offset;
+    if (std::all_of(states, states + size, is_defined)) continue;
+    const std::optional<Origin> stored = warp.grid.origins.decode(*states);
+    if (std::find(states, states + size, ByteState::kUndefined) != states + size) {
+      fresh |= lane_bit(lane);
+    } else if (stored && stored->partly_of == size) {
+      taint = {taint.lanes | lane_bit(lane), *stored};
+    }
+  }
+  if ((taint.lanes | fresh) == 0 || !reads_whole_elements(part)) return {};
+  if (fresh == 0) return taint;
+  taint.lanes |= fresh;
+  taint.origin.certain |= warp.grid.any_says(&Observer::takes_for_numbers, part, size);
+  notify_undefined_load(warp, part, fresh, offset);
+  return taint;
+}
+
 }  // namespace
 
 Taint taint_of_element(Warp& warp, const MemoryAccess& part, uint32_t offset, uint32_t size) {
   Taint taint;
   LaneMask fresh = 0;
   LaneMask never_written = 0;
+  bool any_in_part = false;
   for (const unsigned lane : EachBit(part.lanes)) {
     const ByteState* states = states_of(part, lane) + offset;
-    if (*states == OriginCodes::kInFlight || std::any_of(states, states + size, is_defined))
-      continue;
+    const auto defined = std::count_if(states, states + size, is_defined);
+    if (defined == size || *states == OriginCodes::kInFlight) continue;
     std::optional<Origin> origin = warp.grid.origins.decode(*states);
+    if (defined != 0 || (origin && origin->partly_of != 0)) {
+      any_in_part = true;
+      continue;
+    }
     if (!origin && part.style.traffic == Traffic::kImplied) origin = Origin{};
     if (!origin) {
       fresh |= lane_bit(lane);
@@ -172,16 +222,12 @@ Taint taint_of_element(Warp& warp, const MemoryAccess& part, uint32_t offset, ui
     if (!taint.origin.certain) taint.origin = *origin;
     taint.lanes |= lane_bit(lane);
   }
+  if (any_in_part && taint.lanes == 0) return taint_of_partly_defined(warp, part, offset, size);
   if (never_written != 0 && !taint.origin.certain &&
       !warp.grid.any_says(&Observer::takes_for_padding, part, never_written, offset, size)) {
     taint.origin = {part.place.site, Origin::Source::kLoad, true};
   }
-  if (fresh != 0) {
-    Lanes64 addresses = part.addresses;
-    for (Address& address : addresses) address += offset;
-    warp.grid.notify(&Observer::on_undefined_load,
-                     MemoryAccess{part.place, part.style, part.region, addresses, fresh});
-  }
+  if (fresh != 0) notify_undefined_load(warp, part, fresh, offset);
   return taint;
 }
 

@@ -15,7 +15,8 @@ void load_lanes(Warp& warp, const AccessStyle& style, const Request& request, La
 void store_lanes(Warp& warp, const AccessStyle& style, const Request& request,
                  const LaneBytes& data, std::span<const Taint> taints);
 
-// The lanes of a part in which no byte of an element is defined, and where that came from.
+// The lanes of a part in which no byte of an element is defined, and where that came from. If there
+// are none, then those in which some byte is not.
 Taint taint_of_element(Warp& warp, const MemoryAccess& part, uint32_t offset, uint32_t size);
 
 // Between registers and element `index` of each lane's `width` bytes.

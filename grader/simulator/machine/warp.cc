@@ -32,7 +32,7 @@ void Warp::restart() {
   registers.forget();
   set_special_registers(*this, Lifetime::kBlock);
   live = present;
-  running = 0;
+  running = at_last_barrier = 0;
   paths.assign(1, {0, present});
   polled = changed_memory = false;
   copies.clear();

@@ -108,6 +108,9 @@ class Warp {
   bool changed_memory = false;
   bool polled_this_turn = false;
 
+  const Instruction* last_barrier = nullptr;
+  LaneMask at_last_barrier = 0;
+
   LocalMemory local;
   std::array<CallStack, kWarpSize> stacks;
   std::array<Site, kWarpSize> call_sites{};  // The innermost call in the user's code.

@@ -221,3 +221,49 @@ KERNEL(waiting_for_the_clock) {
   const long long start = clock64();
   while (clock64() - start < 10000000) __nanosleep(100);
 }
+
+// run 3 32
+KERNEL(clamped_loads_that_are_dropped) {
+  constexpr int kCount = 200;
+  int held[4];
+#pragma unroll
+  for (int u = 0; u < 4; ++u) held[u] = zeros[min(GID + 96 * u, kCount - 1)];
+  int sum = 0;
+#pragma unroll
+  for (int u = 0; u < 4; ++u) sum += GID + 96 * u < kCount ? held[u] : 1;
+  out[GID] = __shfl_xor_sync(kFull, sum, 1);
+#pragma unroll
+  for (int u = 0; u < 4; ++u) {
+    if (GID + 96 * u < kCount) zeros[GID + 96 * u] = held[u] + 1;
+  }
+}
+
+// then 1 200
+KERNEL(and_a_rehearsal_leaves_no_trace) { assert(zeros[TID] == 1); }
+
+// run 1 32
+KERNEL(bytes_picked_from_a_partly_written_word) {
+  reinterpret_cast<volatile short*>(out + TID)[0] = static_cast<short>(TID);
+  __syncthreads();
+  const unsigned word = out[TID];
+  assert((word & 0xffff) == TID && static_cast<short>(word) == TID);
+}
+
+// run 1 64 shared=512
+KERNEL(two_extern_names_for_separate_parts) {
+  extern __shared__ int front[], whole[];
+  front[TID] = 1;
+  whole[64 + TID] = 2;
+  __syncthreads();
+  assert(whole[63 - TID] + front[127 - TID] == 3);
+}
+
+// run 1 64
+KERNEL(return_between_two_barriers) {
+  zeros[TID] = 1;
+  __syncthreads();
+  if (TID >= 40) return;
+  out[TID] = zeros[63 - TID];
+  __syncthreads();
+  assert(out[39 - TID] == 1);
+}

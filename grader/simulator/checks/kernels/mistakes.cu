@@ -286,3 +286,43 @@ KERNEL(look_at_another_address_than_the_maximum) {
 KERNEL(look_that_decides_alone) {
   if (zeros[0] < 40) out[atomicAdd(&zeros[0], 1)] = GID;  // error: race
 }
+
+// run 1 32
+KERNEL(clamped_load_whose_value_is_used) {
+  const int next = zeros[min(TID + 31, 31)];  // error: race
+  zeros[TID] = TID == 9 ? next + 1 : TID;     // error: race
+}
+
+// run 1 32
+KERNEL(word_with_a_byte_never_written) {
+  auto* bytes = reinterpret_cast<volatile char*>(out + TID);
+  for (int i = 0; i < (TID == 31 ? 3 : 4); ++i) bytes[i] = 0;
+  __syncthreads();
+  zeros[TID] = 2 * out[TID];  // error: uninitialized-read
+}
+
+// run 1 32
+KERNEL(counter_of_which_one_byte_is_cleared) {
+  if (TID == 0) *reinterpret_cast<char*>(out) = 0;
+  __syncthreads();
+  atomicAdd(out, 1);  // error: uninitialized-read
+}
+
+// run 1 64
+KERNEL(barrier_skipped_in_the_last_round) {
+  for (int i = TID; i < 128; i += 64) {
+    if (i < 112 + zeros[0]) {
+      out[i] = i;
+      __syncthreads();  // warning: barrier-divergence
+    }
+  }
+}
+
+// run 1 64 shared=512
+KERNEL(two_extern_arrays) {
+  extern __shared__ int high[], low[];
+  high[TID] = in[TID];  // warning: race
+  low[TID] = TID;       // warning: race
+  __syncthreads();
+  out[TID] = high[63 - TID] - low[63 - TID];
+}

@@ -50,6 +50,33 @@ __global__ void one_row_too_many(const float* in, float* out, int rows) {
   out[threadIdx.x] = sum;
 }
 
+__global__ void scatter(const float* in, float* out, int step) {
+  out[threadIdx.x] = in[static_cast<int>(threadIdx.x) * step % 100];
+}
+
+__global__ void last_block(float* parts, unsigned* done) {
+  parts[blockIdx.x] = 2;
+  if (atomicAdd(done, 1) == gridDim.x - 1) parts[2] = parts[0];
+}
+
+__global__ void counted_neighbour(float* parts, unsigned* done) {
+  parts[blockIdx.x] = 2;
+  atomicAdd(done, 1);
+  if (blockIdx.x == 1) parts[2] = parts[0];
+}
+
+__global__ void two_mistakes(float* out, volatile float* null) {
+  *static_cast<volatile float*>(out + 100) = 1;
+  *null = 2;
+}
+
+__device__ __forceinline__ float fetch(const float* in, int index) { return in[index]; }
+
+__global__ void two_calls(const float* in, float* out) {
+  const float near = fetch(in, threadIdx.x);
+  out[threadIdx.x] = near + fetch(in, 32 * threadIdx.x);
+}
+
 __global__ void print(const char* text) {
   printf("%d|%5.2f|%-4s|%c|%llx|%*u|%%|%n\n", -int(threadIdx.x), 2.5, text, 'x', 1ULL << 40, 3, 7);
 }

@@ -2,8 +2,6 @@
 
 #include <map>
 
-#include "simulator/machine/loaded_module.h"
-
 namespace warpschool::provenance {
 namespace {
 
@@ -95,8 +93,7 @@ Rule rule_of(const machine::Program& program, const machine::Instruction& instru
   rule.kind = kind_of(source, rule);
   rule.operation = operation_of(source, rule);
   rule.line.number = program.sites[instruction.site].line;
-  const int outermost = program.module->outermost_user_line(source);
-  if (outermost != rule.line.number) rule.line.called_from = outermost;
+  rule.line.called_from = instruction.called_from;
   return rule;
 }
 

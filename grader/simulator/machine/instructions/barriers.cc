@@ -80,6 +80,16 @@ void check_for_split(Block& block, uint32_t warps) {
   }
 }
 
+void note_lanes_gone(Warp& warp) {
+  if (const LaneMask gone = warp.at_last_barrier & ~warp.live; gone != 0) [[unlikely]] {
+    std::vector<Waiters> waiters;
+    warp.list_waiters(Path::State::kAtBarrier, waiters);
+    warp.grid.notify(&Observer::on_lanes_gone, waiters.front().place, gone, warp.last_barrier);
+  }
+  warp.last_barrier = &warp.instruction_awaited(warp.paths.front());
+  warp.at_last_barrier = warp.live;
+}
+
 void arrive(Warp& warp) {
   const Path& path = warp.paths.front();
   const Barrier& barrier = barrier_at(warp, path);
@@ -90,6 +100,7 @@ void arrive(Warp& warp) {
   state.threads = barrier.threads ? warp.registers.get(*barrier.threads, lane) : 0;
   state.arrived |= lane_bit(warp.place.warp);
   ++state.arrivals;
+  if (state.threads == 0) note_lanes_gone(warp);
   if (barrier.kind == Barrier::Kind::kArrive) {
     warp.wake(kAllLanes, Path::State::kAtBarrier);
   } else {

@@ -113,4 +113,13 @@ bool screens_an_atomic(const Decoder& decoder) {
   return false;
 }
 
+bool may_decide(const Program& program, const Instruction& instruction) {
+  if (instruction.site == kNoSite) return true;
+  const auto pc = static_cast<uint32_t>(&instruction - program.instructions.data());
+  const Routine& routine =
+      *(std::ranges::upper_bound(program.routines, pc, {}, &Routine::entry) - 1);
+  return instruction.source->opcode != "red" &&
+         is_compared(Code(routine.source->instructions).subspan(pc - routine.entry), false);
+}
+
 }  // namespace warpschool::machine

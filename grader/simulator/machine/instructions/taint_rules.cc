@@ -8,6 +8,9 @@ namespace {
 
 // Of two origins, the more telling is a certain one, and then one that has a site.
 Taint either(Taint first, Taint second) {
+  // One origin stands for all lanes, and those that are wholly undefined must not be forgiven.
+  if (first.lanes != 0 && second.lanes != 0 && first.origin.partly_of != second.origin.partly_of)
+    return first.origin.partly_of < second.origin.partly_of ? first : second;
   const auto weight = [](Taint taint) {
     return taint.lanes == 0 ? 0 : 1 + 2 * taint.origin.certain + (taint.origin.site != kNoSite);
   };
@@ -65,7 +68,7 @@ void propagate_through_matrices(Warp& warp, std::span<const Slot> destinations,
   const auto accumulators = sources.last(destinations.size());
   Taint spoilt = registers.taint(factors.front(), lane_bit(0));
   if (registers.taint(factors.back()).lanes == kAllLanes) spoilt = registers.taint(factors.back());
-  if (spoilt.lanes != 0) spoilt.lanes = kAllLanes;
+  spoilt.lanes = spoilt.lanes != 0 && spoilt.origin.partly_of == 0 ? kAllLanes : 0;
   for (size_t i = 0; i < destinations.size(); ++i) {
     const Taint taint = either(spoilt, registers.taint(accumulators[i]));
     registers.set_taint(destinations[i], kAllLanes, computed(taint, warp.place.site));
@@ -92,6 +95,24 @@ Taint result_of(const Warp& warp, TaintRule rule, std::span<const Slot> sources,
     default:
       return computed(any_of(registers, sources, lanes), warp.place.site);
   }
+}
+
+// Whether the instruction takes each source as one value, and so cannot pick bytes out of it.
+bool takes_whole_values(const Warp& warp, TaintRule rule, std::span<const Slot> sources,
+                        LaneMask lanes) {
+  const ptx::Instruction& instruction = *warp.place.instruction->source;
+  const std::string& opcode = instruction.opcode;
+  if (rule == TaintRule::kCopyEach || rule == TaintRule::kSelect) return true;
+  if (instruction.text.ends_with("x2")) return false;
+  if (opcode == "shl") return warp.registers.get(sources[1], first_lane(lanes)) < 8;
+  if (opcode == "cvt" && rule == TaintRule::kMoveBits) {
+    const std::vector<ptx::Type> types = instruction.types();
+    return ptx::size_of(types.front()) >= ptx::size_of(types.back()) &&
+           ptx::size_of(types.back()) >= warp.registers.taint(sources[0]).origin.partly_of;
+  }
+  const bool is_simd = opcode.starts_with("dp") || opcode.starts_with('v');
+  return (rule == TaintRule::kCompute || rule == TaintRule::kMultiply || instruction.has("pred")) &&
+         !is_simd && opcode != "shf" && opcode != "lop3";
 }
 
 // The compiler copies accumulators about as it likes, so only a computation reads them.
@@ -140,7 +161,11 @@ void propagate_taint(Warp& warp, TaintRule rule, std::span<const Slot> destinati
       registers.set_taint(destinations[i], lanes, registers.taint(sources[i]));
     }
   } else {
-    const Taint taint = result_of(warp, rule, sources, lanes);
+    Taint taint = result_of(warp, rule, sources, lanes);
+    if (taint.lanes != 0 && taint.origin.partly_of != 0) {
+      if (!takes_whole_values(warp, rule, sources, lanes)) taint.lanes = 0;
+      if (warp.place.instruction->source->opcode == "shl") taint.origin.certain = true;
+    }
     for (const Slot destination : destinations) registers.set_taint(destination, lanes, taint);
   }
 }

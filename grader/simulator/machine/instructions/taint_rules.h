@@ -6,7 +6,8 @@
 #include "simulator/machine/warp.h"
 
 // How undefinedness passes through arithmetic. Where only some bits of a result are undefined, it
-// counts as defined: correct programs pack members together with padding.
+// counts as defined: correct programs pack members together with padding. A word that was loaded
+// with some bytes undefined stays so for as long as it is used whole.
 namespace warpschool::machine {
 
 enum class TaintRule : uint8_t {
