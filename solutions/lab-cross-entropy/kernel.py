@@ -1,0 +1,69 @@
+"""Lab: the cross-entropy loss and its gradient. One program owns one row, and reads it twice."""
+
+from typing import Any
+
+import triton
+import triton.language as tl
+
+Tensor = Any  # An array in the GPU's memory. In your own programs, it is a torch.Tensor.
+
+BLOCK_SIZE = 1024
+
+
+@triton.jit
+def load_logits(row: tl.tensor, col: tl.tensor, cols: int) -> tl.tensor:
+    return tl.load(row + col, mask=col < cols, other=-float("inf"))
+
+
+@triton.jit
+def summarise(row: tl.tensor, cols: int, BLOCK_SIZE: tl.constexpr) -> tuple[tl.tensor, tl.tensor]:
+    """The row's maximum, and the sum of exp(logit - maximum)."""
+    # Starting below every finite logit, and not at minus infinity, keeps NaN out of the sums.
+    maxima = tl.full((BLOCK_SIZE,), -1e30, dtype=tl.float32)
+    sums = tl.zeros((BLOCK_SIZE,), dtype=tl.float32)
+    for start in range(0, cols, BLOCK_SIZE):
+        values = load_logits(row, start + tl.arange(0, BLOCK_SIZE), cols)
+        new_maxima = tl.maximum(maxima, values)
+        sums = sums * tl.exp(maxima - new_maxima) + tl.exp(values - new_maxima)
+        maxima = new_maxima
+    row_max = tl.max(maxima, axis=0)
+    return row_max, tl.sum(sums * tl.exp(maxima - row_max), axis=0)
+
+
+@triton.jit
+def cross_entropy(
+    logits: tl.tensor,
+    targets: tl.tensor,
+    losses: tl.tensor,
+    gradient: tl.tensor,
+    cols: int,
+    BLOCK_SIZE: tl.constexpr,
+) -> None:
+    row = tl.program_id(0)
+    logits_row = logits + row * cols
+    gradient_row = gradient + row * cols
+    target = tl.load(targets + row)
+
+    if target < 0:
+        tl.store(losses + row, 0.0)
+        for start in range(0, cols, BLOCK_SIZE):
+            col = start + tl.arange(0, BLOCK_SIZE)
+            tl.store(gradient_row + col, 0.0, mask=col < cols)
+        return
+
+    row_max, row_sum = summarise(logits_row, cols, BLOCK_SIZE)
+    # The target's probability may be 0 in a float, so its logarithm is simplified on paper.
+    tl.store(losses + row, tl.log(row_sum) + (row_max - tl.load(logits_row + target)))
+
+    scale = 1.0 / row_sum
+    for start in range(0, cols, BLOCK_SIZE):
+        col = start + tl.arange(0, BLOCK_SIZE)
+        probabilities = tl.exp(load_logits(logits_row, col, cols) - row_max) * scale
+        slopes = tl.where(col == target, probabilities - 1.0, probabilities)
+        tl.store(gradient_row + col, slopes, mask=col < cols)
+
+
+def launch_cross_entropy(
+    logits: Tensor, targets: Tensor, losses: Tensor, gradient: Tensor, rows: int, cols: int
+) -> None:
+    cross_entropy[(rows,)](logits, targets, losses, gradient, cols, BLOCK_SIZE)
