@@ -52,7 +52,7 @@ def launch_matmul_staged(
     a: Tensor, b: Tensor, c: Tensor, m: int, n: int, k: int, stages: int
 ) -> None:
     """`stages` is 2, 3 or 4: the number of steps whose tiles have room in shared memory."""
-    # TODO: the setting that gives a ring of that size. `./grade ptx 18 --triton` shows the ring.
+    # TODO: the setting that gives a ring of that size. The TTGIR shows the ring.
     num_stages = ______
 
     grid = (triton.cdiv(n, TILE), triton.cdiv(m, TILE))
