@@ -7,7 +7,7 @@
 
 namespace steps {
 
-using fragment::kChunk, fragment::kK, fragment::kM, fragment::kN, fragment::Tile;
+using fragment::kChunk, fragment::kK, fragment::kM, fragment::kN;
 
 constexpr int kDepth = 32;
 
@@ -15,6 +15,8 @@ constexpr int kDepth = 32;
 struct AsyncCopies {
   static constexpr int kTileM = 64, kTileN = 64, kWarpTile = 32, kStages = 1, kBand = 1;
   static constexpr bool kWideStores = false, kReadsAhead = false, kPairsOfB = false;
+  template <int kRows, int kCols>
+  using Tile = fragment::Tile<kRows, kCols>;
 };
 struct LargeTiles : AsyncCopies {
   static constexpr int kTileM = 128, kTileN = 128, kWarpTile = 64;
@@ -37,25 +39,39 @@ struct PairsOfB : TallTiles {
 struct Bands : PairsOfB {
   static constexpr int kBand = 8;  // Rows of tiles that run together, and share B in the L2.
 };
+struct Swizzled : Bands {
+  template <int kRows, int kCols>
+  using Tile = tuned::Tile<kRows, kCols>;
+};
+
+template <int kRows, int kCols>
+__device__ __half* cell(fragment::Tile<kRows, kCols>& padded, unsigned row, unsigned col) {
+  return &padded.cells[row][col];
+}
+
+template <int kRows, int kCols>
+__device__ __half* cell(tuned::Tile<kRows, kCols>& swizzled, unsigned row, unsigned col) {
+  return &swizzled.at[swizzled.index(row % kM, col)] + row / kM * kM * kCols;
+}
 
 template <class Step>
 constexpr int kThreads = Step::kTileM / Step::kWarpTile*(Step::kTileN / Step::kWarpTile) * 32;
 
 template <class Step>
 struct Stage {
-  Tile<Step::kTileM, kDepth> a;
-  Tile<kDepth, Step::kTileN> b;
+  typename Step::template Tile<Step::kTileM, kDepth> a;
+  typename Step::template Tile<kDepth, Step::kTileN> b;
 };
 
 // Calls visit(the chunk in the tile, the chunk in the matrix) for this thread's share of a tile.
-template <class Step, int kRows, int kCols, class T, class Visit>
+template <class Step, template <int, int> class Tile, int kRows, int kCols, class T, class Visit>
 __device__ void for_my_chunks(Tile<kRows, kCols>& tile, T* corner, int cols, Visit visit) {
   constexpr int kRowsPerPass = kThreads<Step> * kChunk / kCols;
   const int my_row = threadIdx.x * kChunk / kCols;
   const int my_col = threadIdx.x * kChunk % kCols;
 #pragma unroll
   for (int row = 0; row < kRows; row += kRowsPerPass) {
-    visit(&tile.cells[my_row + row][my_col], corner + (my_row + row) * cols + my_col);
+    visit(cell(tile, my_row + row, my_col), corner + (my_row + row) * cols + my_col);
   }
 }
 
@@ -68,10 +84,13 @@ struct Square {
     fragment::B b[kAcross];
   };
 
-  __device__ Fragments read(const Stage<Step>& stage, int depth) const {
+  __device__ Fragments read(Stage<Step>& stage, int depth) const {
     Fragments parts;
 #pragma unroll
-    for (int i = 0; i < kDown; ++i) parts.a[i] = fragment::load_a(stage.a, row + i * kM, depth);
+    for (int i = 0; i < kDown; ++i) {
+      tuned::load_square<false>(parts.a[i].pairs, cell(stage.a, row + i * kM + threadIdx.x % kM,
+                                                       depth + threadIdx.x / kM % 2 * kChunk));
+    }
 #pragma unroll
     for (int j = 0; j < kAcross; ++j) {
       if constexpr (!Step::kPairsOfB) {
@@ -79,7 +98,7 @@ struct Square {
       } else if (j % 2 == 0) {
         unsigned two[4];
         tuned::load_square<true>(
-            two, &stage.b.cells[depth + threadIdx.x % kK][col + (j + threadIdx.x / kK % 2) * kN]);
+            two, cell(stage.b, depth + threadIdx.x % kK, col + (j + threadIdx.x / kK % 2) * kN));
         parts.b[j] = {two[0], two[1]};
         parts.b[j + 1] = {two[2], two[3]};
       }
@@ -112,7 +131,7 @@ struct Square {
 
 // Lesson 18's loop. fetch(step) copies that step, if it exists, as one group.
 template <class Step, class Fetch>
-__device__ void multiply(Square<Step>& square, const Stage<Step>* ring, int steps, Fetch fetch) {
+__device__ void multiply(Square<Step>& square, Stage<Step>* ring, int steps, Fetch fetch) {
   constexpr int kAhead = Step::kStages - 1;
   for (int step = 0; step < kAhead; ++step) fetch(step);
 #pragma unroll 1
@@ -132,7 +151,7 @@ __device__ void multiply(Square<Step>& square, const Stage<Step>* ring, int step
 
 // The same, but the next fragments are on their way to registers during each product.
 template <class Step, class Fetch>
-__device__ void multiply_reading_ahead(Square<Step>& square, const Stage<Step>* ring, int steps,
+__device__ void multiply_reading_ahead(Square<Step>& square, Stage<Step>* ring, int steps,
                                        Fetch fetch) {
   static_assert(kDepth == 2 * kK);
   for (int step = 0; step < Step::kStages; ++step) fetch(step);
@@ -154,7 +173,7 @@ __device__ void multiply_reading_ahead(Square<Step>& square, const Stage<Step>* 
 template <class Step>
 __global__ void __launch_bounds__(kThreads<Step>)
     matmul(const __half* a, const __half* b, __half* c, int n, int k) {
-  extern __shared__ __align__(16) char memory[];
+  extern __shared__ __align__(128) char memory[];
   Stage<Step>* ring = reinterpret_cast<Stage<Step>*>(memory);
   const unsigned first_row = (blockIdx.y * Step::kBand + blockIdx.x % Step::kBand) * Step::kTileM;
   const unsigned first_col = blockIdx.x / Step::kBand * Step::kTileN;
@@ -181,7 +200,7 @@ __global__ void __launch_bounds__(kThreads<Step>)
   }
 
   if constexpr (Step::kWideStores) {
-    auto& results = *reinterpret_cast<Tile<Step::kTileM, Step::kTileN>*>(memory);
+    auto& results = *reinterpret_cast<fragment::Tile<Step::kTileM, Step::kTileN>*>(memory);
     __syncthreads();  // Nobody reads a stage any more.
     square.store(&results.cells[0][0], Step::kTileN + kChunk);
     __syncthreads();  // A row holds the sums of several warps.

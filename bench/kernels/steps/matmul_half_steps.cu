@@ -37,6 +37,7 @@ std::vector<Contender> contenders() {
       {"tiles of 256 x 128", steps::launch<steps::TallTiles>},
       {"B's fragments in pairs", steps::launch<steps::PairsOfB>},
       {"blocks in bands", steps::launch<steps::Bands>},
+      {"swizzled tiles", steps::launch<steps::Swizzled>},
       {"matmul_half.cu", launch_matmul_half},
 #ifdef WITH_HOPPER
       {"hopper/matmul_wgmma.cu", launch_matmul_wgmma},
