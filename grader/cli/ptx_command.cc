@@ -117,6 +117,7 @@ ExitCode show_cuda(Target target, const Arguments& arguments) {
     throw support::UsageError("--stage and --param go with Triton");
   const auto capability = arguments.integer("arch", gpu::kOldestCapability);
   if (capability) target.options.gpu = static_cast<int>(*capability);
+  if (capability == target::kHopper.capability) target.options.arch = &target::kHopper;
   const toolchain::Toolchain toolchain(target.cache);
   const toolchain::Compiled compiled = toolchain.cubin(target.source, target.options).finish();
   if (!compiled.succeeded()) {

@@ -165,6 +165,12 @@ TEST_CASE("ptx tells Hopper's copies apart, in a lesson that names its architect
                              !has_text("from global to shared"));
 }
 
+TEST_CASE("ptx compiles a file for 90 with all of Hopper's instructions") {
+  const TestCourse course;
+  course.write("k.cu", R"(__global__ void k() { asm volatile("wgmma.fence.sync.aligned;"); })");
+  CHECK_THAT(course.run("ptx k.cu --arch 90").out, has_text("lets wgmma use registers"));
+}
+
 TEST_CASE("without a GPU, bench and tune count and give no times") {
   const TestCourse course;
   const testing::ShellResult counted = course.run("bench 01 --backend sim --csv");
