@@ -253,8 +253,8 @@ class CaseHost final : public lesson::Host {
                           lesson::Value::Kind returns) {
     sessions::Call call{entry, {}, kind_of(returns), options_.conditions.block_order};
     call.failure = std::exchange(next_failure_, std::nullopt);
-    if (options_.conditions.blindfolded)
-      call.bytes_host_may_see = std::max(kFewestVisibleBytes, data_bytes_ / kDataPerVisibleByte);
+    run_.bytes_host_may_see = std::max(kFewestVisibleBytes, data_bytes_ / kDataPerVisibleByte);
+    if (options_.conditions.blindfolded) call.bytes_host_may_see = run_.bytes_host_may_see;
     for (const lesson::Value& value : arguments) {
       if (const std::optional<std::span<std::byte>> memory = host_memory_of(value)) {
         call.arguments.push_back({.kind = sessions::ValueKind::kHostMemory,

@@ -59,6 +59,7 @@ struct CaseRun {
   std::vector<sessions::Call> calls;
   std::vector<CaseBuffer> buffers;
   bool has_host_arrays = false;
+  uint64_t bytes_host_may_see = 0;  // In a call, if it were blindfolded.
   std::vector<results::Picture> pictures;
 
   bool passed() const { return !results::has_error(execution.findings); }

@@ -69,6 +69,11 @@ std::vector<Rerun> RerunPlan::reruns() const {
   return reruns;
 }
 
+bool host_saw_the_data(const CaseRun& passed) {
+  return (passed.has_host_arrays || passed.execution.bytes_to_host > passed.bytes_host_may_see) &&
+         std::ranges::any_of(passed.buffers, &CaseBuffer::judged);
+}
+
 std::vector<Finding> explain_rerun(const Rerun& rerun, const CaseRun& failed) {
   using enum results::FindingKind;
   std::vector<Finding> findings = failed.execution.findings;

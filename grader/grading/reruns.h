@@ -29,6 +29,9 @@ class RerunPlan {
   std::vector<Candidate> communicating_;
 };
 
+// Whether host code saw more than a summary of the data. Only then is a costly case run again.
+bool host_saw_the_data(const CaseRun& passed);
+
 // What to tell of a rerun that failed.
 std::vector<results::Finding> explain_rerun(const Rerun& rerun, const CaseRun& failed);
 

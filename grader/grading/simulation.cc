@@ -133,6 +133,7 @@ class Simulation {
     report_.cases[index].passed = true;
     if (run.passed()) {
       plan_.add(index, test.row, run);
+      if (test.costly && host_saw_the_data(run)) run_again({index, {.blindfolded = true}});
     } else {
       fail(index, run.execution.findings);
       // What went wrong may have damaged the host code's state, and must cost no other case.

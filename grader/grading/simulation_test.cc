@@ -81,6 +81,10 @@ void check_costly_cases(const Routes& routes) {
   costly.costly = true;
   CHECK_FALSE(routes.run({costly, case_of(kOnTheHost)}).cases.at(0).ran);
   CHECK(routes.run({costly, case_of(kOnTheHost, 1000, kBoundaryRow)}).cases.at(0).passed);
+  for (const Route route : {kLaundered, kSavedOnTheHost}) {
+    costly.params = case_of(route).params;
+    CHECK(routes.run({costly}).cases.at(0).passed == (route == kSavedOnTheHost));
+  }
 }
 
 void check_ceilings(Routes& routes) {
