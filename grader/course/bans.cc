@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "support/text.h"
 
@@ -29,6 +30,13 @@ constexpr auto kLibraries = std::to_array<Library>({
     {"cusparse", "cusparse*.h", "cusparse*"},
     {"cutlass", "cutlass/* cute/*"},
     {"thrust", "thrust/*"},
+});
+
+// A call, and another name under which the runtime does the same.
+constexpr auto kSynonyms = std::to_array<std::pair<const char*, const char*>>({
+    {"cudaDeviceReset", "cudaThreadExit"},
+    {"cudaDeviceSynchronize", "cudaThreadSynchronize"},
+    {"cudaMallocHost", "cudaHostAlloc"},
 });
 
 void add_library(const TomlNode& name, Bans& bans) {
@@ -68,6 +76,9 @@ Bans parse_bans(const TomlNode& table) {
     }
   }
   for (const TomlNode& name : table.array_at("libraries")) add_library(name, bans);
+  for (const auto& [call, synonym] : kSynonyms) {
+    if (bans_call(bans, call)) bans.calls.emplace_back(synonym);
+  }
   return bans;
 }
 

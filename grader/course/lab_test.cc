@@ -93,6 +93,12 @@ TEST_CASE("a ban names whole parts of a path") {
   CHECK_FALSE(bans_call(bans, "cudaMalloc"));
 }
 
+TEST_CASE("a banned call is banned under its other name too") {
+  const Bans bans = Lab().with("cases", "bans = { calls = ['cudaDeviceRes*'] }\ncases").bans;
+  CHECK(bans_call(bans, "cudaThreadExit"));
+  CHECK_FALSE(bans_call(bans, "cudaThreadSynchronize"));
+}
+
 TEST_CASE("hidden cases are for hidden groups, and have a seed of their own") {
   const Lab lab;
   const Lesson lesson = lab.with();
