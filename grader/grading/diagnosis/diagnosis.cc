@@ -78,6 +78,8 @@ class Search {
   // element is the first to be wrong there.
   Attempt first_attempt(bool shrinks) {
     Attempt whole = attempt(params_, false);
+    // A heavy case needs a smaller one most, so it must not use up the work of the search.
+    work_ = std::min(work_, kMostWork / 2);
     if (!whole.explanation || !may_go_on()) return {};
     if (shrinks && whole.work > kEasyWork) {
       manner_ = whole.explanation->manner;
@@ -98,16 +100,17 @@ class Search {
     const SmallerCases smaller(request_.lesson, request_.seed, params_);
     Params params = params_;
     for (uint64_t work = whole.work; work > kEasyWork; work /= 2) {
-      size_t largest = 0;
+      std::optional<std::pair<size_t, double>> largest;  // A param, and its half.
       for (size_t param = 0; param < params.size(); ++param) {
-        if (smaller.is_size(param) &&
-            (!smaller.is_size(largest) || params[param].value > params[largest].value))
-          largest = param;
+        const double value = params[param].value;
+        if (!smaller.is_size(param) || (largest && value <= params[largest->first].value)) continue;
+        const std::vector<double> values = smaller.values_below(params, param);
+        const auto half = std::ranges::lower_bound(values, value / 2);
+        // One that must stay above another has to wait until that one is halved.
+        if (half != values.end() && *half <= 0.75 * value) largest = {param, *half};
       }
-      if (params.empty() || !smaller.is_size(largest)) break;
-      const std::vector<double> values = smaller.values_below(params, largest);
-      const auto half = std::ranges::lower_bound(values, params[largest].value / 2);
-      if (half != values.end()) params = smaller.changed(params, largest, *half);
+      if (!largest) break;
+      params = smaller.changed(params, largest->first, largest->second);
     }
     return params;
   }

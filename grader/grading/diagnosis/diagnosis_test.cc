@@ -21,6 +21,13 @@ course::Lesson lesson_with(const std::vector<std::vector<course::CaseGroup::Valu
   return lesson;
 }
 
+using Groups = std::vector<std::vector<course::CaseGroup::Values>>;
+
+// The mistake's number is negative, which keeps it as it is.
+course::CaseGroup::Values mistake_param(Mistake mistake) {
+  return {"mistake", {-static_cast<double>(mistake)}};
+}
+
 class Products {
  public:
   Products() {
@@ -33,15 +40,18 @@ class Products {
     plugin_ = finish_plugin(plugin);
   }
 
-  // The whole text of the first finding. The mistake's number is negative, which keeps it as it is.
   std::string told(Mistake mistake, double n = 9, bool fragile = false) {
-    const course::CaseGroup::Values which{"mistake", {-static_cast<double>(mistake)}};
-    std::vector<std::vector<course::CaseGroup::Values>> groups = {
-        {{"m", {7}}, {"n", {n}}, {"k", {6}}, which},
-        {{"m", {1, 2, 40}}, {"n", {1, 2, 40}}, {"k", {1, 2, 40}}, which}};
+    const course::CaseGroup::Values which = mistake_param(mistake);
+    Groups groups = {{{"m", {7}}, {"n", {n}}, {"k", {6}}, which},
+                     {{"m", {1, 2, 40}}, {"n", {1, 2, 40}}, {"k", {1, 2, 40}}, which}};
     for (auto& group : groups) {
       if (fragile) group.push_back({"fragile", {-1}});
     }
+    return told_of(groups);
+  }
+
+  // The whole text of the first finding, in the first case.
+  std::string told_of(const Groups& groups) {
     const course::Lesson lesson = lesson_with(groups);
     const SimulationRequest request{lesson, plugin_, library_, source_, {lesson.cases(1).front()}};
     results::CodeReport report = simulate(request);
@@ -79,6 +89,11 @@ TEST_CASE("a wrong value is traced on the smallest case that fails in the same w
   CHECK(products.finding.other_line == 24);
   CHECK_THAT(products.told(kSwapped, 2000),
              has_text("are swapped") && has_text("m = 1, n = 2, k = 2"));
+  // A heavy case, in which n can only go down after m has.
+  CHECK_THAT(
+      products.told_of({{{"m", {400}}, {"n", {530}}, {"k", {6}}, mistake_param(kLastTermMissing)},
+                        {{"m", {1, 2, 40}}, {"n", {3, 4, 41}}, {"k", {1, 2, 40}}}}),
+      has_text("no thread loads a[0, 1]") && has_text("m = 3, n = 4, k = 2"));
   CHECK_THAT(products.told(kRowLength), has_text("`b` is read with the wrong row length"));
   CHECK_THAT(products.told(kTransposed, 7),
              has_text("transposed") && has_text("the right value for c[1, 0]"));
