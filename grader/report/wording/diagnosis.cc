@@ -181,13 +181,14 @@ constexpr Wording kRows[] = {
      "{step}\n{swapped?with its operands swapped|with another operation there}, the result is "
      "right"},
     {"cause.row_factor", "a whole row is wrong by one factor",
-     "All else is right. Follow that value back: how is it made from the row's elements?"},
+     "Follow that value back: how is it made from the row's elements? If it is as it should be, "
+     "then the rest of each element has a factor too many or too few."},
     {"evidence.row_factor",
      "the row's elements share the value {factor:.6g}, from {line};\vwith {right:.6g} in its "
      "place, they are all right"},
     {"cause.fixed_factor", "each row is scaled by a value that does not depend on its inputs",
-     "All else is right. Follow that value back. If it is made from a sum, what should each term "
-     "be multiplied by before it is added?"},
+     "Follow that value back. If it is made from a sum, what should each term be multiplied by "
+     "before it is added?"},
     {"evidence.fixed_factor",
      "on {line}, each row is scaled with {factor:.6g}, which comes from no input;\vrow {row} "
      "needs {right:.6g} there, and row {other_row} needs {other_right:.6g}"},
