@@ -56,9 +56,12 @@ Picker::Picker(const course::Course& course, const std::vector<course::Lesson>& 
     : course_(course), store_(store), only_(only) {
   for (const course::Lesson& lesson : lessons) {
     if (lesson.questions.empty()) without_questions_.insert(lesson.id());
-    for (const course::LessonPaths& paths : course.exercises(lesson.id()))
-      starters_[lesson.id()][paths.language] =
-          course::load_starters(course::load_lesson(paths)).current;
+    for (const course::LessonPaths& paths : course.exercises(lesson.id())) {
+      const course::Starters starters = course::load_starters(course::load_lesson(paths));
+      starters_[lesson.id()][paths.language] = starters.current;
+      if (lesson.is_lab)
+        lab_entries_[{lesson.id(), paths.language}] = starters.entries_new_since({});
+    }
   }
 }
 
@@ -103,6 +106,22 @@ std::string Picker::lesson_by_text(const OwnedFile& file) const {
   return "";
 }
 
+// Nothing else of a lab's starter need be left. Empty unless just one lab fits.
+std::string Picker::lab_by_entries(const Candidate& kernel) const {
+  const std::string text = course::decode_kernel(store_.get(kernel.file->upload.digest));
+  const auto is_named = [&](const std::string& entry) {
+    return text.find(entry) != std::string::npos;
+  };
+  std::vector<std::string> fitting;
+  for (const auto& [lab, entries] : lab_entries_) {
+    if (lab.second == kernel.language() && !entries.empty() &&
+        std::ranges::all_of(entries, is_named)) {
+      fitting.push_back(lab.first);
+    }
+  }
+  return fitting.size() == 1 ? fitting.front() : "";
+}
+
 std::vector<Picker::Candidate> Picker::candidates_of(const Handin& handin, Student& student) const {
   const bool has_course = std::ranges::any_of(handin.files, [](const OwnedFile& file) {
     return ("/" + file.upload.path).find("/exercises/") != std::string::npos;
@@ -118,7 +137,13 @@ std::vector<Picker::Candidate> Picker::candidates_of(const Handin& handin, Stude
       student.notes.push_back(fmt::format("`{}` is refused: {}", upload.path, upload.refusal));
     if (upload.kind == FileKind::kRefused || upload.kind == FileKind::kRuns) continue;
     if (candidate.lesson.empty()) candidate.lesson = lesson_by_text(file);
-    if (candidate.lesson.empty()) candidate.lesson = lesson_by_path(upload.path, true);
+    if (!candidate.lesson.empty()) continue;
+    candidate.lesson = lesson_by_path(upload.path, true);
+    // matmul.cu is more likely for the lab that is being graded than for a lesson that is not.
+    if (candidate.is_kernel() && !starters_.contains(candidate.lesson)) {
+      if (std::string lab = lab_by_entries(candidate); !lab.empty())
+        candidate.lesson = std::move(lab);
+    }
     if (candidate.lesson.empty() && starters_.size() == 1)
       candidate.lesson = starters_.begin()->first;
   }
@@ -265,6 +290,16 @@ Student Picker::pick(Handin handin) const {
   Student student = std::move(handin.student);
   const std::vector<Candidate> candidates = candidates_of(handin, student);
   for (const auto& [id, starter] : starters_) student.work[id] = work_for(id, candidates, student);
+  if (std::ranges::none_of(student.work, [](const auto& each) { return each.second.missing; }))
+    return student;
+  // It may be the one that is missing: a lab is often begun from a copy of an earlier one.
+  for (const Candidate& other : candidates) {
+    if (other.is_kernel() && !other.lesson.empty() && !starters_.contains(other.lesson) &&
+        !other.in_its_place()) {
+      student.notes.push_back(fmt::format("`{}` was taken for {}, which is not being graded",
+                                          other.path(), other.lesson));
+    }
+  }
   return student;
 }
 

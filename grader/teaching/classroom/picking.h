@@ -28,6 +28,7 @@ class Picker {
 
   std::string lesson_by_path(const std::string& path, bool loosely) const;
   std::string lesson_by_text(const OwnedFile& file) const;
+  std::string lab_by_entries(const Candidate& kernel) const;
   std::vector<Candidate> candidates_of(const Handin& handin, Student& student) const;
   bool is_untouched(const Candidate& candidate) const;
   const Candidate* choose(std::vector<const Candidate*> rivals, Student& student, Work& work) const;
@@ -41,6 +42,7 @@ class Picker {
   std::optional<results::Language> only_;
   // Of the lessons being graded.
   std::map<std::string, std::map<results::Language, course::Starter>> starters_;
+  std::map<std::pair<std::string, results::Language>, std::vector<std::string>> lab_entries_;
   std::set<std::string> without_questions_;
 };
 

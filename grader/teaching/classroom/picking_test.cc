@@ -23,9 +23,11 @@ Paths owners_of(const Paths& paths) {
   return owners;
 }
 
-// One student's files, for lessons 01 and 02.
+// One student's files, for two lessons.
 class Desk {
  public:
+  explicit Desk(std::string second = "02-vector-add") : second_(std::move(second)) {}
+
   Student pick(const std::map<std::string, std::string>& files) const {
     std::vector<Upload> uploads;
     uploads.reserve(files.size());
@@ -33,7 +35,7 @@ class Desk {
       uploads.push_back(
           {path, path.ends_with(".cu") ? FileKind::kKernel : FileKind::kAnswers, store_.put(text)});
     }
-    return Picker(course_, {course_.lesson("01-fill"), course_.lesson("02-vector-add")}, store_)
+    return Picker(course_, {course_.lesson("01-fill"), course_.lesson(second_)}, store_)
         .pick(sort_by_owner(uploads, false).students.at(0));
   }
 
@@ -48,6 +50,7 @@ class Desk {
   }
 
  private:
+  std::string second_;
   support::ScratchFolder scratch_;
   FileStore store_{scratch_.path()};
   course::Course course_{testing::source_dir()};
@@ -79,6 +82,22 @@ TEST_CASE("a file's lesson is told from its path or its stamp") {
   const Student stray = desk.pick({{"s/x.cu", "a"}});
   CHECK(stray.work.at("01-fill").missing);
   CHECK(stray.notes == Paths{"`x.cu` fits no lesson, and was passed over"});
+}
+
+TEST_CASE("a lab's file with no stamp is told by its entry, and one with another's is noted") {
+  need_two_lessons();
+  const std::string lab = "lab-tiled-matmul";
+  for (const std::string& id : {lab, std::string("lab-plain-matmul")})
+    testing::skip_if_withheld("lessons/" + id);
+  const Desk desk(lab);
+  const std::string code = "extern \"C\" void launch_matmul() {}\n";
+  for (const char* path : {"s/kernel.cu", "s/matmul.cu"})
+    CHECK_FALSE(desk.pick({{path, code}}).work.at(lab).missing);
+  CHECK(desk.pick({{"s/kernel.cu", "void launch_scan();"}}).work.at(lab).missing);
+  const Student copy = desk.pick({{"s/k.cu", code + "// Starter lab-plain-matmul, version 1.\n"}});
+  CHECK(copy.work.at(lab).missing);
+  CHECK(copy.notes == Paths{"`k.cu` was taken for lab-plain-matmul, which is not being graded"});
+  CHECK(desk.pick({{"s/exercises/lab-plain-matmul/kernel.cu", code}}).notes.empty());
 }
 
 TEST_CASE("of two kernels, the edited or well placed one counts, and else neither") {

@@ -94,7 +94,7 @@ void read_student_ids(std::vector<Student>& students, const FileStore& store) {
     const std::set<std::string> ids = ids_of(student, store);
     if (ids.empty()) {
       student.notes.emplace_back(
-          "no student id is set, so the questions have their default numbers");
+          "no student id is set, so any questions have their default numbers");
       continue;
     }
     student.id = *ids.begin();
