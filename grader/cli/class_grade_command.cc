@@ -62,7 +62,15 @@ void apply_term_settings(const Arguments& arguments, const ClassFolder& folder,
 
 void apply_settings(const Arguments& arguments, ClassRecord& record) {
   record.language = only_language_of(arguments).value_or(record.language);
-  if (const auto seed = arguments.integer("seed")) record.seed = static_cast<uint64_t>(*seed);
+  if (const auto seed = arguments.integer("seed")) {
+    constexpr uint64_t kLeastSecretSeed = 1'000'000'000'000;
+    record.seed = static_cast<uint64_t>(*seed);
+    if (record.seed < kLeastSecretSeed) {
+      fmt::print(stderr,
+                 "note: a student can find so small a seed from the one in their feedback. To keep "
+                 "it secret, use 15 random digits.\n");
+    }
+  }
   if (const auto backend = arguments.value("backend")) {
     if (backend_of(arguments) == grading::Backend::kAuto)
       throw UsageError("a class is graded alike throughout: --backend takes sim or gpu");

@@ -56,7 +56,7 @@ ExitCode package(const Arguments& arguments) {
   fmt::print(
       "Packed {} into {}. Upload it to a programming assignment of {} points.\n"
       "It holds the solutions and the keys, so keep it from students.\n"
-      "Its secret seed is {}: give that as --seed to package or grade the same cases again.\n",
+      "Its secret seed is {}: as --seed, it gives `package` and `class grade` the same cases.\n",
       support::counted(assignment.lessons.size(), "lesson"), output.string(), points,
       assignment.seed);
   const auto has_triton = [&](const std::string& id) { return course.exercises(id).size() > 1; };
