@@ -97,7 +97,7 @@ def no_parameter() -> None:
 
 
 def endless(x: Tensor) -> None:
-    while x is not None: pass  # noqa: E701  # <- endless
+    while x is not None: pass  # <- endless
 
 
 def vanishes(x: Tensor) -> None:

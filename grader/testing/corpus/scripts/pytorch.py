@@ -90,7 +90,7 @@ def pytorch():
     s.record()
     e.record()
     torch.cuda.synchronize()
-    print(f"{s.elapsed_time(e):.2f} ms", "%f ms" % triton.testing.do_bench(lambda: 0))
+    print(f"{s.elapsed_time(e):.2f} ms", "%f ms" % triton.testing.do_bench(lambda: 0))  # noqa: UP031
     torch.set_default_device("cuda")
     assert torch.arange(3).is_cuda and torch.nn.Linear(2, 2).weight.is_cuda
 

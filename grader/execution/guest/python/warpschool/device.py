@@ -71,7 +71,7 @@ class Device(abc.ABC):
     @abc.abstractmethod
     def copy(self, to: Address, source: Address, size: int, waits: bool) -> None: ...
 
-    def name(self, base: Address, name: str, dtype: str, element_size: int) -> None:  # noqa: B027
+    def name(self, base: Address, name: str, dtype: str, element_size: int) -> None:
         """Tells findings what to call an allocation."""
 
     def call(self, what: str, *words: int) -> None:
@@ -114,8 +114,10 @@ class Device(abc.ABC):
         rank, map_bytes, l2_promotion = len(sizes), 128, 2
         room = ctypes.create_string_buffer(2 * map_bytes)
         aligned = -(-ctypes.addressof(room) // map_bytes) * map_bytes
-        arrays = [(ctypes.c_uint64 * rank)(*sizes), (ctypes.c_uint64 * rank)(*strides),
-                  (ctypes.c_uint32 * rank)(*box), (ctypes.c_uint32 * rank)(*[1] * rank)]
+        arrays: list[ctypes.Array] = [
+            (ctypes.c_uint64 * rank)(*sizes), (ctypes.c_uint64 * rank)(*strides),
+            (ctypes.c_uint32 * rank)(*box), (ctypes.c_uint32 * rank)(*[1] * rank),
+        ]
         self.call("tensor map", aligned, kind, rank, address, *map(ctypes.addressof, arrays), 0, swizzle, l2_promotion, fills_nan)
         return ctypes.string_at(aligned, map_bytes)
 

@@ -58,11 +58,11 @@ def _argument(device: Device, request: wire.Reader, host_memory: list[bytearray]
 def _bits_of(entry: str, result: Any, slot: int) -> bytes:
     if slot == _NONE:
         return bytes(8)
-    if not isinstance(result, numbers.Integral if slot == _INTEGER else numbers.Real):
-        raise BadResult(entry, "int" if slot == _INTEGER else "float")
-    if slot == _INTEGER:
+    if slot == _INTEGER and isinstance(result, numbers.Integral):
         return struct.pack("=Q", int(result) % 2**64)
-    return struct.pack("=f4x" if slot == _FLOAT else "=d", result)
+    if slot != _INTEGER and isinstance(result, numbers.Real):
+        return struct.pack("=f4x" if slot == _FLOAT else "=d", result)
+    raise BadResult(entry, "int" if slot == _INTEGER else "float")
 
 
 def call(device: Device, module: types.ModuleType, payload: bytes) -> bytes:

@@ -76,7 +76,7 @@ def report(error: BaseException) -> None:
 class Untimed(float):
     """A time that nobody measured. It is NaN, but sorts as 1, so that autotuning can choose."""
 
-    def __new__(cls) -> "Untimed":
+    def __new__(cls) -> "Untimed":  # noqa: PYI034
         link.note("untimed")
         return super().__new__(cls, math.nan)
 
