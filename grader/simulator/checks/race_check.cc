@@ -370,8 +370,7 @@ void RaceCheck::on_barrier(const machine::Place& place, const machine::BarrierPa
 void RaceCheck::on_launch_end(std::span<const machine::Tally> /*tallies*/) {
   for (const Race& race : races_) {
     const std::tuple lines{&launch().program, race.earlier.site, race.later.site};
-    const bool may_be_harmless = !reported_.contains(lines) && !race.is_scalar_update;
-    if (may_be_harmless && race.loads.are_all_dropped(launch())) continue;
+    if (!reported_.contains(lines) && race.loads.are_all_dropped(launch())) continue;
     reported_.insert(lines);
     report(Stage::kRace, explain(launch(), race));
   }

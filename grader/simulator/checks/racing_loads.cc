@@ -10,7 +10,8 @@ namespace {
 
 constexpr uint64_t kWordSize = 4;
 constexpr size_t kMostBlocks = 8;
-constexpr size_t kMostWords = 512;  // For each block. Edges are not that long.
+// For each block. In Triton, surplus threads load all of a row that is updated in place.
+constexpr size_t kMostWords = 65536;
 
 }  // namespace
 

@@ -66,6 +66,20 @@ def inplace():
 
 
 @triton.jit
+def kernel_inplace_row(x, n, BLOCK: tl.constexpr):
+    for start in range(0, n, BLOCK):
+        p = x + tl.program_id(0) * n + start + tl.arange(0, BLOCK)
+        tl.store(p, tl.load(p) + 1)
+
+
+def inplace_row():
+    x = randn(2 * 4096)
+    y = x.clone()
+    kernel_inplace_row[(2,)](x, 4096, 32)
+    close(x, y + 1)
+
+
+@triton.jit
 def kernel_rope(x, c, D: tl.constexpr):
     p = x + tl.program_id(0) * 2 * D
     i = tl.arange(0, D)
@@ -281,6 +295,7 @@ def last_block():
 torch.manual_seed(0)
 scans()
 inplace()
+inplace_row()
 rope()
 dots()
 atomics()
