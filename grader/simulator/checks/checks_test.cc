@@ -339,7 +339,9 @@ TEST_CASE("a helper's costliest access names its caller") {
   const results::LineProfile& helper = lines.front();
   REQUIRE(helper.costliest.size() == 1);
   CHECK(helper.costliest.front().line == helper.line + 4);
-  CHECK(lines.back().costliest.at(0).line == lines.back().line);
+  const auto caller = std::ranges::find(lines, helper.line + 4, &results::LineProfile::line);
+  REQUIRE(caller != lines.end());
+  CHECK(caller->costliest.at(0).line == caller->line);
 }
 
 TEST_CASE("launches are counted in all and by line") {
