@@ -158,6 +158,7 @@ TEST_CASE("each mistake in a kernel.py is one finding on its line") {
 TEST_CASE("a kernel.py that Python cannot read is a compile error at the place") {
   const auto [source, line, message] = GENERATE(table<std::string, int, std::string>(
       {{"x = 1\ndef f(:\n", 2, "Python cannot read this line"},
+       {"x = 1\ny = 2\n# gr\xf6sser\n", 3, "not saved as UTF-8"},
        {"def f():\n        x = 1\n\treturn x\n", 3, "mixes tabs and spaces"}}));
   const SimSessionOptions options = options_for(source);
   if (!options.python) SKIP_TEST("there is no Triton");

@@ -8,7 +8,7 @@ from typing import Any
 import triton
 import triton.language as tl
 
-from . import compiler, wire
+from . import compiler, places, wire
 from .device import Device
 from .driver import Driver
 from .mistakes import BadParameters, BadResult, NoEntry
@@ -34,8 +34,7 @@ def run_on(device: Device) -> None:
 def load(path: str, name: str) -> types.ModuleType:
     module = sys.modules[name] = types.ModuleType(name)
     module.__file__ = path
-    with open(path, "rb") as file:
-        code = compile(file.read(), path, "exec", dont_inherit=True)
+    code = compile(places.read_source(path), path, "exec", dont_inherit=True)
     exec(code, vars(module))  # noqa: S102
     return module
 

@@ -1,5 +1,6 @@
 """Which files are the user's, and where in them the code now is."""
 import functools
+import importlib.util
 import os
 import sys
 from types import FrameType
@@ -47,3 +48,14 @@ def stack() -> list[Place]:
             found.append(Place(frame.f_code.co_filename, frame.f_lineno or 0))
         frame = frame.f_back
     return found
+
+
+def read_source(path: str) -> str:
+    """Python compiles a comment that it cannot decode, and then Triton finds no text for the kernel."""
+    with open(path, "rb") as file:
+        data = file.read()
+    try:
+        return importlib.util.decode_source(data)
+    except (UnicodeDecodeError, SyntaxError) as error:
+        line = data.count(b"\n", 0, getattr(error, "start", 0)) + 1
+        raise SyntaxError("the file is not saved as UTF-8", (path, line, 0, None)) from None

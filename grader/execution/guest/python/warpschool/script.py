@@ -37,6 +37,7 @@ def main(arguments: list[str]) -> None:
     sys.path[0] = os.path.dirname(os.path.realpath(path))
     clock.start(processor_seconds)
     try:
+        places.read_source(path)
         runpy.run_path(path, run_name="__main__")
     except (SystemExit, KeyboardInterrupt):
         raise
