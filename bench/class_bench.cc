@@ -5,6 +5,7 @@
 
 #include <chrono>
 
+#include "support/cores.h"
 #include "support/text.h"
 #include "teaching/classroom/jobs.h"
 #include "testing/classes/generated_class.h"
@@ -55,7 +56,7 @@ void class_throughput(benchmark::State& state) {
   const std::string bare = fmt::format(
       "find class -name kernel.cu | xargs -P {} -I F sh -c 'nvcc -Ilessons/include -c F -o F.o || "
       "true'",
-      classroom::usable_cores());
+      support::usable_cores());
   for ([[maybe_unused]] auto iteration : state) {
     const double cpu_at_start = cpu_seconds_of_children();
     const double grading =

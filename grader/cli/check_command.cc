@@ -92,6 +92,7 @@ const Registration kCheck({
                 {"practice", "", "Allow any edit, and give no mark"},
                 {"param", "NAME=N", "With --practice: run one case, of this size"},
                 {"show-hidden", "", "Explain hidden cases too, if this course has them"},
+                {"jobs", "N", "How many cores to use (default: all); the marks are the same"},
                 {"json", "", "Print one JSON object for each lesson"}},
     .examples = {"check 01", "check 01 --triton", "check --all --solution",
                  "check 02 --practice --param n=5"},

@@ -69,6 +69,19 @@ TEST_CASE("a mask check that could not run is never a pass") {
   CHECK(results::has_error(overrun.code.findings, FindingKind::kOutOfBounds));
 }
 
+TEST_CASE("a scorecard is the same on any number of cores") {
+  const ScratchCourse course({"02-vector-add"});
+  const auto card_on = [&](const std::string& jobs) {
+    return course.run("grader check 02 --solution --backend sim --json --jobs " + jobs).out;
+  };
+  CHECK_THAT(card_on("4"), has_text(R"("status":"passed")"));
+  CHECK(card_on("4") == card_on("1"));
+  course.edit("solutions/02-vector-add/kernel.cu", "}\n\n// Runs",
+              "#ifdef __CUDACC_DEBUG__\n__trap();\n#endif\n}\n\n// Runs");
+  CHECK_THAT(card_on("4"), has_text("seen in the unoptimised"));
+  CHECK(card_on("4") == card_on("1"));
+}
+
 TEST_CASE("the solutions get 10 of 10, and leave the progress alone") {
   const ScratchCourse course;
   const ShellResult result = course.run("grader check 01 02 --solution");

@@ -9,6 +9,7 @@
 #include "execution/gpu/card.h"
 #include "execution/toolchain/toolkit.h"
 #include "report/progress_bar.h"
+#include "support/cores.h"
 #include "support/errors.h"
 #include "support/text.h"
 #include "teaching/classroom/intake.h"
@@ -119,7 +120,7 @@ void grade_pending(const Arguments& arguments, const course::Course& course,
   if (const auto count = arguments.integer("jobs", 1)) parallel = static_cast<size_t>(*count);
   if (!arguments.has("slurm"))
     return classroom::run_jobs(course, folder, record, jobs,
-                               parallel.value_or(classroom::usable_cores()), progress);
+                               parallel.value_or(support::usable_cores()), progress);
   const classroom::SlurmOptions options{parallel, arguments.values("sbatch-flag"),
                                         record.backend == "gpu",
                                         arguments.has("allow-uncontained")};
@@ -192,7 +193,7 @@ ExitCode task(const Arguments& arguments) {
   std::vector<classroom::Job> share =
       classroom::share_of(record, static_cast<size_t>(index), static_cast<size_t>(count));
   classroom::drop_finished(share, folder);
-  classroom::run_jobs(course, folder, record, share, classroom::usable_cores(),
+  classroom::run_jobs(course, folder, record, share, support::usable_cores(),
                       [](size_t /*done*/) {});
   fmt::print("Graded {}.\n", support::counted(share.size(), "file"));
   return ExitCode::kPassed;

@@ -7,6 +7,7 @@
 #include <iostream>
 
 #include "course/progress.h"
+#include "support/cores.h"
 #include "support/errors.h"
 #include "support/text.h"
 
@@ -106,11 +107,17 @@ results::Params params_of(const Arguments& arguments) {
   return params;
 }
 
+unsigned jobs_of(const Arguments& arguments) {
+  constexpr int64_t kMostJobs = 256;
+  return std::min(arguments.integer("jobs", 1).value_or(support::usable_cores()), kMostJobs);
+}
+
 grading::CheckOptions check_options_of(const Arguments& arguments) {
   grading::CheckOptions options{.backend = backend_of(arguments),
                                 .practice = arguments.has("practice"),
                                 .params = params_of(arguments),
                                 .show_hidden = arguments.has("show-hidden")};
+  options.jobs = jobs_of(arguments);
   if (const auto seed = arguments.integer("seed")) options.seed = static_cast<uint64_t>(*seed);
   if (!options.params.empty() && !options.practice)
     throw UsageError("--param goes with --practice");

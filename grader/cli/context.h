@@ -36,6 +36,8 @@ grading::Backend backend_of(const Arguments& arguments, const std::string& fallb
 // From each --param.
 results::Params params_of(const Arguments& arguments);
 
+// The cores for the simulator: those of --jobs, or else all.
+unsigned jobs_of(const Arguments& arguments);
 // From --backend, --seed, --practice and --param.
 grading::CheckOptions check_options_of(const Arguments& arguments);
 

@@ -99,6 +99,8 @@ study::RunRequest request_of(const Arguments& arguments) {
       .backend = backend,
       .max_instructions = static_cast<uint64_t>(
           arguments.integer("max-instructions", 1).value_or(machine::kDefaultInstructionLimit)),
+      .is_patient = !arguments.has("max-instructions"),
+      .jobs = jobs_of(arguments),
       .max_host_time = std::chrono::seconds(std::min(host_seconds, kMostHostSeconds)),
       .cache = cache_of(arguments),
       .assume_yes = arguments.has("yes")};
@@ -204,8 +206,9 @@ const Registration kRun({
                 {"I", "DIR", "Look for headers in this folder too"},
                 {"D", "NAME[=VALUE]", "Define a macro"},
                 {"nvcc-flag", "FLAG", "Pass one more flag to nvcc"},
+                {"jobs", "N", "How many cores to use (default: all); the results are the same"},
                 {"max-instructions", "N",
-                 fmt::format("Warp instructions allowed to a launch (default {})",
+                 fmt::format("Warp instructions allowed to a launch (default: {} without progress)",
                              machine::kDefaultInstructionLimit)},
                 {"max-host-seconds", "N",
                  fmt::format("Processor time allowed to host code (default {})",

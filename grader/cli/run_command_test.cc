@@ -23,6 +23,7 @@ using testing::has_text;
 using testing::programs;
 using testing::run;
 using testing::Run;
+using testing::run_on_any_cores;
 
 TEST_CASE("corpus: mistakes with addresses") {
   for_each_program("mistakes", {"out-of-bounds", "misaligned", "invalid-pointer"}, check_mistake);
@@ -43,7 +44,7 @@ TEST_CASE("corpus: correct programs are not accused") {
 
 TEST_CASE("corpus: Hopper's programs run with --arch sm_90a") {
   for (const fs::path& file : fs::directory_iterator(programs() / "hopper"))
-    check_correct(file, run("--arch sm_90a hopper/" + file.filename().string()));
+    check_correct(file, run_on_any_cores("--arch sm_90a hopper/" + file.filename().string()));
   CHECK(run("--arch sm_90a host/hopper_errors.cu --nvcc-flag=-lcuda").out ==
         support::read_file(programs() / "host/hopper_errors.txt"));
   CHECK_THAT(testing::run_shell("grader run --arch sm_70 host/mistakes.cu", programs()).err,
@@ -51,7 +52,7 @@ TEST_CASE("corpus: Hopper's programs run with --arch sm_90a") {
 }
 
 TEST_CASE("corpus: counters equal those of Nsight Compute") {
-  const Run result = run("counters/access_patterns.cu --profile");
+  const Run result = run_on_any_cores("counters/access_patterns.cu --profile");
   const std::vector<std::string> rows =
       support::split_lines(support::read_file(programs() / "counters/access_patterns.csv"));
   const std::vector<std::string> names = support::split(rows.at(0), ',');
@@ -138,6 +139,35 @@ TEST_CASE("the runtime returns the errors that a GPU's does") {
   const std::vector<std::string> got = support::split_lines(result.out);
   REQUIRE(got.size() == expected.size());
   for (size_t i = 0; i < got.size(); ++i) CHECK(got[i] == expected[i]);
+}
+
+TEST_CASE("a long loop runs to its end, and a terminal shows that it is running") {
+  const support::ScratchFolder folder;
+  support::write_file(folder.path() / "long.cu", R"(#include <unistd.h>
+#include <cstdio>
+__global__ void bump(float* values, int n) {
+  for (int i = threadIdx.x; i < n; i += blockDim.x) values[i % 64] += 1;
+}
+int main(int argc, char**) {
+  float* values;
+  cudaMalloc(&values, 256);
+  cudaMemset(values, 0, 256);
+  if (argc > 1) usleep(1100000);
+  bump<<<1, 1>>>(values, 8000000);
+  puts("ok");
+})");
+  const auto shown = testing::run_shell(
+      "TERM=xterm script -qec 'grader run long.cu -- wait' /dev/null", folder.path());
+  CHECK(shown.exit_code == 0);
+  CHECK_THAT(shown.out, has_text("launch 1, bump: 0 of 1 block, "));
+  CHECK_THAT(shown.out, has_text("\033[Kok"));
+
+  const Run stopped = run("long.cu --max-instructions 1000000", folder.path());
+  REQUIRE(stopped.execution.findings.size() == 1);
+  CHECK(stopped.execution.findings[0].line == 4);
+  CHECK(report::worded(stopped.execution.findings[0]).message ==
+        "this loop is too long for the simulator's limit");
+  CHECK(stopped.err.find("launch 1") == std::string::npos);
 }
 
 TEST_CASE("run passes on arguments, input, output, files and failure") {

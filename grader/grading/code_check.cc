@@ -147,6 +147,7 @@ CodeReport check_code(const course::Lesson& lesson, const toolchain::Toolchain& 
   SimulationRequest simulation{lesson, plugin,       library,      source,
                                cases,  options.seed, std::nullopt, options.record_launches};
   if (debug_build) simulation.debug = debug_build->finish();
+  simulation.jobs = options.jobs;
   simulation.applies_bans = !options.practice;
   simulation.stops_at_first_error = options.stop_at_first_error;
   simulation.python = python;

@@ -28,6 +28,7 @@ struct CheckOptions {
   results::Params params;    // For practice: run one case, with these in place of the first case's.
   bool show_hidden = false;  // For the instructor: tell as much of hidden cases as of the others.
   bool stop_at_first_error = false;  // Leaves out the cases after it, and so gives no true mark.
+  unsigned jobs = 1;                 // The cores that the simulator may use.
 };
 
 // Compiles the source and runs the lesson's cases on it. Throws a ToolError if it cannot.

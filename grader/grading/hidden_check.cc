@@ -56,7 +56,8 @@ CodeReport run_hidden(const course::HiddenCases& hidden, const toolchain::Toolch
                               .seed = seed,
                               .debug = request.debug,
                               .stops_at_first_error = request.stops_at_first_error,
-                              .python = request.python};
+                              .python = request.python,
+                              .jobs = request.jobs};
   CodeReport run = simulate(own);
   settle_bans(hidden.lesson.bans, run.findings);
   if (diagnoses) diagnose(own, run);

@@ -10,6 +10,7 @@
 #include "grading/code_check.h"
 #include "grading/finding_fold.h"
 #include "grading/reruns.h"
+#include "grading/unoptimised_ahead.h"
 #include "results/say.h"
 
 namespace warpschool::grading {
@@ -44,7 +45,7 @@ class Simulation {
   explicit Simulation(const SimulationRequest& request)
       : request_(request), plugin_(request.plugin), fold_(request.source.name) {}
 
-  results::CodeReport run() {
+  results::CodeReport run(UnoptimisedAhead* ahead) {
     report_.evidence = results::Evidence::kSimulator;
     const std::vector<course::Case>& cases = request_.cases;
     for (const course::Case& test : cases)
@@ -59,7 +60,8 @@ class Simulation {
       if (cases[i].costly && is_worth_running(cases[i], lost_)) run_optimised(i);
     }
     session_.reset();
-    for (size_t i = 0; i < request_.cases.size(); ++i) {
+    const bool is_settled = ahead && lost_.empty() && !is_over() && ahead->have_all_passed();
+    for (size_t i = 0; i < request_.cases.size() && !is_settled; ++i) {
       if (request_.cases[i].debug && report_.cases[i].passed && !is_over()) run_unoptimised(i);
     }
     // Right results come before the budgets that have points of their own.
@@ -239,6 +241,14 @@ class Simulation {
   bool is_banned_ = false;
 };
 
+results::CodeReport run_cases(SimulationRequest request) {
+  if (!UnoptimisedAhead::is_of_use(request)) return Simulation(request).run(nullptr);
+  const unsigned jobs = std::exchange(request.jobs, request.jobs / 2);
+  UnoptimisedAhead ahead(request);
+  request.jobs = jobs - request.jobs;
+  return Simulation(request).run(&ahead);
+}
+
 }  // namespace
 
 sessions::SimSessionOptions session_options(const SimulationRequest& request,
@@ -252,7 +262,8 @@ sessions::SimSessionOptions session_options(const SimulationRequest& request,
       .instruction_limit = request.lesson.instruction_limit * (ptx ? kUnoptimisedSlowdown : 1),
       .record_accesses = request.record_launches,
       .banned_calls = request.applies_bans ? request.lesson.bans.calls : std::vector<std::string>(),
-      .locates_leaks = request.lesson.is_lab};
+      .locates_leaks = request.lesson.is_lab,
+      .jobs = request.jobs};
   if (request.python) {
     options.replacement_ptx.reset();
     options.python = request.python;
@@ -262,8 +273,8 @@ sessions::SimSessionOptions session_options(const SimulationRequest& request,
 }
 
 results::CodeReport simulate(const SimulationRequest& request) {
-  return results::code_report_from_json(sessions::run_in_worker(
-      [&] { return results::code_report_to_json(Simulation(request).run()); }));
+  return results::code_report_from_json(
+      sessions::run_in_worker([&] { return results::code_report_to_json(run_cases(request)); }));
 }
 
 }  // namespace warpschool::grading

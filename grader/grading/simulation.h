@@ -22,6 +22,7 @@ struct SimulationRequest {
   bool applies_bans = true;
   bool stops_at_first_error = false;
   std::optional<toolchain::Python> python{};  // For a source in Triton, which has no library.
+  unsigned jobs = 1;                          // Cores. Nothing but the time depends on it.
 };
 
 // For the optimised code or, if it is given, for this PTX.

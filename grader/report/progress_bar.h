@@ -19,4 +19,21 @@ class ProgressBar {
   bool visible_;
 };
 
+// The same, but drawn after the cursor, which stays where it is. So it can share the terminal with
+// a program that has printed half a line, if it is wiped before that program goes on.
+class TrailingProgressBar {
+ public:
+  TrailingProgressBar();
+  TrailingProgressBar(const TrailingProgressBar&) = delete;
+  TrailingProgressBar& operator=(const TrailingProgressBar&) = delete;
+  ~TrailingProgressBar() { wipe(); }
+
+  void show(size_t done, size_t total, const std::string& step);
+  void wipe();
+
+ private:
+  bool visible_;
+  bool is_drawn_ = false;
+};
+
 }  // namespace warpschool::report

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstdio>
+#include <memory>
 
 #include "execution/gpu/card.h"
 #include "execution/sessions/missing.h"
@@ -11,6 +12,7 @@
 #include "execution/sessions/sim_child.h"
 #include "results/language.h"
 #include "results/say.h"
+#include "study/launch_progress.h"
 #include "support/text.h"
 
 namespace warpschool::study {
@@ -32,9 +34,14 @@ int version_number(const std::string& version) {
 }
 
 runtime::RuntimeSettings settings_for(const RunRequest& request) {
+  const auto progress = std::make_shared<LaunchProgress>();
   return {.launch_steps = request.max_instructions,
           .total_steps = std::min(request.max_instructions, UINT64_MAX / kLaunchesAtTheLimit) *
-                         kLaunchesAtTheLimit};
+                         kLaunchesAtTheLimit,
+          .is_patient = request.is_patient,
+          .jobs = request.jobs,
+          .on_progress = [=](const machine::Progress& so_far) { progress->show(so_far); },
+          .on_launch_end = [=] { progress->end_launch(); }};
 }
 
 runtime::RuntimeSettings settings_for(const RunRequest& request, const Compiled& compiled,

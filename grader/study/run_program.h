@@ -17,6 +17,8 @@ struct RunRequest {
   // kAuto is the simulator, unless the program links to something that only a GPU has.
   grading::Backend backend = grading::Backend::kSimulator;
   uint64_t max_instructions = 0;
+  bool is_patient = false;  // That limit ends only what makes no progress.
+  unsigned jobs = 1;
   std::chrono::seconds max_host_time{0};
   fs::path cache;
   bool assume_yes = false;  // To installing Triton.

@@ -26,6 +26,16 @@ Run run(const std::string& arguments, const fs::path& folder) {
       results::execution_from_json(support::read_file(report))};
 }
 
+Run run_on_any_cores(const std::string& arguments) {
+  const Run alone = run("--jobs 1 " + arguments);
+  Run together = run("--jobs 3 " + arguments);
+  CHECK(together.exit_code == alone.exit_code);
+  CHECK(together.out == alone.out);
+  CHECK((together.execution.findings == alone.execution.findings));
+  CHECK((together.execution.launches == alone.execution.launches));
+  return together;
+}
+
 void for_each_program(const std::string& group, const std::vector<std::string>& prefixes,
                       const std::function<void(const fs::path&, const Run&)>& check) {
   size_t count = 0;
@@ -36,7 +46,9 @@ void for_each_program(const std::string& group, const std::vector<std::string>& 
       continue;
     }
     INFO(name);
-    check(file, run(fmt::format("{}/{}", group, name)));
+    const std::string path = fmt::format("{}/{}", group, name);
+    // A script takes seconds to start.
+    check(file, file.extension() == ".py" ? run(path) : run_on_any_cores(path));
     ++count;
   }
   CHECK(count > 0);

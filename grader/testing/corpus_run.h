@@ -18,6 +18,9 @@ struct Run : ShellResult {
 
 Run run(const std::string& arguments, const fs::path& folder = programs());
 
+// Also holds all that it tells to be the same on one core and on several.
+Run run_on_any_cores(const std::string& arguments);
+
 // Calls `check` with each program of the group whose name starts with one of the prefixes.
 void for_each_program(const std::string& group, const std::vector<std::string>& prefixes,
                       const std::function<void(const fs::path&, const Run&)>& check);

@@ -64,7 +64,8 @@ runtime::RuntimeSettings settings_of(const SimSessionOptions& options) {
           .launch_steps = steps,
           .total_steps = steps,
           .record_accesses = options.record_accesses,
-          .banned_calls = options.banned_calls};
+          .banned_calls = options.banned_calls,
+          .jobs = options.jobs};
 }
 
 SimChild start_child(const SimSessionOptions& options, const fs::path& scratch) {

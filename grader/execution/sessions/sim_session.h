@@ -32,6 +32,7 @@ struct SimSessionOptions {
   machine::Observer* observer = nullptr;  // Sees every launch, and must outlive the session.
   std::vector<std::string> banned_calls;  // Shell patterns of the runtime's functions.
   bool locates_leaks = false;  // Gives the first leak its line and name, which takes time.
+  unsigned jobs = 1;           // Threads for the blocks of a launch.
 
   // With a Python, `source_text` is a kernel.py to run, and there is no library. Triton compiles
   // each specialisation for `arch` at its first launch, and `on_kernel` is then told of it.

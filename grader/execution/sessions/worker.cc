@@ -12,6 +12,7 @@
 #include <csignal>
 #include <cstdio>
 #include <cstring>
+#include <utility>
 
 #include "support/errors.h"
 #include "support/files.h"
@@ -88,31 +89,49 @@ std::string describe_death(int status, const WorkerLimits& limits) {
 }  // namespace
 
 std::string run_in_worker(const std::function<std::string()>& work, const WorkerLimits& limits) {
+  return Worker(work, limits).finish();
+}
+
+Worker::Worker(const std::function<std::string()>& work, const WorkerLimits& limits)
+    : limits_(limits) {
   std::array<int, 2> ends{};
   if (pipe2(ends.data(), O_CLOEXEC) != 0) support::throw_errno("cannot make a pipe");
-  const support::Descriptor from_worker(ends[0]);
-  support::Descriptor to_parent(ends[1]);
+  from_worker_ = support::Descriptor(ends[0]);
+  const support::Descriptor to_parent(ends[1]);
 
   std::fflush(nullptr);  // Or both processes would print what is buffered.
   const pid_t parent = getpid();
-  const pid_t worker = fork();
-  if (worker < 0) support::throw_errno("cannot start a worker");
-  if (worker == 0) be_worker(work, limits, parent, to_parent.get());
-  to_parent.close();
+  process_ = fork();
+  if (process_ < 0) support::throw_errno("cannot start a worker");
+  if (process_ == 0) be_worker(work, limits, parent, to_parent.get());
+}
 
-  std::optional<std::string> text = collect(from_worker.get(), worker, limits.memory_bytes);
-  if (!text) kill(worker, SIGKILL);
+Worker::~Worker() {
+  if (process_ == 0) return;
+  kill(process_, SIGKILL);
+  reap();
+}
+
+int Worker::reap() {
+  const pid_t process = std::exchange(process_, 0);
   int status = 0;
-  while (waitpid(worker, &status, 0) < 0 && errno == EINTR) continue;
+  while (waitpid(process, &status, 0) < 0 && errno == EINTR) continue;
+  return status;
+}
+
+std::string Worker::finish() {
+  std::optional<std::string> text = collect(from_worker_.get(), process_, limits_.memory_bytes);
+  if (!text) kill(process_, SIGKILL);
+  const int status = reap();
 
   if (!text) {
     throw support::ToolError(
-        fmt::format("the grader's worker used up its {} MB of memory", limits.memory_bytes >> 20));
+        fmt::format("the grader's worker used up its {} MB of memory", limits_.memory_bytes >> 20));
   }
   const int outcome = WIFEXITED(status) ? WEXITSTATUS(status) : 0;
   if (outcome == kResult) return std::move(*text);
   if (outcome == kUsageError) throw support::UsageError(*text);
-  throw support::ToolError(outcome == kToolError ? *text : describe_death(status, limits));
+  throw support::ToolError(outcome == kToolError ? *text : describe_death(status, limits_));
 }
 
 }  // namespace warpschool::sessions

@@ -1,9 +1,13 @@
 #pragma once
 
+#include <sys/types.h>
+
 #include <chrono>
 #include <cstddef>
 #include <functional>
 #include <string>
+
+#include "support/descriptor.h"
 
 namespace warpschool::sessions {
 
@@ -18,5 +22,24 @@ struct WorkerLimits {
 // Call it while no other thread of this process holds a lock that `work` needs.
 std::string run_in_worker(const std::function<std::string()>& work,
                           const WorkerLimits& limits = {});
+
+// The same in two steps, so that the caller can do other work between them. The worker's memory is
+// watched only during `finish`, and a worker that is not finished is killed.
+class Worker {
+ public:
+  explicit Worker(const std::function<std::string()>& work, const WorkerLimits& limits = {});
+  Worker(const Worker&) = delete;
+  Worker& operator=(const Worker&) = delete;
+  ~Worker();
+
+  std::string finish();
+
+ private:
+  int reap();
+
+  WorkerLimits limits_;
+  support::Descriptor from_worker_;
+  pid_t process_ = 0;
+};
 
 }  // namespace warpschool::sessions

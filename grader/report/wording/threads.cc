@@ -83,6 +83,9 @@ constexpr Wording kRows[] = {
      "can that thread get there?}"},
     {"stop.too_long", "the launch is too long for the simulator's limit",
      "Blocks were still finishing, so it may just be large. Try a smaller size."},
+    {"stop.long_loop", "this loop is too long for the simulator's limit",
+     "It was getting nearer to its end. Does one thread do work that many should share, or is the "
+     "bound larger than you meant?"},
     {"stop.trap", "the kernel trapped",
      "{cooperative?|A trap comes from __trap() or from a library that refuses its input, as "
      "grid.sync() does outside a cooperative launch.}"},

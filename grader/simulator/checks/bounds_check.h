@@ -36,6 +36,10 @@ class BoundsCheck final : public Check {
   bool watches_accesses() const override { return true; }
   void on_launch_begin(const machine::LaunchContext& launch) override;
   void on_access(const machine::MemoryAccess& access) override;
+  void on_load_series(const machine::MemoryAccess& first,
+                      const machine::Series& /*series*/) override {
+    on_access(first);
+  }
   void on_fault(const machine::MemoryAccess& access, machine::Fault fault) override;
   void on_launch_end(std::span<const machine::Tally> tallies) override;
 

@@ -33,12 +33,16 @@ class HardwareFaults final : public machine::Observer {
   bool any_ = false;
 };
 
-}  // namespace
+struct Checks {
+  // In the order in which they hear of each event.
+  std::vector<machine::Observer*> observers_for(const machine::KernelInfo& kernel) {
+    std::vector<machine::Observer*> observers{&pointers, &alignment, &bounds,  &divergence,
+                                              &races,    &undefined, &misuses, &stops,
+                                              &profiler, &faults};
+    if (kernel.extern_shared_arrays > 1) observers.push_back(&aliases);
+    return observers;
+  }
 
-struct CheckedDevice::Parts {
-  explicit Parts(uint64_t memory_capacity) : device(memory_capacity) {}
-
-  machine::Device device;
   FindingLog log;
   PointerCheck pointers{log};
   BoundsCheck bounds{log};
@@ -51,6 +55,63 @@ struct CheckedDevice::Parts {
   AliasCheck aliases{log};
   Profiler profiler;
   HardwareFaults faults;
+};
+
+// All the checks once more, for one of the threads of a launch.
+class CheckingCrew final : public machine::Crew {
+ public:
+  CheckingCrew(const machine::KernelInfo& kernel, const machine::Observer* model)
+      : onlooker(model ? model->twin() : nullptr), kernel_(kernel) {}
+
+  std::vector<machine::Observer*> observers() override {
+    std::vector<machine::Observer*> all = checks.observers_for(kernel_);
+    if (onlooker) all.push_back(onlooker.get());
+    return all;
+  }
+  bool has_found_something() const override {
+    return checks.log.has_any_of_launch() || checks.races.has_found_any();
+  }
+  void absorb(Crew& other) override {
+    auto& crew = static_cast<CheckingCrew&>(other);
+    checks.profiler.take_over(crew.checks.profiler);
+    if (onlooker) onlooker->absorb(*crew.onlooker);
+  }
+
+  Checks checks;
+  std::unique_ptr<machine::Observer> onlooker;
+
+ private:
+  const machine::KernelInfo& kernel_;
+};
+
+LaunchResult result_of(Profiler& profiler, machine::RunResult run) {
+  results::Launch launch = profiler.take_launch();
+  launch.span = run.span;
+  return {std::move(launch), run.ending, std::move(run.output), run.steps};
+}
+
+}  // namespace
+
+struct CheckedDevice::Parts {
+  explicit Parts(uint64_t memory_capacity) : device(memory_capacity) {}
+
+  std::optional<LaunchResult> launch_side_by_side(const machine::LaunchRequest& request,
+                                                  machine::Observer* onlooker) {
+    if (observer || !device.is_worth_threads(request) || (onlooker && !onlooker->twin()))
+      return std::nullopt;
+    checks.races.release_marks();
+    const std::optional<machine::JointRun> run = device.launch_side_by_side(
+        request, [&] { return std::make_unique<CheckingCrew>(*request.kernel, onlooker); });
+    if (!run) return std::nullopt;
+    auto& crew = static_cast<CheckingCrew&>(*run->crew);
+    if (onlooker) onlooker->absorb(*crew.onlooker);
+    LaunchResult result = result_of(crew.checks.profiler, {.steps = run->steps, .span = run->span});
+    result.ran_side_by_side = true;
+    return result;
+  }
+
+  machine::Device device;
+  Checks checks;
   machine::Observer* observer = nullptr;
 };
 
@@ -81,21 +142,20 @@ void CheckedDevice::set_observer(machine::Observer* observer) { parts_->observer
 LaunchResult CheckedDevice::launch(const machine::LaunchRequest& request,
                                    machine::Observer* onlooker) {
   Parts& parts = *parts_;
-  std::vector<machine::Observer*> observers = {
-      &parts.pointers, &parts.alignment, &parts.bounds,  &parts.divergence,
-      &parts.races,    &parts.undefined, &parts.misuses, &parts.stops,
-      &parts.profiler, &parts.faults,    onlooker,       parts.observer};
-  std::erase(observers, nullptr);
-  if (request.kernel->extern_shared_arrays > 1) observers.push_back(&parts.aliases);
+  if (std::optional<LaunchResult> result = parts.launch_side_by_side(request, onlooker))
+    return std::move(*result);
+  Checks& checks = parts.checks;
+  std::vector<machine::Observer*> observers = checks.observers_for(*request.kernel);
+  for (machine::Observer* other : {onlooker, parts.observer}) {
+    if (other) observers.push_back(other);
+  }
   machine::RunResult run = parts.device.launch(request, observers);
-  parts.log.end_launch();
-  const bool faulted = run.ending == machine::Ending::kFinished && parts.faults.any();
-  results::Launch launch = parts.profiler.take_launch();
-  launch.span = run.span;
-  return {std::move(launch), faulted ? machine::Ending::kIllegalAccess : run.ending,
-          std::move(run.output), run.steps};
+  checks.log.end_launch();
+  if (run.ending == machine::Ending::kFinished && checks.faults.any())
+    run.ending = machine::Ending::kIllegalAccess;
+  return result_of(checks.profiler, std::move(run));
 }
 
-std::vector<results::Finding> CheckedDevice::take_findings() { return parts_->log.take(); }
+std::vector<results::Finding> CheckedDevice::take_findings() { return parts_->checks.log.take(); }
 
 }  // namespace warpschool::checks

@@ -21,8 +21,9 @@ using machine::SourceFile;
 struct LaunchResult {
   results::Launch launch;
   machine::Ending ending = machine::Ending::kFinished;
-  std::string output;  // Of printf in the kernel, cut at 1 MiB.
-  uint64_t steps = 0;  // How much of the instruction limit it used.
+  std::string output;             // Of printf in the kernel, cut at 1 MiB.
+  uint64_t steps = 0;             // How much of the instruction limit it used.
+  bool ran_side_by_side = false;  // Its blocks, on several threads.
 };
 
 // A simulated GPU with every check on.

@@ -18,6 +18,7 @@ class FindingLog {
   // Drops those of the launch that others explain, and folds the rest into the earlier launches'.
   void end_launch();
   std::vector<results::Finding> take();
+  bool has_any_of_launch() const { return !of_launch_.empty(); }
 
  private:
   struct Entry {

@@ -39,6 +39,13 @@ class Mark {
   Manner manner() const {
     return static_cast<Manner>(fields_ % (1U << kSiteShift) >> kMannerShift);
   }
+  // These two keep to 32 bits, so that loops over them are vectorised well.
+  bool is_of_same_thread(Mark other) const {
+    return (fields_ ^ other.fields_) % (1U << kBytesShift) == 0;
+  }
+  bool is_async() const {
+    return fields_ % (1U << kSiteShift) >> kMannerShift == static_cast<uint32_t>(Manner::kAsync);
+  }
   machine::Site site() const { return fields_ >> kSiteShift; }
   bool operator==(const Mark&) const = default;
 

@@ -103,6 +103,7 @@ bool Ordering::precedes(Stamp stamp, unsigned earlier, unsigned thread, bool is_
   }
   if (now_ == kLastStamp) return true;  // Time has run out, and nothing can be told any more.
   if (graph_.empty()) return false;
+  if (same_block && precedes_whole_warp(stamp, earlier, thread / kWarpSize)) return true;
 
   const std::array reaches{same_block, turn.cluster == turns_.back().cluster, true, is_read};
   std::array<Subject, 3 * reaches.size()> subjects{};
@@ -115,6 +116,24 @@ bool Ordering::precedes(Stamp stamp, unsigned earlier, unsigned thread, bool is_
   const SyncGraph::Links* const observed = &thread_state(thread).observed;
   return is_read && !observed->empty() &&
          graph_.covers({&observed, 1}, {subjects.begin(), end}, stamp);
+}
+
+const Ordering::ByWarp& Ordering::known_to(unsigned warp) {
+  static constexpr ByWarp kNothing{};
+  return block_->known.empty() ? kNothing : block_->known[warp];
+}
+
+// Whole warps mostly meet at gates together, so one search answers for all their lanes and words.
+bool Ordering::precedes_whole_warp(Stamp stamp, unsigned earlier, unsigned warp) {
+  block_->known.resize(machine::kMaxWarps);
+  Stamp& known = block_->known[warp][earlier / kWarpSize];
+  if (stamp < known) return true;
+  const std::array<const SyncGraph::Links*, 2> links{&warp_state(warp).acquired, &block_->acquired};
+  if (links[0]->empty() && links[1]->empty()) return false;
+  const Subject subject = subjects_of(block_->index, earlier, kDeviceScope)[kWarp];
+  if (!graph_.states_directly(links, subject, stamp)) return false;
+  known = stamp + 1;
+  return true;
 }
 
 bool Ordering::knows_of_init(Stamp stamp, unsigned earlier, unsigned thread) {

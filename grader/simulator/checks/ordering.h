@@ -18,8 +18,11 @@ class Ordering {
  public:
   // True if stamps have started again from the beginning, which makes all older ones meaningless.
   bool begin_launch();
+  bool is_in(const machine::Place& place) const {
+    return block_ && block_->index == place.block_index;
+  }
   void enter(const machine::Place& place) {
-    if (!block_ || block_->index != place.block_index) switch_to(place);
+    if (!is_in(place)) switch_to(place);
   }
 
   Stamp now() const { return now_; }
@@ -40,6 +43,11 @@ class Ordering {
   bool precedes(Stamp stamp, unsigned earlier, unsigned thread, bool is_read = false);
   // An mbarrier.init needs less too: fence.mbarrier_init, and then an arrival of any kind.
   bool knows_of_init(Stamp stamp, unsigned earlier, unsigned thread);
+
+  // For each warp of the block, a stamp before which all that it did is ordered before all lanes of
+  // this one, as far as `precedes` has found out. It lasts until another block is entered.
+  using ByWarp = std::array<Stamp, machine::kMaxWarps>;
+  const ByWarp& known_to(unsigned warp);
 
   void fence(unsigned warp, machine::LaneMask lanes, machine::Scope scope);
   void sync_warp(unsigned warp, machine::LaneMask members);
@@ -93,6 +101,7 @@ class Ordering {
     Stamp last_barrier = 0;
     bool has_fenced = false;
     std::vector<WarpState> warps;
+    std::vector<ByWarp> known;  // Empty while there is no graph.
   };
   struct Turn {
     Stamp start = 0;
@@ -111,6 +120,7 @@ class Ordering {
 
   void switch_to(const machine::Place& place);
   const Turn& turn_at(Stamp stamp) const;
+  bool precedes_whole_warp(Stamp stamp, unsigned earlier, unsigned warp);
   bool knows(std::span<const SyncGraph::Subject> subjects, Stamp stamp, unsigned thread);
   void publish(SyncGraph::Node node, unsigned thread, size_t level, size_t scope, Stamp stamp);
   WarpState& warp_state(unsigned warp);

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "simulator/checks/buffer.h"
-#include "simulator/checks/request_cost.h"
 #include "simulator/target/target.h"
 
 namespace warpschool::checks {
@@ -30,13 +29,8 @@ bool is_remote(const machine::Region& region, const machine::Place& place) {
   return region.space == Space::kShared && region.rank != place.rank;
 }
 
-// Returns the sectors.
-uint32_t count_global(const machine::MemoryAccess& access, Counters& counters) {
+void count_global(const machine::MemoryAccess& access, uint32_t sectors, Counters& counters) {
   const bool stores = access.style.kind == AccessKind::kStore;
-  const machine::Lanes64& addresses = access.addresses;
-  const uint32_t sectors = access.contiguous ? addresses.back() / target::kSectorBytes -
-                                                   addresses.front() / target::kSectorBytes + 1
-                                             : count_sectors(addresses, access.lanes);
   counters[stores ? kGlobalStoreRequests : kGlobalLoadRequests] += access.first_part;
   counters[by_width(stores ? kGlobalStores1 : kGlobalLoads1, access.style.width)] +=
       access.first_part;
@@ -46,21 +40,14 @@ uint32_t count_global(const machine::MemoryAccess& access, Counters& counters) {
     counters[kAsyncCopyRequests] += access.first_part;
     counters[kAsyncCopyBytes] += bytes_of(access);
   }
-  return sectors;
 }
 
-// Returns the passes.
-uint32_t count_shared(const machine::MemoryAccess& access, Counters& counters) {
+void count_shared(const machine::MemoryAccess& access, BankCost cost, Counters& counters,
+                  uint64_t times = 1) {
   const bool stores = access.style.kind == AccessKind::kStore;
-  const uint32_t width = access.style.width;
-  const BankCost cost = access.contiguous
-                            ? BankCost{std::max(width / 4, 1U), 0}
-                            : count_passes(access.addresses, access.lanes, width,
-                                           access.style.traffic != machine::Traffic::kMatrixRows);
-  counters[stores ? kSharedStoreRequests : kSharedLoadRequests] += access.first_part;
-  counters[stores ? kSharedStoreBytes : kSharedLoadBytes] += bytes_of(access);
-  counters[stores ? kSharedStoreConflicts : kSharedLoadConflicts] += cost.conflicts;
-  return cost.passes;
+  counters[stores ? kSharedStoreRequests : kSharedLoadRequests] += times * access.first_part;
+  counters[stores ? kSharedStoreBytes : kSharedLoadBytes] += times * bytes_of(access);
+  counters[stores ? kSharedStoreConflicts : kSharedLoadConflicts] += times * cost.conflicts;
 }
 
 void count_instruction(const machine::Tally& tally, Counters& counters) {
@@ -91,7 +78,10 @@ void count_instruction(const machine::Tally& tally, Counters& counters) {
 
 void Profiler::on_launch_begin(const machine::LaunchContext& launch) {
   launch_ = &launch;
-  lines_.assign(launch.program.sites.size(), {});
+  lines_.clear();
+  lines_.resize(launch.program.sites.size());
+  costs_ = {};
+  records_ = launch.request.record_accesses;
   recorded_ = {};
   last_recorded_request_.reset();
   result_ = {.kernel = launch.request.kernel->name,
@@ -110,13 +100,24 @@ void Profiler::on_access(const machine::MemoryAccess& access) {
     counters[space == Space::kShared ? kSharedAtomics : kGlobalAtomics] +=
         machine::lane_count(access.lanes);
   } else if (space == Space::kGlobal) {
-    keep(access, count_global(access, counters));
+    const uint32_t sectors = costs_.sectors_of(access);
+    count_global(access, sectors, counters);
+    keep(access, sectors);
   } else if (space == Space::kShared) {
-    keep(access, count_shared(access, counters));
+    const BankCost cost = costs_.passes_of(access);
+    count_shared(access, cost, counters);
+    keep(access, cost.passes);
   } else if (space == Space::kLocal) {
     const bool stores = access.style.kind == AccessKind::kStore;
     counters[stores ? kLocalStoreRequests : kLocalLoadRequests] += access.first_part;
   }
+}
+
+// They all cost the same, since they lie whole words apart.
+void Profiler::on_load_series(const machine::MemoryAccess& first, const machine::Series& series) {
+  const BankCost cost = costs_.passes_of(first);
+  count_shared(first, cost, lines_[first.place.site].counters, series.repeats.size());
+  keep(first, cost.passes);
 }
 
 // A copy is one request of global memory. What it and wgmma do in shared memory is no warp's
@@ -142,22 +143,37 @@ void Profiler::on_bulk_access(const machine::BulkAccess& access) {
   counters[loads ? kBulkLoadBytes : kBulkStoreBytes] += bytes;
 }
 
-void Profiler::keep(const machine::MemoryAccess& access, uint32_t cost) {
-  Line& line = lines_[access.place.site];
-  uint32_t& highest = line.highest_costs[2 * (access.region.space == Space::kShared) +
-                                         (access.style.kind == AccessKind::kStore)];
-  if (cost > highest) {
-    highest = cost;
-    results::WarpAccess drawing = drawing_of(access, cost);
-    // Which line it is on is known, so it names the call of the kernel's that led there.
-    if (const int caller = access.place.instruction->called_from; caller != 0)
-      drawing.line = caller;
-    std::erase_if(line.costliest, [&](const results::WarpAccess& other) {
-      return other.space == drawing.space && other.is_store == drawing.is_store;
-    });
-    line.costliest.push_back(std::move(drawing));
+inline void Profiler::keep(const machine::MemoryAccess& access, uint32_t cost) {
+  Costliest& costliest =
+      lines_[access.place.site].costliest[2 * (access.region.space == Space::kShared) +
+                                          (access.style.kind == AccessKind::kStore)];
+  if (cost > costliest.cost) [[unlikely]]
+    replace(costliest, access, cost);
+  if (records_) record(access, cost);
+}
+
+void Profiler::replace(Costliest& costliest, const machine::MemoryAccess& access, uint32_t cost) {
+  costliest = {cost,
+               {launch_->is_side_by_side ? access.place.cluster : 0, ++drawings_},
+               std::make_unique<results::WarpAccess>(drawing_of(access, cost))};
+  // Which line it is on is known, so it names the call of the kernel's that led there.
+  if (const int caller = access.place.instruction->called_from; caller != 0)
+    costliest.drawing->line = caller;
+}
+
+void Profiler::take_over(Profiler& other) {
+  for (size_t site = 0; site < lines_.size(); ++site) {
+    Line& line = lines_[site];
+    line.counters += other.lines_[site].counters;
+    for (size_t kind = 0; kind < line.costliest.size(); ++kind) {
+      Costliest& ours = line.costliest[kind];
+      Costliest& theirs = other.lines_[site].costliest[kind];
+      if (theirs.cost > ours.cost || (theirs.cost == ours.cost && theirs.when < ours.when))
+        ours = std::move(theirs);
+    }
   }
-  record(access, cost);
+  // They are of the first block, which the first thread runs, and of the last.
+  std::ranges::move(other.result_.accesses, std::back_inserter(result_.accesses));
 }
 
 void Profiler::on_fault(const machine::MemoryAccess& access, machine::Fault fault) {
@@ -173,7 +189,7 @@ void Profiler::on_fault(const machine::MemoryAccess& access, machine::Fault faul
 
 // The lanes of a request that stay inside their buffer and those that leave it make one record.
 void Profiler::record(const machine::MemoryAccess& access, uint32_t cost) {
-  if (!launch_->request.record_accesses) return;
+  if (!records_) return;
   const bool in_first = access.place.block_index == 0;
   if (!in_first && access.place.block_index + 1 != launch_->request.grid.volume()) return;
   uint32_t& count = recorded_[(in_first ? 0 : machine::kMaxWarps) + access.place.warp];
@@ -226,8 +242,13 @@ void Profiler::on_launch_end(std::span<const machine::Tally> tallies) {
     result_.counters += line.counters;
     if (site == machine::kNoSite || line.instructions.empty()) continue;
     const machine::SourceLine& source = launch_->program.sites[site];
+    std::ranges::sort(line.costliest, {}, &Costliest::when);
+    std::vector<results::WarpAccess> costliest;
+    for (const Costliest& each : line.costliest) {
+      if (each.drawing) costliest.push_back(std::move(*each.drawing));
+    }
     result_.lines.push_back({source.file, source.line, line.counters, std::move(line.instructions),
-                             std::move(line.costliest)});
+                             std::move(costliest)});
   }
   std::ranges::sort(result_.lines, [](const auto& a, const auto& b) {
     return std::tie(a.file, a.line) < std::tie(b.file, b.line);

@@ -20,6 +20,16 @@ bool is_uniform(const machine::MemoryAccess& access) {
                               [&](unsigned lane) { return access.addresses[lane] != first; }) == 0;
 }
 
+// Whether anything but a block's own threads can use its shared memory.
+bool may_open_shared(const machine::LaunchContext& launch) {
+  return launch.request.cluster_shape().volume() > 1 ||
+         std::ranges::any_of(launch.program.instructions, [](const machine::Instruction& each) {
+           const ptx::Instruction& source = *each.source;
+           return source.opcode == "wgmma" ||
+                  (source.opcode == "cp" ? source.has("bulk") : source.has("async"));
+         });
+}
+
 }  // namespace
 
 struct RaceCheck::Visit {
@@ -30,35 +40,52 @@ struct RaceCheck::Visit {
   Mark mark;                // Of the warp's first thread, and no bytes.
 };
 
-RaceCheck::Shadow::Shadow(uint64_t bytes)
-    : writes(bytes / kWordSize + 2),
-      first_reads(bytes / kWordSize + 2),
-      last_reads(bytes / kWordSize + 2) {}
+// Whether a mark is known, at a glance, to race with no lane of an access.
+struct RaceCheck::Settled {
+  bool operator()(Mark mark) const {
+    return mark.stamp < horizon || (is_signal && mark.manner() >= Manner::kVolatile) ||
+           (mark.stamp < known[mark.thread() / kWarpSize] && mark.stamp >= turn_start &&
+            !mark.is_async());
+  }
+
+  Stamp horizon;
+  Stamp turn_start;
+  const Ordering::ByWarp& known;
+  bool is_signal;  // The access is an atomic or a flag's, and so races with no volatile one.
+};
 
 void RaceCheck::on_launch_begin(const machine::LaunchContext& launch) {
   Check::on_launch_begin(launch);
   if (ordering_.begin_launch()) global_.clear();
   async_.begin_launch();
+  phase_.begin_launch(launch.request);
+  recent_ = {};
+  may_open_ = may_open_shared(launch);
   std::erase_if(global_, [&](const auto& entry) {
     const machine::Allocation* allocation = launch.memory.find(entry.second.first);
     return !allocation || allocation->freed || allocation->serial != entry.first;
   });
 }
 
-RaceCheck::Shadow& RaceCheck::shadow_of(const machine::Place& place,
-                                        const machine::Region& region) {
+void RaceCheck::release_marks() { global_.clear(); }
+
+Shadow& RaceCheck::shadow_of(const machine::Place& place, const machine::Region& region) {
   if (const machine::Allocation* allocation = region.allocation) {
+    auto& [serial, recent] = recent_[allocation->serial % recent_.size()];
+    if (serial == allocation->serial) return *recent;
     auto found = global_.find(allocation->serial);
     if (found == global_.end()) {
       found =
-          global_.try_emplace(allocation->serial, allocation->base, Shadow(allocation->size)).first;
+          global_.try_emplace(allocation->serial, allocation->base, Shadow(allocation->size, true))
+              .first;
     }
-    return found->second.second;
+    serial = allocation->serial;
+    return *(recent = &found->second.second);
   }
   const uint32_t residence = place.residence - place.rank + region.rank;
   if (residence >= shared_.size()) shared_.resize(residence + 1);
   std::unique_ptr<Shadow>& shadow = shared_[residence];
-  if (!shadow) shadow = std::make_unique<Shadow>(launch().shared_bytes);
+  if (!shadow) shadow = std::make_unique<Shadow>(launch().shared_bytes, !may_open_);
   return *shadow;
 }
 
@@ -87,8 +114,45 @@ Manner RaceCheck::manner_of(const machine::MemoryAccess& access) const {
 }
 
 void RaceCheck::on_access(const machine::MemoryAccess& access) {
+  const Space space = access.region.space;
+  if (space == Space::kShared || space == Space::kGlobal) phase_.note_access(access);
+  if (space == Space::kShared ? !defers_at_once(access)
+                              : space == Space::kGlobal && !launch().is_side_by_side)
+    check(access);
+}
+
+void RaceCheck::on_load_series(const machine::MemoryAccess& first, const machine::Series& series) {
+  phase_.note_access(first);
+  if (!defers_at_once(first, &series)) Check::on_load_series(first, series);
+}
+
+// The commonest access of all, a plain load from shared memory that nobody has written since the
+// last barrier, needs only a small part of `check`.
+inline bool RaceCheck::defers_at_once(const machine::MemoryAccess& access,
+                                      const machine::Series* series) {
+  const machine::AccessStyle& style = access.style;
+  const machine::Place& place = access.place;
+  const machine::SharedVariable& variable = *access.region.variable;
+  if (style.kind != AccessKind::kLoad || style.strength != machine::Strength::kPlain ||
+      !access.shape || may_open_ || variable.is_reserved || place.residence >= shared_.size() ||
+      !ordering_.is_in(place)) {
+    return false;
+  }
+  Shadow* const shadow = shared_[place.residence].get();
+  const Stamp horizon = ordering_.last_barrier();
+  const ShapedMarks reads{
+      access.shape,
+      static_cast<uint32_t>(access.lowest - access.region.base + variable.offset),
+      style.width,
+      Mark(ordering_.now(), place.warp * kWarpSize, Manner::kPlain, place.site),
+      ordering_.turn_start(),
+      horizon,
+      series};
+  return shadow && !shadow->may_meet_write(reads, horizon) && shadow->try_to_defer(reads, horizon);
+}
+
+[[gnu::noinline]] void RaceCheck::check(const machine::MemoryAccess& access) {
   const machine::Region& region = access.region;
-  if (region.space != Space::kGlobal && region.space != Space::kShared) return;
   const bool is_reserved = region.variable && region.variable->is_reserved;
   ordering_.enter(access.place);
   // An mbarrier orders threads as a gate, and not as a flag.
@@ -134,23 +198,13 @@ void RaceCheck::synchronise(const machine::MemoryAccess& access, bool releasing)
 // Calls `action(index of the word, mark)`.
 template <typename Action>
 void RaceCheck::for_each_word(const Visit& visit, Action action) {
-  const uint32_t width = visit.access.style.width;
-  const machine::Lanes64& addresses = visit.access.addresses;
-  const machine::Address origin = visit.origin;
-  const Mark model = visit.mark;
-  if (width == kWordSize && visit.access.lanes == machine::kAllLanes) {
-    for (unsigned lane = 0; lane < kWarpSize; ++lane) {
-      action((addresses[lane] - origin) / kWordSize, model.for_lane(lane, Mark::kWholeWord));
-    }
-    return;
-  }
-  const uint32_t bytes = machine::lanes_below(std::min(width, kWordSize));
-  const uint32_t words = std::max(width / kWordSize, 1U);
-  for (const unsigned lane : EachBit(visit.access.lanes)) {
-    const uint64_t offset = addresses[lane] - origin;
-    const Mark mark = model.for_lane(lane, bytes << (offset % kWordSize));
-    for (uint32_t word = 0; word < words; ++word) action(offset / kWordSize + word, mark);
-  }
+  const machine::MemoryAccess& access = visit.access;
+  for_each_mark(
+      access.lanes, access.style.width, visit.mark,
+      [&addresses = access.addresses, origin = visit.origin](unsigned lane) {
+        return addresses[lane] - origin;
+      },
+      action);
 }
 
 // Must come before the load acquires, since an update is not ordered by the word that it updates.
@@ -193,52 +247,59 @@ machine::Site RaceCheck::flag_after(Mark earlier, const machine::Place& later) c
                                                                              : machine::kNoSite;
 }
 
+RaceCheck::Settled RaceCheck::settled_for(const Visit& visit) {
+  return {visit.horizon, ordering_.turn_start(), ordering_.known_to(visit.access.place.warp),
+          visit.mark.manner() >= Manner::kFlag};
+}
+
+ShapedMarks RaceCheck::shaped_marks(const Visit& visit) const {
+  const machine::MemoryAccess& access = visit.access;
+  return {access.shape,           static_cast<uint32_t>(access.lowest - visit.origin),
+          access.style.width,     visit.mark,
+          ordering_.turn_start(), ordering_.last_barrier()};
+}
+
 void RaceCheck::visit_read(const Visit& visit) {
   Shadow& shadow = visit.shadow;
   const Stamp horizon = visit.horizon;
-  if (shadow.last_write >= horizon) {
+  const ShapedMarks marks = shaped_marks(visit);
+  if (shadow.may_meet_write(marks, horizon) && !shadow.has_only_own_writes(marks, horizon)) {
+    const Settled is_settled = settled_for(visit);
     for_each_word(visit, [&, writes = shadow.writes.data()](uint64_t word, Mark mark) {
       const Mark write = writes[word];
-      if (write.stamp >= horizon && conflicts_with_write(visit, write, mark)) {
+      if (!is_settled(write) && conflicts_with_write(visit, write, mark)) {
         note_race(visit, write, true, mark, write.manner() == Manner::kAgreed);
       }
     });
   }
 
-  Mark* const first_reads = shadow.first_reads.data();
-  Mark* const last_reads = shadow.last_reads.data();
-  const Stamp turn_start = ordering_.turn_start();
-  const Stamp last_barrier = ordering_.last_barrier();
-  bool second = false;
-  for_each_word(visit, [&](uint64_t word, Mark mark) {
-    const Mark first = first_reads[word];
-    const bool superseded =
-        first.stamp < horizon || (first.stamp >= turn_start &&
-                                  (first.stamp < last_barrier || first.thread() == mark.thread()) &&
-                                  first.manner() != Manner::kAsync);
-    (superseded ? first_reads : last_reads)[word] = mark;
-    second |= !superseded;
-  });
-  shadow.last_read = visit.mark.stamp;
-  if (second) shadow.last_second_read = visit.mark.stamp;
+  // What is polled is soon written, and all the reads that wait would then have to be marked.
+  if (marks.shape && visit.mark.manner() < Manner::kFlag) return shadow.add_reads(marks, horizon);
+  shadow.catch_up_for(marks, horizon);
+  for_each_word(visit,
+                [&](uint64_t word, Mark mark) { shadow.mark_read(word, mark, marks, horizon); });
 }
 
 void RaceCheck::visit_write(const Visit& visit) {
   Shadow& shadow = visit.shadow;
   const Stamp horizon = visit.horizon;
+  const ShapedMarks marks = shaped_marks(visit);
+  if (shadow.begin_write(marks, horizon)) return;
+  const Settled is_settled = settled_for(visit);
+
   const bool was_read = shadow.last_read >= horizon;
   const bool was_read_twice = shadow.last_second_read >= horizon;
   for_each_word(visit, [&](uint64_t word, Mark mark) {
     const Mark write = shadow.writes[word];
     bool overwrites = false;
     bool agreed = false;
-    if (write.stamp >= horizon && conflicts_with_write(visit, write, mark)) {
+    if (!is_settled(write) && conflicts_with_write(visit, write, mark)) {
       agreed = stores_same_value(visit, mark.thread() % kWarpSize, write, mark);
       note_race(visit, write, true, mark, agreed);
       overwrites = true;
     }
     const auto check_read = [&](Mark read) {
-      if (read.stamp < horizon) return;
+      if (is_settled(read)) return;
       if (conflicts(read, mark, false, true)) {
         const bool lost_update =
             overwrites && read.site() == mark.site() && write.site() == mark.site();

@@ -5,12 +5,13 @@
 #include <unordered_map>
 #include <vector>
 
+#include "simulator/checks/full_phase.h"
 #include "simulator/checks/lost_update.h"
 #include "simulator/checks/mark.h"
 #include "simulator/checks/neighbour_watch.h"
 #include "simulator/checks/ordering.h"
 #include "simulator/checks/race.h"
-#include "simulator/machine/zeroed_array.h"
+#include "simulator/checks/shadow.h"
 
 namespace warpschool::checks {
 
@@ -23,6 +24,7 @@ class RaceCheck final : public Check {
   bool watches_accesses() const override { return true; }
   void on_launch_begin(const machine::LaunchContext& launch) override;
   void on_access(const machine::MemoryAccess& access) override;
+  void on_load_series(const machine::MemoryAccess& first, const machine::Series& series) override;
   void on_fence(const machine::Place& place, machine::LaneMask lanes,
                 machine::Scope scope) override;
   void on_warp_sync(const machine::Place& place, machine::LaneMask members) override;
@@ -44,22 +46,11 @@ class RaceCheck final : public Check {
   void on_block_end(const machine::Place& place) override;
   void on_launch_end(std::span<const machine::Tally> tallies) override;
 
+  bool has_found_any() const { return !races_.empty(); }
+  // Between launches: gives back the memory of the marks, which only saves setting it up again.
+  void release_marks();
+
  private:
-  // Apart, so that memory which is only read or only written pays for nothing else.
-  struct Shadow {
-    explicit Shadow(uint64_t bytes);
-
-    machine::ZeroedArray<Mark> writes;
-    machine::ZeroedArray<Mark>
-        first_reads;  // Kept for as long as it is not ordered before the rest.
-    machine::ZeroedArray<Mark> last_reads;
-    Stamp last_write = 0;
-    Stamp last_read = 0;
-    Stamp last_second_read = 0;
-    // Shared memory that a neighbour or a bulk access has used, which no __syncthreads() orders.
-    bool is_open = false;
-  };
-
   static constexpr uint32_t kWordSize = 4;
 
   // A word that a block has read with an atomic or volatile access, and another block had written.
@@ -69,8 +60,11 @@ class RaceCheck final : public Check {
   };
 
   struct Visit;
+  struct Settled;
   class BulkVisit;
 
+  bool defers_at_once(const machine::MemoryAccess& access, const machine::Series* series = nullptr);
+  void check(const machine::MemoryAccess& access);
   Shadow& shadow_of(const machine::Place& place, const machine::Region& region);
   Stamp horizon_of(const Shadow& shadow, machine::Space space) const;
   bool is_unfinished(Mark earlier, bool later_is_atomic, unsigned thread);
@@ -84,6 +78,8 @@ class RaceCheck final : public Check {
   void follow_update(const Visit& visit);
   void note_news(const Visit& visit);
   machine::Site flag_after(Mark earlier, const machine::Place& later) const;
+  Settled settled_for(const Visit& visit);
+  ShapedMarks shaped_marks(const Visit& visit) const;
   void visit_read(const Visit& visit);
   void visit_write(const Visit& visit);
   bool conflicts(Mark earlier, Mark later, bool both_write, bool earlier_reads);
@@ -96,9 +92,13 @@ class RaceCheck final : public Check {
   AsyncOrder async_{ordering_};
   NeighbourWatch neighbours_{ordering_, async_};
   PendingUpdate update_;
+  FullPhase phase_;
   News news_;
   std::unordered_map<uint64_t, std::pair<machine::Address, Shadow>> global_;  // By serial.
   std::vector<std::unique_ptr<Shadow>> shared_;                               // By residence.
+  // The latest that were looked up, by serial.
+  std::array<std::pair<uint64_t, Shadow*>, 8> recent_{};
+  bool may_open_ = false;  // See Shadow::is_open.
   std::vector<Race> races_;
   std::vector<uint64_t> race_keys_;  // The pair of sites and the sort of each race.
   size_t latest_race_ = 0;

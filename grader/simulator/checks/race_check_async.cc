@@ -126,9 +126,11 @@ bool RaceCheck::is_unfinished(Mark earlier, bool later_is_atomic, unsigned threa
 void RaceCheck::on_bulk_access(const machine::BulkAccess& access) {
   const machine::Region& region = access.region;
   if (region.space != Space::kGlobal && region.space != Space::kShared) return;
+  if (region.space == Space::kGlobal && launch().is_side_by_side) return;
   ordering_.enter(access.place);
   Shadow& shadow = shadow_of(access.place, region);
   shadow.is_open = true;
+  shadow.begin_write({}, horizon_of(shadow, region.space));
   const Stamp stamp = async_.start(access);
   if (region.space == Space::kShared && region.rank != access.place.rank && !access.is_barrier) {
     neighbours_.add(launch(), {access.place,
@@ -146,15 +148,18 @@ void RaceCheck::on_arrival(const Place& place, LaneMask lanes, machine::Gate gat
                            machine::Arrival arrival) {
   ordering_.enter(place);
   ordering_.arrive(place, lanes, gate, arrival);
+  if (!may_open_) phase_.note_arrival(place, lanes, gate, arrival);
 }
 
 void RaceCheck::on_phase_end(const Place& place, machine::Gate gate) {
   ordering_.end_phase(place, gate);
+  phase_.note_phase_end(place, gate);
 }
 
 void RaceCheck::on_passage(const Place& place, LaneMask lanes, machine::Gate gate) {
   ordering_.enter(place);
   ordering_.pass(place, lanes, gate);
+  if (phase_.note_passage(place, lanes, gate)) ordering_.pass_barrier({.whole_block = true});
   if (gate.offset == machine::Gate::kClusterBarrier) neighbours_.pass_cluster_barrier(place);
 }
 

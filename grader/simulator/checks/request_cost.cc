@@ -92,4 +92,29 @@ BankCost count_passes(const Lanes64& addresses, LaneMask lanes, uint32_t width, 
   return {passes, passes - std::min(passes, groups)};
 }
 
+RequestCosts::Known& RequestCosts::add(const machine::Shape& shape) {
+  if (shape.id >= known_.size()) known_.resize(shape.id + 1);
+  return known_[shape.id];
+}
+
+uint32_t RequestCosts::find_sectors(const machine::MemoryAccess& access) {
+  const uint32_t sectors = count_sectors(access.addresses, access.lanes);
+  if (access.shape) add(*access.shape).sectors[access.lowest % target::kSectorBytes] = sectors;
+  return sectors;
+}
+
+BankCost RequestCosts::find_passes(const machine::MemoryAccess& access) {
+  const uint32_t width = access.style.width;
+  const BankCost cost = access.contiguous
+                            ? BankCost{std::max(width / kBankWidth, 1U), 0}
+                            : count_passes(access.addresses, access.lanes, width,
+                                           access.style.traffic != machine::Traffic::kMatrixRows);
+  if (access.shape) {
+    Known& known = add(*access.shape);
+    known.key = key_of(access);
+    known.banks = cost;
+  }
+  return cost;
+}
+
 }  // namespace warpschool::checks

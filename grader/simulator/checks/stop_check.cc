@@ -26,6 +26,8 @@ std::pair<FindingKind, Phrase> explain(const machine::Stop& stop,
                                                     stop.blocks_started > 1)};
     case Cause::kTooLong:
       return {FindingKind::kTimeout, say<"stop.too_long">()};
+    case Cause::kLongLoop:
+      return {FindingKind::kTimeout, say<"stop.long_loop">()};
     default:
       return {FindingKind::kCrash, say<"stop.trap(cooperative)">(request.cooperative)};
   }

@@ -101,6 +101,15 @@ bool SyncGraph::states(const Contents& contents, uint64_t as_of, Subject subject
   return first_to_cover != found->second.end() && first_to_cover->published <= as_of;
 }
 
+bool SyncGraph::states_directly(std::span<const Links* const> starts, Subject subject,
+                                Stamp stamp) const {
+  const auto leads_to_fact = [&](Link link) {
+    return states(nodes_[link.node], link.as_of, subject, stamp);
+  };
+  return std::ranges::any_of(
+      starts, [&](const Links* links) { return std::ranges::any_of(*links, leads_to_fact); });
+}
+
 bool SyncGraph::covers(std::span<const Links* const> starts, std::span<const Subject> subjects,
                        Stamp stamp) {
   if (is_full() || search_effort_ > kMostSearchEffort) return true;

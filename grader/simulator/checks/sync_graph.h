@@ -47,6 +47,8 @@ class SyncGraph {
   // Whether the links lead to a fact that covers what any of the subjects did at `stamp`.
   // Also true when finding out would take too long: no correct program may be accused.
   bool covers(std::span<const Links* const> starts, std::span<const Subject> subjects, Stamp stamp);
+  // The same for the nodes that the links lead to in one step, which takes no search.
+  bool states_directly(std::span<const Links* const> starts, Subject subject, Stamp stamp) const;
 
  private:
   struct Fact {

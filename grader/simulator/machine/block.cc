@@ -34,13 +34,13 @@ void Block::restart(uint64_t block_index, Dim3 block_id) {
   id = block_id;
   live_warps = lanes_below(warps.size());
   barriers = {};
-  barriers_in_use = 0;
+  barriers_in_use = barriers_passed = 0;
   transactions.clear();
+  // No block may see what another has left, since that depends on which thread ran which.
+  std::ranges::fill(shared_bytes, std::byte{0});
   std::ranges::fill(shared_states, ByteState::kUndefined);
   for (const Region& region : shared_regions) {
-    if (!region.variable->is_reserved) continue;
-    std::fill_n(region.bytes, region.size, std::byte{0});
-    std::fill_n(region.states, region.size, ByteState::kHost);
+    if (region.variable->is_reserved) std::fill_n(region.states, region.size, ByteState::kHost);
   }
   for (const auto& warp : warps) warp->restart();
 }

@@ -35,6 +35,7 @@ struct Block {
   uint32_t live_warps = 0;  // One bit a warp.
   std::array<BarrierState, kBarrierCount> barriers;
   uint32_t barriers_in_use = 0;  // One bit a barrier.
+  uint32_t barriers_passed = 0;  // By all its live warps together.
   uint64_t steps = 0;            // These two are of its present turn.
   bool polled_global = false;
   uint32_t short_turns = 0;  // How many more of its turns end at a poll of global memory.

@@ -30,11 +30,40 @@ Decoder::Decoder(const LoadedModule& module, const KernelInfo& kernel, const Rea
       program_(program),
       slots_(slots),
       routine_(program.routines[routine]),
-      function_(*routine_.source) {
-  for (const ptx::Register& declared : function_.registers) {
-    routine_.registers.push_back(slots_.new_register(isa::storage_of(declared.type)));
-  }
+      function_(*routine_.source),
+      uses_(register_uses_of(function_)) {
+  lay_out_registers();
   lay_out_frame();
+}
+
+// PTX has a new register for nearly every result. Temporary ones take turns in the same room, so
+// that a block's registers stay in the host's nearest cache.
+void Decoder::lay_out_registers() {
+  std::multimap<uint32_t, uint32_t> by_first_use;
+  for (uint32_t index = 0; index < uses_.size(); ++index)
+    by_first_use.emplace(uses_[index].first, index);
+  std::multimap<uint32_t, Slot> by_last_use;
+  std::map<Storage, std::vector<Slot>> dead;
+  routine_.registers.resize(uses_.size());
+  for (const auto& [first_use, index] : by_first_use) {
+    while (!by_last_use.empty() && by_last_use.begin()->first < first_use) {
+      const Slot slot = by_last_use.extract(by_last_use.begin()).mapped();
+      dead[slot.storage].push_back(slot);
+    }
+    const Storage storage = isa::storage_of(function_.registers[index].type);
+    Slot& slot = routine_.registers[index];
+    if (uses_[index].is_temporary && !dead[storage].empty()) {
+      slot = slots_.new_register_over(dead[storage].back());
+      dead[storage].pop_back();
+    } else {
+      slot = slots_.new_register(storage);
+    }
+    if (uses_[index].is_temporary) {
+      by_last_use.emplace(uses_[index].last, slot);
+    } else {
+      program_.lasting_registers.push_back(slot);
+    }
+  }
 }
 
 void Decoder::lay_out_frame() {
@@ -85,6 +114,11 @@ void Decoder::take_cache_hints() {
   }
   take_one_of({"L2::64B", "L2::128B", "L2::256B"});
   take("L2::cache_hint");
+}
+
+bool Decoder::is_dropped(const Operand& result) const {
+  return result.kind == Operand::Kind::kSink ||
+         (result.kind == Operand::Kind::kReg && uses_[result.index].count == 1);
 }
 
 Slot Decoder::destination(const Operand& operand, Storage of_sink) {

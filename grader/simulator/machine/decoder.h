@@ -9,6 +9,8 @@
 
 #include "simulator/machine/isa/modifiers.h"
 #include "simulator/machine/loaded_module.h"
+#include "simulator/machine/observer.h"
+#include "simulator/machine/register_uses.h"
 #include "simulator/machine/slot_allocator.h"
 
 namespace warpschool::machine {
@@ -25,12 +27,21 @@ struct AddressOperand {
   std::optional<ptx::Space> space;
 };
 
+// A plain load of one, two or four words, from a small offset in shared memory.
+struct SharedLoad {
+  AccessStyle style;
+  AddressOperand address;
+};
+
 // What an instruction decodes to.
 struct Decoded {
   std::unique_ptr<const Behaviour> behaviour;
   uint16_t steps = 1;  // Roughly its cost to the simulator, against an addition.
   Category category = Category::kOther;
   uint32_t flops_per_lane = 0;
+  // It only computes, loads or stores: it moves no lanes, waits for nothing, and ends no launch.
+  bool goes_straight_on = false;
+  std::optional<SharedLoad> shared_load;
 };
 
 // Binds the operands of one function's instructions. Each method throws Undecodable for an operand
@@ -55,6 +66,8 @@ class Decoder : public isa::Modifiers {
   void take_cache_hints();
 
   Slot register_slot(uint32_t index) const { return routine_.registers[index]; }
+  // Whether a result is a sink, or a register that nothing else names.
+  bool is_dropped(const ptx::Operand& result) const;
   Slot destination(const ptx::Operand& operand, Storage of_sink = Storage::kLanes64);
   // A register keeps its own storage; anything else gets that of the type.
   Slot source(const ptx::Operand& operand, ptx::Type type);
@@ -81,6 +94,7 @@ class Decoder : public isa::Modifiers {
   bool in_kernel() const { return function_.is_kernel; }
 
  private:
+  void lay_out_registers();
   void lay_out_frame();
   Slot slot_of(const ptx::Operand& operand, Storage storage);
   Slot symbol_address(ptx::Symbol symbol, int64_t offset, Storage storage);
@@ -95,6 +109,7 @@ class Decoder : public isa::Modifiers {
   SlotAllocator& slots_;
   Routine& routine_;
   const ptx::Function& function_;
+  std::vector<RegisterUses> uses_;
   uint32_t index_ = 0;
   Operands operands_;
   // How far each parameter and local variable lies from the start of the argument area.

@@ -1,5 +1,6 @@
 #include "simulator/machine/device.h"
 
+#include <algorithm>
 #include <stdexcept>
 
 #include "simulator/machine/scheduler.h"
@@ -9,6 +10,12 @@ namespace warpschool::machine {
 namespace {
 
 constexpr uint64_t kSyncWorkspaceBytes = 64;
+// About half a millisecond, which is several times what it takes to start a thread.
+constexpr double kStepsWorthAThread = 200'000;
+
+double threads_in(const LaunchRequest& request) {
+  return static_cast<double>(request.grid.volume()) * static_cast<double>(request.block.volume());
+}
 
 Ending ending_of(Stop::Cause cause) {
   switch (cause) {
@@ -76,10 +83,51 @@ Address Device::fresh_sync_workspace() {
   return sync_workspace_;
 }
 
+const Program& Device::program_for(const LaunchRequest& request) {
+  return modules_.at(static_cast<size_t>(request.kernel->module)).program_of(*request.kernel);
+}
+
+unsigned Device::threads_for(const LaunchRequest& request) const {
+  check_shape(request);
+  // A ledger keeps a block's index in 32 bits.
+  if (request.cooperative || request.block_order != results::BlockOrder::kForward ||
+      request.grid.volume() >= UINT32_MAX) {
+    return 1;
+  }
+  const uint64_t most =
+      std::min<uint64_t>(request.jobs, request.grid.volume() / request.cluster_shape().volume());
+  const auto known = experience_.find(request.kernel);
+  if (known == experience_.end()) return most;
+  if (known->second.launches_to_skip > 0) return 1;
+  const double steps = known->second.steps_per_thread * threads_in(request);
+  return static_cast<unsigned>(std::min(static_cast<double>(most), steps / kStepsWorthAThread));
+}
+
+void Device::note_end(const LaunchRequest& request, uint64_t steps) {
+  state_.clock += steps;
+  Experience& experience = experience_[request.kernel];
+  experience.steps_per_thread = static_cast<double>(steps) / std::max(threads_in(request), 1.0);
+  if (experience.launches_to_skip > 0) --experience.launches_to_skip;
+}
+
+std::optional<JointRun> Device::launch_side_by_side(const LaunchRequest& request,
+                                                    const MakeCrew& make_crew) {
+  const unsigned threads = std::max(threads_for(request), 1U);
+  std::optional<JointRun> run =
+      run_side_by_side(state_, program_for(request), request, threads, make_crew);
+  Experience& experience = experience_[request.kernel];
+  experience.failures = run ? 0 : experience.failures + 1;
+  if (run) {
+    note_end(request, run->steps);
+  } else {
+    experience.launches_to_skip = uint64_t{1} << experience.failures;
+  }
+  return run;
+}
+
 RunResult Device::launch(const LaunchRequest& request, std::span<Observer* const> observers) {
   check_shape(request);
-  LoadedModule& module = modules_.at(static_cast<size_t>(request.kernel->module));
-  Grid grid(state_, module.program_of(*request.kernel), request, observers);
+  Grid grid(state_, program_for(request), request, observers);
   if (request.cooperative) grid.sync_workspace = fresh_sync_workspace();
 
   grid.notify(&Observer::on_launch_begin, grid.context);
@@ -88,7 +136,7 @@ RunResult Device::launch(const LaunchRequest& request, std::span<Observer* const
   const std::vector<Tally> tallies = grid.tallies();
   grid.notify(&Observer::on_launch_end, std::span(tallies));
 
-  state_.clock += grid.steps;
+  note_end(request, grid.steps);
   return {stop ? ending_of(stop->cause) : Ending::kFinished, std::move(grid.output), grid.steps,
           grid.span};
 }

@@ -88,6 +88,7 @@ bool DeviceMemory::map_external(Address base, std::span<std::byte> memory, Buffe
   Allocation allocation{++serials_, base, memory.size(), AllocationKind::kExternal,
                         std::move(label)};
   allocation.bytes = memory.data();
+  external_bytes_ += memory.size();
   allocation.states = ZeroedArray<ByteState>(memory.size());
   std::fill_n(allocation.states.data(), memory.size(), ByteState::kHost);
   allocations_[base] = std::move(allocation);
@@ -98,7 +99,8 @@ bool DeviceMemory::release(Address base) {
   const auto found = allocations_.find(base);
   if (found == allocations_.end() || found->second.freed) return false;
   Allocation& allocation = found->second;
-  if (allocation.kind != AllocationKind::kExternal) bytes_in_use_ -= allocation.size;
+  (allocation.kind == AllocationKind::kExternal ? external_bytes_ : bytes_in_use_) -=
+      allocation.size;
   allocation.freed = true;
   allocation.bytes = nullptr;
   allocation.states = {};
@@ -190,6 +192,16 @@ bool DeviceMemory::fill(Address to, std::byte value, uint64_t size) {
   std::fill_n(target->bytes + (to - target->base), size, value);
   std::fill_n(&target->states[to - target->base], size, ByteState::kHost);
   return true;
+}
+
+uint64_t DeviceMemory::digest() const {
+  uint64_t digest = 0;
+  for (const auto& [base, allocation] : allocations_) {
+    if (allocation.freed) continue;
+    const std::string_view bytes(reinterpret_cast<const char*>(allocation.bytes), allocation.size);
+    digest = 31 * digest + std::hash<std::string_view>{}(bytes);
+  }
+  return digest;
 }
 
 std::span<const ByteState> DeviceMemory::states(Address from, uint64_t size) const {

@@ -90,6 +90,10 @@ class DeviceMemory {
 
   uint64_t capacity() const { return capacity_; }
   uint64_t bytes_in_use() const { return bytes_in_use_; }
+  // With managed and pinned memory.
+  uint64_t bytes_visible() const { return bytes_in_use_ + external_bytes_; }
+  // Of all that the live allocations hold. It tells whether anything has changed.
+  uint64_t digest() const;
 
  private:
   const Allocation* live(Address address, uint64_t size) const;
@@ -100,6 +104,7 @@ class DeviceMemory {
 
   uint64_t capacity_;
   uint64_t bytes_in_use_ = 0;
+  uint64_t external_bytes_ = 0;
   uint64_t serials_ = 0;
   Address next_ = 0;
   std::map<Address, Allocation> allocations_;

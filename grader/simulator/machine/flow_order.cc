@@ -6,30 +6,7 @@
 namespace warpschool::machine {
 namespace {
 
-using Graph = std::vector<std::vector<uint32_t>>;  // The successors of each instruction.
 constexpr uint32_t kNone = std::numeric_limits<uint32_t>::max();
-
-Graph successors_in(const ptx::Function& function) {
-  Graph graph(function.instructions.size() + 1);
-  for (uint32_t at = 0; at < function.instructions.size(); ++at) {
-    const ptx::Instruction& instruction = function.instructions[at];
-    const std::string& opcode = instruction.opcode;
-    const bool jumps = opcode == "bra" || opcode == "brx";
-    const bool leaves = jumps || opcode == "ret" || opcode == "exit" || opcode == "trap";
-    if (!leaves || instruction.guard) graph[at].push_back(at + 1);
-    if (!jumps || instruction.operands.empty()) continue;
-
-    const ptx::Symbol target = instruction.operands.back().symbol;
-    if (target.kind == ptx::Symbol::Kind::kLabel) {
-      graph[at].push_back(function.labels[target.index].instruction);
-    } else if (target.kind == ptx::Symbol::Kind::kBranchTargets) {
-      for (const uint32_t label : function.branch_targets[target.index]) {
-        graph[at].push_back(function.labels[label].instruction);
-      }
-    }
-  }
-  return graph;
-}
 
 // Of the instructions that can be reached.
 std::vector<uint32_t> reverse_postorder(Graph graph) {
@@ -72,6 +49,28 @@ std::vector<uint32_t> enclosing_loops(const Graph& predecessors) {
 }
 
 }  // namespace
+
+Graph successors_in(const ptx::Function& function) {
+  Graph graph(function.instructions.size() + 1);
+  for (uint32_t at = 0; at < function.instructions.size(); ++at) {
+    const ptx::Instruction& instruction = function.instructions[at];
+    const std::string& opcode = instruction.opcode;
+    const bool jumps = opcode == "bra" || opcode == "brx";
+    const bool leaves = jumps || opcode == "ret" || opcode == "exit" || opcode == "trap";
+    if (!leaves || instruction.guard) graph[at].push_back(at + 1);
+    if (!jumps || instruction.operands.empty()) continue;
+
+    const ptx::Symbol target = instruction.operands.back().symbol;
+    if (target.kind == ptx::Symbol::Kind::kLabel) {
+      graph[at].push_back(function.labels[target.index].instruction);
+    } else if (target.kind == ptx::Symbol::Kind::kBranchTargets) {
+      for (const uint32_t label : function.branch_targets[target.index]) {
+        graph[at].push_back(function.labels[label].instruction);
+      }
+    }
+  }
+  return graph;
+}
 
 std::vector<uint32_t> flow_order(const ptx::Function& function) {
   const Graph graph = successors_in(function);

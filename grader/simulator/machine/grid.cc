@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "simulator/machine/claims.h"
+
 namespace warpschool::machine {
 namespace {
 
@@ -37,16 +39,36 @@ std::optional<Origin> OriginCodes::decode(ByteState state) const {
   return origins_[code - kFirstCode];
 }
 
+void OriginCodes::absorb(const OriginCodes& other) {
+  for (const Origin origin : other.origins_) encode(origin);
+}
+
+bool OriginCodes::is_full() const { return origins_.size() == kCodeCount; }
+
+void Tally::add(const Tally& other) {
+  warps += other.warps;
+  threads += other.threads;
+  masked_threads += other.masked_threads;
+  overlapped_threads += other.overlapped_threads;
+  overlapped_bytes += other.overlapped_bytes;
+  divergences += other.divergences;
+}
+
 Grid::Grid(DeviceState& owner, const Program& code, const LaunchRequest& launch,
-           std::span<Observer* const> observers)
+           std::span<Observer* const> observers, Claimant* side_by_side)
     : device(owner),
       program(code),
       request(launch),
-      context{launch, code, owner.memory, shared_bytes_of(code, launch), &owner},
+      claimant(side_by_side),
+      context{launch, code, owner.memory, side_by_side != nullptr, shared_bytes_of(code, launch),
+              &owner},
       parameters(launch.parameters.begin(), launch.parameters.end()),
       last_allocations(code.instructions.size()),
-      observers_(observers) {
-  parameters.resize(launch.kernel->parameter_bytes + 1);
+      shapes(code.instructions.size()),
+      observers_(observers),
+      changes_(code.instructions.size() + 1) {
+  // Each is loaded as eight bytes, and then cut to its size.
+  parameters.resize(launch.kernel->parameter_bytes + sizeof(uint64_t));
   parameter_states.assign(parameters.size(), ByteState::kHost);
   std::ranges::copy_if(observers, std::back_inserter(access_observers_),
                        &Observer::watches_accesses);
@@ -55,6 +77,14 @@ Grid::Grid(DeviceState& owner, const Program& code, const LaunchRequest& launch,
   for (const Instruction& instruction : code.instructions) {
     tallies_.push_back({&instruction, instruction.site});
   }
+}
+
+void Grid::claim_global(const MemoryAccess& access, const Block& block) const {
+  claimant->claim(access, block.barriers_passed);
+}
+
+void Grid::require_order() const {
+  if (claimant) throw NeedsOrder{};
 }
 
 void Grid::exchange_tally(uint32_t pc, Site site) {
@@ -67,7 +97,14 @@ void Grid::exchange_tally(uint32_t pc, Site site) {
 
 std::vector<Tally> Grid::tallies() const {
   std::vector<Tally> all;
-  for (const Tally& tally : tallies_) {
+  Passes passes;
+  for (size_t pc = 0; pc < tallies_.size(); ++pc) {
+    passes.add(changes_[pc]);
+    Tally tally = tallies_[pc];
+    tally.add({.warps = passes.warps,
+               .threads = passes.threads,
+               .overlapped_threads = passes.overlapped_threads,
+               .overlapped_bytes = passes.overlapped_bytes});
     if (tally.warps != 0) all.push_back(tally);
   }
   for (const auto& [key, tally] : tallies_at_other_sites_) {

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <span>
 #include <string>
@@ -54,6 +55,16 @@ struct KernelInfo {
 // In steps: a warp instruction is one step, and those that are slow to simulate are several.
 inline constexpr uint64_t kDefaultInstructionLimit = 400'000'000;
 
+struct LaunchRequest;
+
+struct Progress {
+  const LaunchRequest& launch;
+  uint64_t blocks_finished = 0;
+  uint64_t steps = 0;
+};
+// Called on the launching thread, at most some milliseconds apart.
+using ProgressListener = std::function<void(const Progress&)>;
+
 // The caller has checked the shape against the device's limits.
 struct LaunchRequest {
   const KernelInfo* kernel = nullptr;
@@ -67,6 +78,11 @@ struct LaunchRequest {
   results::BlockOrder block_order = results::BlockOrder::kForward;
   std::optional<Dim3> cluster;         // In blocks. Without one, it is the kernel's own.
   std::optional<uint64_t> only_block;  // The others do not run. Not for a launch with clusters.
+  // The limit ends only a launch in which, for that long, no block finishes and no loop gets nearer
+  // to its end.
+  bool is_patient = false;
+  unsigned jobs = 1;  // The most threads to use. Nothing but the time depends on it.
+  ProgressListener on_progress;
 
   Dim3 cluster_shape() const {
     return cluster.value_or(kernel->required_cluster.value_or(Dim3{1, 1, 1}));

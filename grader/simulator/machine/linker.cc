@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <array>
+#include <ranges>
 
 #include "simulator/machine/flow_order.h"
 #include "simulator/machine/instructions/families.h"
+#include "simulator/machine/instructions/load_series.h"
 #include "simulator/machine/warp.h"
 
 namespace warpschool::machine {
@@ -110,6 +112,8 @@ class Linker {
       add_instructions(routine);
       rank_and_place(program_.routines[routine], length);
     }
+    measure_stretches();
+    join_load_series(program_, shared_loads_);
     return std::move(program_);
   }
 
@@ -131,9 +135,11 @@ class Linker {
   }
 
   Instruction& add(Decoded decoded, Decoder& decoder, const ptx::Instruction& source) {
+    if (decoded.shared_load) shared_loads_[program_.instructions.size()] = *decoded.shared_load;
     program_.operands.push_back(decoder.take_operands());
     return program_.instructions.emplace_back(Instruction{.behaviour = std::move(decoded.behaviour),
                                                           .steps = decoded.steps,
+                                                          .straight = decoded.goes_straight_on,
                                                           .category = decoded.category,
                                                           .flops_per_lane = decoded.flops_per_lane,
                                                           .source = &source});
@@ -156,6 +162,15 @@ class Linker {
     }
   }
 
+  void measure_stretches() {
+    uint32_t length = 0;
+    for (Instruction& instruction : std::views::reverse(program_.instructions)) {
+      const bool belongs =
+          instruction.straight != 0 && !instruction.guarded && instruction.site != kNoSite;
+      instruction.straight = length = belongs ? length + 1 : 0;
+    }
+  }
+
   Site site_of(const SourceLine& line) {
     if (const auto found = sites_.find(line); found != sites_.end()) return found->second;
     if (program_.sites.size() > kMaxSite) return kNoSite;
@@ -169,6 +184,7 @@ class Linker {
   Program program_;
   SlotAllocator slots_;
   std::map<SourceLine, Site> sites_;
+  std::map<uint32_t, SharedLoad> shared_loads_;
 };
 
 }  // namespace

@@ -31,6 +31,7 @@ std::optional<uint32_t> LocalMemory::push(unsigned lane, uint64_t size) {
   if (stack.size() >= kMaxPlots || size > kStackLimit - offset) return std::nullopt;
   if (offset + size >= stride_) widen(std::bit_ceil(offset + size + kSegmentAlignment));
   stack.push_back({offset, static_cast<uint32_t>(size)});
+  std::fill_n(&bytes_[size_t{lane} * stride_ + offset], size, std::byte{0});
   std::fill_n(&states_[size_t{lane} * stride_ + offset], size, ByteState::kUndefined);
   return plot_start(stack.size() - 1);
 }

@@ -32,7 +32,8 @@ struct Outcome {
 };
 
 // Nothing if the module has no kernel to run.
-std::optional<Outcome> run(const std::string& text, uint32_t blocks = 1, uint64_t limit = 100'000) {
+std::optional<Outcome> run(const std::string& text, uint32_t blocks = 1, uint64_t limit = 100'000,
+                           bool is_patient = false) {
   Device device(1 << 20);
   const KernelInfo* kernel = device.find_kernel(device.load_module(text), "k");
   if (!kernel) return std::nullopt;
@@ -40,8 +41,9 @@ std::optional<Outcome> run(const std::string& text, uint32_t blocks = 1, uint64_
   device.memory().fill(out, std::byte{0}, 1024);
   StopRecorder recorder;
   const std::array<Observer*, 1> observers{&recorder};
-  const LaunchRequest request{
-      kernel, {blocks, 1, 1}, {40, 1, 1}, 0, std::as_bytes(std::span(&out, 1)), limit};
+  LaunchRequest request{kernel, {blocks, 1, 1}, {40, 1, 1}, 0, std::as_bytes(std::span(&out, 1)),
+                        limit};
+  request.is_patient = is_patient;
   Outcome outcome{device.launch(request, observers).ending, recorder.stop, 0};
   device.memory().read(out, std::as_writable_bytes(std::span(&outcome.word, 1)));
   return outcome;
@@ -158,6 +160,36 @@ TEST_CASE("the limit stops endless loops, and spares a launch that is getting on
   const Outcome too_long = run(counts, 1 << 30).value();
   CHECK(too_long.stop.cause == Stop::Cause::kTooLong);
   CHECK(too_long.stop.blocks_finished < 2000);
+}
+
+TEST_CASE("a loop that is getting nearer to its end is long, and not endless") {
+  const auto counting = [](const std::string& step, const std::string& test,
+                           const std::string& inside = "") {
+    return kernel_with("mov.u32 %r0, 0; again: " + inside + step + "; " + test +
+                       "; @%p0 bra again; st.global.u32 [%rd0], %r0;");
+  };
+  const std::string inner =
+      "mov.u32 %r1, 0; inner: add.u32 %r1, %r1, 1; setp.lt.u32 %p1, %r1, 70; @%p1 bra inner;";
+  const std::string up = "add.s32 %r0, %r0, 1";
+  const std::string below = "setp.lt.s32 %p0, %r0, 40000";
+  constexpr uint64_t kLimit = 100'000;
+  for (const std::string& text :
+       {counting(up, below), counting("add.s32 %r0, %r0, 40", below, inner),
+        counting(up, "setp.eq.s32 %p1, %r0, 40000; not.pred %p0, %p1"),
+        kernel_with("mov.u32 %r0, 0; again: setp.ge.s32 %p0, %r0, 40000; @%p0 bra done;" + up +
+                    "; bra again; done: st.global.u32 [%rd0], %r0;")}) {
+    INFO(text);
+    CHECK(run(text, 1, kLimit)->stop.cause == Stop::Cause::kLongLoop);
+    CHECK(run(text, 2, kLimit, true)->word == 40000);
+  }
+  for (const std::string& text :
+       {counting("add.s32 %r0, %r0, 0", below), counting("sub.s32 %r0, %r0, 1", below),
+        counting("add.s32 %r0, %r0, 0", below, inner),
+        counting(up, "cvt.u64.u32 %rd1, %r0; setp.lt.u64 %p0, %rd1, 0xffffffffffff")}) {
+    INFO(text);
+    for (const bool is_patient : {false, true})
+      CHECK(run(text, 2, kLimit, is_patient)->stop.cause == Stop::Cause::kEndlessLoop);
+  }
 }
 
 TEST_CASE("endless recursion overflows the stack") {

@@ -10,6 +10,8 @@
 // What the simulator tells those who watch it: one event per warp instruction.
 namespace warpschool::machine {
 
+struct Shape;
+
 struct Place {
   Dim3 block;
   uint64_t block_index = 0;
@@ -63,7 +65,8 @@ struct AccessStyle {
   Strength strength = Strength::kPlain;
   Traffic traffic = Traffic::kOrdinary;
   ptx::Type type = ptx::Type::b32;
-  uint32_t width = 0;  // Bytes per lane: a power of two.
+  uint32_t width = 0;         // Bytes per lane: a power of two.
+  bool drops_result = false;  // Of an atomic.
 };
 
 // The lanes of a request that fall in one region. Most requests have only one such part.
@@ -77,6 +80,19 @@ struct MemoryAccess {
   bool contiguous = false;            // All 32 lanes, each right after the one before.
   const std::byte* stored = nullptr;  // What a store is about to write: `width` bytes a lane.
   uint64_t request = 0;               // The same in all the parts of one request.
+  const Shape* shape = nullptr;       // Of these lanes' addresses, if it is known.
+  Address lowest = 0;                 // With a shape: what its offsets are measured from.
+};
+
+// Plain loads from shared memory, on one line, that are alike but for a distance in bytes.
+struct Repeat {
+  const Instruction* instruction = nullptr;
+  int32_t distance = 0;
+};
+struct Series {
+  std::vector<Repeat> repeats;  // The first is at distance 0.
+  int32_t least = 0;            // Of the distances.
+  int32_t most = 0;
 };
 
 // What a bulk copy or a wgmma reads or writes in one region, at some time before it is complete.
@@ -145,6 +161,7 @@ struct Stop {
     kEndlessLoop,
     kEndlessWait,  // A loop that polls memory.
     kTooLong,      // Blocks were still finishing when the limit came.
+    kLongLoop,     // A loop was still getting nearer to its end.
     kDeadlock,     // After on_deadlock.
     kMisuse,       // After on_misuse.
   };
@@ -168,6 +185,8 @@ struct Tally {
   uint64_t overlapped_bytes = 0;    // For each of those, the bytes that its warp had on their way.
   uint64_t divergences = 0;
   uint64_t last_looped = 0;  // The step at which it last branched backwards.
+
+  void add(const Tally& other);
 };
 
 class Registers;
@@ -186,6 +205,8 @@ struct LaunchContext {
   const LaunchRequest& request;
   const Program& program;
   const DeviceMemory& memory;
+  // Other blocks run on other threads, and races in global memory are ruled out without observers.
+  bool is_side_by_side = false;
   uint32_t shared_bytes = 0;      // All that a block has, padding included.
   DeviceState* device = nullptr;  // Only for `rehearse`.
 };
@@ -197,6 +218,11 @@ class Observer {
   // Accesses are too frequent to tell those who do not ask.
   virtual bool watches_accesses() const { return false; }
 
+  // For an observer that lets blocks run side by side: another like it, for another thread, and how
+  // to take over what that one has seen.
+  virtual std::unique_ptr<Observer> twin() const { return nullptr; }
+  virtual void absorb(const Observer& /*twin*/) {}
+
   // The context lives until on_launch_end has returned.
   virtual void on_launch_begin(const LaunchContext& /*launch*/) {}
   virtual void on_launch_end(std::span<const Tally> /*tallies*/) {}
@@ -204,6 +230,8 @@ class Observer {
 
   // Before the access takes effect.
   virtual void on_access(const MemoryAccess& /*access*/) {}
+  // Before the first of them. Unless it is overridden, it calls on_access for each.
+  virtual void on_load_series(const MemoryAccess& first, const Series& series);
   virtual void on_bulk_access(const BulkAccess& /*access*/) {}
   // The region is the one that the lanes were most likely aiming at, if there is any.
   virtual void on_fault(const MemoryAccess& /*access*/, Fault /*fault*/) {}

@@ -66,6 +66,8 @@ struct Instruction {
   uint32_t rank = 0;
   Site site = kNoSite;  // None in a toolkit function, which runs at the site of its call.
   uint16_t steps = 1;
+  // How many instructions from this one on have a site, have no guard, and go straight on.
+  uint32_t straight = 0;
   bool guarded = false;
   LaneMask guard_flip = 0;
   Slot guard;
@@ -134,6 +136,7 @@ struct Program {
   std::vector<SourceLine> sites{SourceLine{}};
   std::vector<Constant> constants;
   std::vector<Special> specials;
+  std::vector<Slot> lasting_registers;  // Those that a thread may read before it has set them.
   uint32_t register_bytes = 0;
   uint32_t taint_count = Slot::kFirstTaint;
 };

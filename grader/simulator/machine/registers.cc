@@ -46,7 +46,14 @@ Registers::Registers(const Program& program)
   for (const Constant& constant : program.constants) fill(constant.slot, kAllLanes, constant.bits);
 }
 
-void Registers::forget() {
+void Registers::forget(const Program& program) {
+  for (const Slot slot : program.lasting_registers) {
+    if (slot.storage == Storage::kMask) {
+      mask(slot) = 0;
+    } else {
+      fill(slot, kAllLanes, 0);
+    }
+  }
   std::fill(taints_.begin() + Slot::kFirstTaint, taints_.end(), Taint{kAllLanes, {}});
 }
 
@@ -67,7 +74,7 @@ void Registers::set(Slot slot, LaneMask lanes, const Lanes64& values) {
   assign(*this, slot, lanes, [&](unsigned lane) { return values[lane]; });
 }
 
-void Registers::fill(Slot slot, LaneMask lanes, uint64_t bits) {
+void Registers::fill_some(Slot slot, LaneMask lanes, uint64_t bits) {
   assign(*this, slot, lanes, [=](unsigned) { return bits; });
 }
 

@@ -25,8 +25,8 @@ class Registers {
  public:
   explicit Registers(const Program& program);
 
-  // Makes every register undefined, as in a new thread.
-  void forget();
+  // Makes every register undefined, as in a new thread, and leaves no earlier value to be read.
+  void forget(const Program& program);
 
   void* data(Slot slot) const { return base_ + slot.offset; }
   LaneMask& mask(Slot slot) const { return *static_cast<LaneMask*>(data(slot)); }
@@ -42,7 +42,15 @@ class Registers {
   // These also make the lanes defined.
   void set(Slot slot, unsigned lane, uint64_t bits);
   void set(Slot slot, LaneMask lanes, const Lanes64& values);
-  void fill(Slot slot, LaneMask lanes, uint64_t bits);
+  void fill(Slot slot, LaneMask lanes, uint64_t bits) {
+    if (lanes != kAllLanes || slot.storage == Storage::kMask) return fill_some(slot, lanes, bits);
+    if (slot.storage == Storage::kLanes32) {
+      narrow(slot).fill(static_cast<uint32_t>(bits));
+    } else {
+      wide(slot).fill(bits);
+    }
+    define(slot, lanes);
+  }
 
   const Taint& taint(Slot slot) const { return taints_[slot.taint]; }
   Taint taint(Slot slot, LaneMask lanes) const {
@@ -61,6 +69,8 @@ class Registers {
   void restore(Slot slot, unsigned lane, SavedRegister saved);
 
  private:
+  void fill_some(Slot slot, LaneMask lanes, uint64_t bits);
+
   ZeroedArray<std::byte> storage_;
   std::byte* base_;
   std::vector<Taint> taints_;

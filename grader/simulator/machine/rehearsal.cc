@@ -76,6 +76,8 @@ bool rehearse(const LaunchContext& launch, uint64_t block, Observer& observer) {
   }
   request.only_block = block;
   request.instruction_limit = kMostSteps;
+  request.is_patient = false;
+  request.on_progress = {};
   request.block_order = results::BlockOrder::kForward;
 
   UndoLog undo;

@@ -1,5 +1,6 @@
 #include "simulator/machine/request.h"
 
+#include "simulator/machine/claims.h"
 #include "simulator/machine/grid.h"
 #include "simulator/machine/loaded_module.h"
 
@@ -7,16 +8,9 @@ namespace warpschool::machine {
 namespace {
 
 constexpr uint64_t kStepsPerExtraPart = 8;
-constexpr uint64_t kStepsToGather = 16;
 
-Region region_of(const Allocation& allocation) {
-  const bool constant = allocation.kind == AllocationKind::kConstantVariable;
-  return {.space = constant ? Space::kConstant : Space::kGlobal,
-          .base = allocation.base,
-          .size = allocation.size,
-          .allocation = &allocation,
-          .bytes = allocation.bytes,
-          .states = allocation.states.data()};
+size_t pc_of(const Warp& warp) {
+  return warp.place.instruction - warp.grid.program.instructions.data();
 }
 
 // Without clusters, the bits that would name a neighbour are part of an index that is far too
@@ -43,9 +37,7 @@ Region shared_region(const Block& block, Address address) {
 }
 
 Region global_region(Warp& warp, Address address, unsigned lane) {
-  const auto pc =
-      static_cast<size_t>(warp.place.instruction - warp.grid.program.instructions.data());
-  const Allocation*& last = warp.grid.last_allocations[pc];
+  const Allocation*& last = warp.grid.last_allocations[pc_of(warp)];
   if (last && address - last->base < last->size) return region_of(*last);
   if (const Allocation* nearest = warp.grid.device.memory.nearest(address)) {
     // What lies far from everything is better named after this instruction's earlier target.
@@ -131,6 +123,10 @@ Request request_for(Warp& warp, const AddressOperand& operand, LaneMask lanes) {
   return request;
 }
 
+const Shape* find_shape(Warp& warp, const AddressOperand& operand, LaneMask lanes) {
+  return warp.grid.shapes.find(pc_of(warp), request_for(warp, operand, lanes).addresses, lanes);
+}
+
 Region locate(Warp& warp, Address address, unsigned lane) {
   switch (space_of(address)) {
     case Space::kShared:
@@ -163,6 +159,8 @@ std::optional<Region> locate_range(Warp& warp, unsigned lane, AccessStyle style,
     style.width = std::min<uint64_t>(size - room, UINT32_MAX);
     address += room;
   }
+  if (!fault && warp.grid.claimant && region.allocation)
+    warp.grid.claimant->claim_range(*region.allocation, style.kind);
   if (!fault) return region;
   Lanes64 addresses{};
   addresses[lane] = address;
@@ -190,6 +188,7 @@ const MemoryAccess* Parts::next() {
     const unsigned lead = first_lane(remaining_);
     region_ = locate(warp_, access_.addresses[lead], lead);
     access_.contiguous = false;
+    access_.shape = nullptr;
     if (fault_of(region_, access_.style, access_.addresses[lead])) {
       report_faults(lead);
       continue;
@@ -199,6 +198,11 @@ const MemoryAccess* Parts::next() {
     if (any_) warp_.block.steps += kStepsPerExtraPart;
     any_ = true;
     remaining_ &= ~access_.lanes;
+    if (region_.space != Space::kLocal) {
+      access_.shape = warp_.grid.shapes.find(pc_of(warp_), access_.addresses, access_.lanes);
+      if (access_.shape) access_.lowest = access_.addresses[access_.shape->lowest_lane];
+    }
+    warp_.grid.claim(access_, warp_.block);
     warp_.grid.notify_access(access_);
     return &access_;
   }
@@ -216,7 +220,7 @@ LaneMask Parts::lanes_within_region(unsigned lead) {
     access_.contiguous = true;
     return lanes;
   }
-  warp_.block.steps += region_.space == Space::kGlobal ? kStepsToGather : kStepsToGather / 4;
+  warp_.block.steps += steps_to_gather(region_.space);
   if (lanes == kAllLanes && all_fit(addresses, region_, width)) return lanes;
   return lanes_where(lanes, [&](unsigned lane) {
     return fits(region_, addresses[lane], width) && (addresses[lane] & (width - 1)) == 0;

@@ -16,6 +16,22 @@ struct Request {
 // Lanes whose address is undefined are reported and left out.
 Request request_for(Warp& warp, const AddressOperand& operand, LaneMask lanes);
 
+// Of the request that the running instruction is about to make. See Shapes::find.
+const Shape* find_shape(Warp& warp, const AddressOperand& operand, LaneMask lanes);
+
+// What a request costs more if its lanes are not contiguous.
+constexpr uint64_t steps_to_gather(Space space) { return space == Space::kGlobal ? 16 : 4; }
+
+inline Region region_of(const Allocation& allocation) {
+  const bool constant = allocation.kind == AllocationKind::kConstantVariable;
+  return {.space = constant ? Space::kConstant : Space::kGlobal,
+          .base = allocation.base,
+          .size = allocation.size,
+          .allocation = &allocation,
+          .bytes = allocation.bytes,
+          .states = allocation.states.data()};
+}
+
 // The region that holds the address, or the one that it has most likely strayed from.
 Region locate(Warp& warp, Address address, unsigned lane);
 

@@ -14,6 +14,10 @@ Slot SlotAllocator::place(Storage storage, uint32_t taint) {
 
 Slot SlotAllocator::new_register(Storage storage) { return place(storage, program_.taint_count++); }
 
+Slot SlotAllocator::new_register_over(Slot dead) {
+  return {dead.offset, program_.taint_count++, dead.storage};
+}
+
 Slot SlotAllocator::constant(uint64_t bits, Storage storage) {
   const auto [entry, is_new] = constants_.try_emplace({bits, storage});
   if (is_new) {

@@ -13,6 +13,8 @@ class SlotAllocator {
   explicit SlotAllocator(Program& program) : program_(program) {}
 
   Slot new_register(Storage storage);
+  // Another register, in the room of one that is no longer needed.
+  Slot new_register_over(Slot dead);
   // The same slot each time.
   Slot constant(uint64_t bits, Storage storage);
   Slot special(uint32_t id, Storage storage);

@@ -150,7 +150,10 @@ std::optional<uint32_t> find_special_register(std::string_view name) {
 Lifetime lifetime_of(uint32_t id) { return kSpecialRegisters.at(id).lifetime; }
 
 void set_special_registers(Warp& warp, Lifetime lifetime) {
-  if (lifetime == kInstant) warp.grid.device.clock += kTicksPerClockRead;
+  if (lifetime == kInstant) {
+    warp.grid.require_order();
+    warp.grid.device.clock += kTicksPerClockRead;
+  }
   for (const Special& special : warp.grid.program.specials) {
     const SpecialRegister& definition = kSpecialRegisters[special.id];
     if (definition.lifetime != lifetime) continue;

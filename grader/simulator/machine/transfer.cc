@@ -200,6 +200,10 @@ Taint taint_of_partly_defined(Warp& warp, const MemoryAccess& part, uint32_t off
 }  // namespace
 
 Taint taint_of_element(Warp& warp, const MemoryAccess& part, uint32_t offset, uint32_t size) {
+  if (part.shape && part.shape->highest_offset == 0) {
+    const ByteState* states = states_of(part, first_lane(part.lanes)) + offset;
+    if (std::all_of(states, states + size, is_defined)) return {};
+  }
   Taint taint;
   LaneMask fresh = 0;
   LaneMask never_written = 0;

@@ -29,7 +29,7 @@ void Warp::restart() {
   place.cluster = block.cluster.index;
   place.instruction = &grid.program.instructions.front();
   place.site = place.instruction->site;
-  registers.forget();
+  registers.forget(grid.program);
   set_special_registers(*this, Lifetime::kBlock);
   live = present;
   running = at_last_barrier = 0;
@@ -104,6 +104,10 @@ void Warp::exit(LaneMask lanes) {
 }
 
 void Warp::wake(LaneMask lanes, Path::State state) {
+  if (paths.size() == 1 && running == 0 && paths[0].state == state && lanes == kAllLanes) {
+    paths[0].state = Path::State::kReady;
+    return;
+  }
   for (size_t i = paths.size(); i-- > 0;) {
     const Path woken{paths[i].pc, paths[i].lanes & lanes};
     if (paths[i].state != state || woken.lanes == 0) continue;
@@ -111,12 +115,6 @@ void Warp::wake(LaneMask lanes, Path::State state) {
     if (paths[i].lanes == 0) paths.erase(paths.begin() + static_cast<ptrdiff_t>(i));
     add_path(woken);
   }
-}
-
-LaneMask Warp::lanes_in(Path::State state) const {
-  LaneMask lanes = 0;
-  for (const Path& path : paths) lanes |= path.state == state ? path.lanes : 0;
-  return lanes;
 }
 
 const Instruction& Warp::instruction_awaited(const Path& path) const {

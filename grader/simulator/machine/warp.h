@@ -57,6 +57,14 @@ struct PendingCopy {
   LaneMask reading = 0;           // The lanes that read all their bytes.
 };
 
+// Loads whose first has checked them all. See load_series.h.
+struct OpenSeries {
+  const Shape* shape = nullptr;      // Null if there is none.
+  const std::byte* bytes = nullptr;  // The lowest that the first reads.
+  uint64_t steps = 0;                // That each costs more.
+};
+inline constexpr size_t kMostOpenSeries = 8;
+
 // 32 threads, each with its own program counter. Those that share one run together.
 class Warp {
  public:
@@ -76,7 +84,11 @@ class Warp {
   // Makes these lanes ready, where they are in that state.
   void wake(LaneMask lanes, Path::State state);
 
-  LaneMask lanes_in(Path::State state) const;
+  LaneMask lanes_in(Path::State state) const {
+    LaneMask lanes = 0;
+    for (const Path& path : paths) lanes |= path.state == state ? path.lanes : 0;
+    return lanes;
+  }
   const Instruction& instruction_awaited(const Path& path) const;
   // The suspended lanes, grouped by the instruction and the site at which they wait.
   void list_waiters(Path::State state, std::vector<Waiters>& waiters) const;
@@ -111,6 +123,7 @@ class Warp {
   const Instruction* last_barrier = nullptr;
   LaneMask at_last_barrier = 0;
 
+  std::array<OpenSeries, kMostOpenSeries> series;
   LocalMemory local;
   std::array<CallStack, kWarpSize> stacks;
   std::array<Site, kWarpSize> call_sites{};  // The innermost call in the user's code.

@@ -1,12 +1,19 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdlib>
 #include <memory>
-#include <new>
 #include <type_traits>
 
 namespace warpschool::machine {
+
+// Gives back what `allocate_zeroed` gave for this size.
+struct ZeroedRelease {
+  size_t bytes = 0;
+  void operator()(void* memory) const;
+};
+
+// Throws std::bad_alloc.
+std::unique_ptr<void, ZeroedRelease> allocate_zeroed(size_t bytes);
 
 // An array that starts as zero bits, and whose pages cost nothing until they are touched.
 template <typename T>
@@ -15,19 +22,14 @@ class ZeroedArray {
 
  public:
   ZeroedArray() = default;
-  explicit ZeroedArray(size_t count) : items_(static_cast<T*>(std::calloc(count + 1, sizeof(T)))) {
-    if (!items_) throw std::bad_alloc();
-  }
+  explicit ZeroedArray(size_t count) : items_(allocate_zeroed((count + 1) * sizeof(T))) {}
 
-  T* data() const { return items_.get(); }
-  T& operator[](size_t index) const { return items_.get()[index]; }
+  T* data() const { return static_cast<T*>(items_.get()); }
+  T& operator[](size_t index) const { return data()[index]; }
   explicit operator bool() const { return items_ != nullptr; }
 
  private:
-  struct Free {
-    void operator()(T* items) const { std::free(items); }
-  };
-  std::unique_ptr<T, Free> items_;
+  std::unique_ptr<void, ZeroedRelease> items_;
 };
 
 }  // namespace warpschool::machine

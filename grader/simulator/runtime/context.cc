@@ -7,6 +7,8 @@
 namespace warpschool::runtime {
 namespace {
 
+constexpr uint64_t kMostCallsWithoutChange = 8000;  // A launch counts as four.
+
 // Where the grader keeps a host pointer's bytes. Null if the child does.
 std::byte* shared_bytes(Buffers& buffers, Range range) {
   if (range.address == 0) throw Refusal(CudaError::kInvalidValue, say<"memory.null">());
@@ -71,11 +73,22 @@ void Context::flush_kernel_output() {
 }
 
 void Context::spend(uint64_t steps) {
-  if (steps > settings.total_steps - steps_spent) {
+  if (steps <= settings.total_steps - steps_spent) {
+    steps_spent += steps;
+  } else if (settings.is_patient && is_making_progress()) {
+    steps_spent = 0;
+  } else {
     throw Halt(results::FindingKind::kTimeout,
                say<"host.endless_work(steps)">(settings.total_steps));
   }
-  steps_spent += steps;
+}
+
+// A timing loop also repeats work that changes nothing, but not thousands of times.
+bool Context::is_making_progress() {
+  if (calls_made - calls_at_last_look_ < kMostCallsWithoutChange) return true;
+  calls_at_last_look_ = calls_made;
+  const uint64_t digest = device.memory().digest();
+  return std::exchange(memory_at_last_look_, digest) != digest;
 }
 
 }  // namespace warpschool::runtime

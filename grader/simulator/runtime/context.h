@@ -90,6 +90,10 @@ struct Context {
 
  private:
   void settle();
+  bool is_making_progress();
+
+  uint64_t calls_at_last_look_ = 0;
+  std::optional<uint64_t> memory_at_last_look_;
 };
 
 }  // namespace warpschool::runtime

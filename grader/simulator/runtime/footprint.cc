@@ -10,6 +10,10 @@ constexpr uint64_t kWordBits = 64;
 
 }  // namespace
 
+void Footprint::Bitmap::make_room(size_t count) {
+  if (!words) words = machine::ZeroedArray<uint64_t>(word_count = count);
+}
+
 void Footprint::Bitmap::set(uint64_t offset, uint64_t size) {
   start = std::min(start, offset);
   end = std::max(end, offset + size);
@@ -37,9 +41,19 @@ Footprint::Bitmap* Footprint::bitmap_of(const machine::Allocation* allocation,
     return nullptr;
   }
   Bitmap& bitmap = bitmaps_[{allocation->base, kind}];
-  if (!bitmap.words)
-    bitmap.words = machine::ZeroedArray<uint64_t>(allocation->size / kWordBits + 1);
+  bitmap.make_room(allocation->size / kWordBits + 1);
   return &bitmap;
+}
+
+void Footprint::absorb(const Observer& twin) {
+  for (const auto& [key, theirs] : static_cast<const Footprint&>(twin).bitmaps_) {
+    Bitmap& ours = bitmaps_[key];
+    ours.make_room(theirs.word_count);
+    ours.start = std::min(ours.start, theirs.start);
+    ours.end = std::max(ours.end, theirs.end);
+    for (uint64_t word = theirs.start / kWordBits; word * kWordBits < theirs.end; ++word)
+      ours.words[word] |= theirs.words[word];
+  }
 }
 
 void Footprint::on_bulk_access(const machine::BulkAccess& access) {

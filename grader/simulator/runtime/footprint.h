@@ -18,7 +18,13 @@ class Footprint final : public machine::Observer {
   explicit Footprint(bool everywhere) : everywhere_(everywhere) {}
 
   bool watches_accesses() const override { return true; }
+  std::unique_ptr<Observer> twin() const override {
+    return std::make_unique<Footprint>(everywhere_);
+  }
+  void absorb(const Observer& twin) override;
   void on_access(const machine::MemoryAccess& access) override;
+  void on_load_series(const machine::MemoryAccess& /*first*/,
+                      const machine::Series& /*series*/) override {}
   void on_bulk_access(const machine::BulkAccess& access) override;
 
   // Visits the longest runs of touched bytes in each allocation that is still live, by address.
@@ -27,11 +33,13 @@ class Footprint final : public machine::Observer {
  private:
   // One bit for each byte of an allocation.
   struct Bitmap {
+    void make_room(size_t count);
     void set(uint64_t offset, uint64_t size);
     // The first offset from `from` on whose bit has this value, or `end`.
     uint64_t find(uint64_t from, bool value) const;
 
     machine::ZeroedArray<uint64_t> words;
+    size_t word_count = 0;
     uint64_t start = UINT64_MAX;
     uint64_t end = 0;
   };

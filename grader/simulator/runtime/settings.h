@@ -18,6 +18,11 @@ struct RuntimeSettings {
   uint64_t total_steps = machine::kDefaultInstructionLimit;  // Of launches and copies together.
   bool record_accesses = false;
   std::vector<std::string> banned_calls;  // Shell patterns. Such a call ends the program.
+  // Those limits end only what has stopped making progress. See LaunchRequest and Context::spend.
+  bool is_patient = false;
+  unsigned jobs = 1;  // Threads for the blocks of a launch.
+  machine::ProgressListener on_progress;
+  std::function<void()> on_launch_end;
 };
 
 }  // namespace warpschool::runtime

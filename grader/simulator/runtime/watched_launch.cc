@@ -112,7 +112,7 @@ void publish(Context& context, const Footprint& footprint, const results::Launch
 
 }  // namespace
 
-checks::LaunchResult launch_in_stream(Context& context, const machine::LaunchRequest& request,
+checks::LaunchResult launch_in_stream(Context& context, machine::LaunchRequest request,
                                       StreamId stream) {
   const bool has_streams = context.timeline.has_several_streams();
   const bool has_host_memory = context.buffers.has_host_memory();
@@ -120,8 +120,13 @@ checks::LaunchResult launch_in_stream(Context& context, const machine::LaunchReq
   std::optional<Blindfold>& blindfold = context.blindfold;
   Secrets secrets = blindfold ? reveal_to_kernel(context, *blindfold) : Secrets();
   Footprint footprint(has_streams);
+  const RuntimeSettings& settings = context.settings;
+  request.is_patient = settings.is_patient;
+  request.jobs = settings.jobs;
+  request.on_progress = settings.on_progress;
   checks::LaunchResult result =
       context.device.launch(request, has_streams || has_host_memory ? &footprint : nullptr);
+  if (settings.on_launch_end) settings.on_launch_end();
   if (blindfold) hide_from_host(context, *blindfold, footprint, std::move(secrets));
   // As on a GPU, a kernel's first launch takes longer, so that a timer with no warm-up shows it.
   const bool is_first = context.loaded_kernels.insert(request.kernel->symbol).second;

@@ -1,6 +1,5 @@
 #include "teaching/classroom/jobs.h"
 
-#include <sched.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -158,12 +157,6 @@ void run_jobs(const course::Course& course, const ClassFolder& folder, const Cla
     running.erase(job);
     progress(++done);
   }
-}
-
-size_t usable_cores() {
-  cpu_set_t cores;
-  return ::sched_getaffinity(0, sizeof(cores), &cores) == 0 ? static_cast<size_t>(CPU_COUNT(&cores))
-                                                            : 1;
 }
 
 }  // namespace warpschool::classroom

@@ -27,7 +27,4 @@ void run_jobs(const course::Course& course, const ClassFolder& folder, const Cla
               const std::vector<Job>& jobs, size_t parallel,
               const std::function<void(size_t done)>& progress);
 
-// The cores that this process may use.
-size_t usable_cores();
-
 }  // namespace warpschool::classroom

@@ -27,14 +27,21 @@ Decoded decode_address_conversion(Decoder& decoder) {
   const bool to_generic = !decoder.take("to");
   const Address kept = to_generic && window != 0 ? kWindowSize - 1 : ~Address{0};
   const Address added = to_generic ? window : 0 - window;
-  return {behaviour_from([=](Warp& warp, LaneMask lanes) {
+  const bool is_wide = result.storage == Storage::kLanes64 && address.storage == Storage::kLanes64;
+  const auto convert = [=](Warp& warp, LaneMask lanes) {
     Registers& registers = warp.registers;
     const Taint taint = registers.taint(address);
-    Lanes64 values = registers.get(address);
-    for (Address& value : values) value = (value & kept) + added;
-    registers.set(result, lanes, values);
+    const auto converted = [=](Address value) { return (value & kept) + added; };
+    if (is_wide && lanes == kAllLanes) {
+      std::ranges::transform(registers.wide(address), registers.wide(result).begin(), converted);
+    } else {
+      Lanes64 values = registers.get(address);
+      std::ranges::transform(values, values.begin(), converted);
+      registers.set(result, lanes, values);
+    }
     registers.set_taint(result, lanes, taint);
-  })};
+  };
+  return {.behaviour = vectorized_behaviour_from(convert), .goes_straight_on = true};
 }
 
 Decoded decode_space_test(Decoder& decoder) {

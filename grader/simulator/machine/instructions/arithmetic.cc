@@ -19,7 +19,7 @@ struct Bound {
   Sources sources;
   TaintRule rule;
 
-  void operator()(Warp& warp, LaneMask lanes) const {
+  [[gnu::always_inline]] void operator()(Warp& warp, LaneMask lanes) const {
     Registers& registers = warp.registers;
     std::array<void*, isa::kMaxOperands> operands;
     size_t count = 0;
@@ -113,7 +113,7 @@ Decoded decode_arithmetic(Decoder& decoder) {
             4};
   }
   return {lanewise(std::move(bound)), steps_of(decoder.instruction()), Category::kOther,
-          operation->flops_per_lane};
+          operation->flops_per_lane, true};
 }
 
 }  // namespace warpschool::machine

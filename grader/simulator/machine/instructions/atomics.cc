@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "simulator/machine/claims.h"
 #include "simulator/machine/grid.h"
 #include "simulator/machine/instructions/action.h"
 #include "simulator/machine/instructions/families.h"
@@ -26,9 +27,10 @@ class Atomic final : public Behaviour {
     decoder.take("noftz");
     if (style_.width > sizeof(uint64_t)) throw Undecodable{};
     size_t next = 0;
-    if (decoder.instruction().opcode == "atom") {
-      result_ = decoder.destination(decoder.operand(next++));
-    }
+    const bool has_result = decoder.instruction().opcode == "atom";
+    style_.drops_result = style_.strength == Strength::kAtomic &&
+                          (!has_result || decoder.is_dropped(decoder.operand(0)));
+    if (has_result) result_ = decoder.destination(decoder.operand(next++));
     address_ = decoder.address(decoder.operand(next++), decoder.take_space());
     first_ = decoder.source(decoder.operand(next++), operation.type);
     second_ = decoder.instruction().has("cas")
@@ -39,7 +41,7 @@ class Atomic final : public Behaviour {
   void execute(Warp& warp, LaneMask lanes) const override {
     if (release_) warp.grid.notify(&Observer::on_fence, warp.place, lanes, *release_);
     warp.use(first_, lanes, Use::kAtomic);
-    if (second_.offset != first_.offset) warp.use(second_, lanes, Use::kAtomic);
+    if (second_.taint != first_.taint) warp.use(second_, lanes, Use::kAtomic);
 
     Lanes64 found{};
     Taint taint;
@@ -49,7 +51,13 @@ class Atomic final : public Behaviour {
       const Taint old = taint_of_element(warp, *part, 0, style_.width);
       if (old.lanes != 0 && exchanges_) taint = old;
       if (old.lanes != 0 && !exchanges_) warp.use(old, Use::kAtomic);
-      apply(warp, *part, found);
+      // A thread that does not look at what it found cannot be waiting for anything.
+      warp.changed_memory |= style_.drops_result;
+      if (Claimant* claimant = warp.grid.claimant; claimant && claimant->defers(*part)) {
+        defer(warp, *part, *claimant);
+      } else {
+        apply(warp, *part, found);
+      }
     }
     if (result_) {
       warp.registers.set(*result_, lanes, found);
@@ -58,6 +66,14 @@ class Atomic final : public Behaviour {
   }
 
  private:
+  void defer(const Warp& warp, const MemoryAccess& part, Claimant& claimant) const {
+    for (const unsigned lane : EachBit(part.lanes)) {
+      claimant.defer({part.region.allocation, operation_.in_global,
+                      warp.registers.get(first_, lane), part.addresses[lane] - part.region.base,
+                      style_.width});
+    }
+  }
+
   void apply(Warp& warp, const MemoryAccess& part, Lanes64& found) const {
     const Region& region = part.region;
     const auto function =
@@ -72,7 +88,7 @@ class Atomic final : public Behaviour {
       std::fill_n(region.states + offset, style_.width, ByteState::kKernel);
       if ((next & bits) != found[lane]) {
         warp.changed_memory = true;
-      } else if (may_poll_) {
+      } else if (may_poll_ && !style_.drops_result) {
         warp.note_poll(region.space);
       }
     }

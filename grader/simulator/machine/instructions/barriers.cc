@@ -125,6 +125,7 @@ void release(const Warp& last, unsigned number) {
   if (number == 0 && state.threads == 0) check_for_split(block, state.waiting);
   reduce_votes(block, state.waiting);
   const bool whole_block = state.waiting == block.live_warps;
+  if (whole_block) ++block.barriers_passed;
   last.grid.notify(&Observer::on_barrier, last.place,
                    BarrierPassage{state.arrived, state.waiting, whole_block});
   for (const unsigned index : EachBit(state.waiting)) {

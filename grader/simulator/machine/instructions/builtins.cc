@@ -149,6 +149,7 @@ Decoded decode_builtin(const std::string& name, CallOperands operands) {
     throw Undecodable{"a call of `" + ptx::kernel_name(name) + "` in device code"};
   }
   return {behaviour_from([builtin, operands = std::move(operands)](Warp& warp, LaneMask lanes) {
+    warp.grid.require_order();
     for (const unsigned lane : EachBit(lanes)) {
       warp.block.steps += kStepsPerLane;
       (Caller(warp, lane, operands).*builtin->action)();

@@ -66,6 +66,7 @@ Decoded decode_trap(Decoder& /*decoder*/) {
 Decoded decode_sleep(Decoder& decoder) {
   const Slot nanoseconds = decoder.exact_source(decoder.operand(0), ptx::Type::u32);
   return {behaviour_from([=](Warp& warp, LaneMask lanes) {
+    warp.grid.require_order();
     warp.grid.device.clock += warp.registers.narrow(nanoseconds)[first_lane(lanes)];
     warp.note_poll(Space::kLocal);
   })};

@@ -4,6 +4,7 @@
 #include "simulator/machine/instructions/action.h"
 #include "simulator/machine/instructions/families.h"
 #include "simulator/machine/instructions/ordering.h"
+#include "simulator/machine/instructions/quick_access.h"
 #include "simulator/machine/instructions/screening.h"
 #include "simulator/machine/transfer.h"
 
@@ -11,6 +12,7 @@ namespace warpschool::machine {
 namespace {
 
 constexpr size_t kMaxElements = 8;
+constexpr int64_t kMostOffset = kMaxVariableSize;
 
 AccessStyle style_of(Decoder& decoder, AccessKind kind, Strength strength, size_t elements) {
   decoder.take_one_of({"v2", "v4", "v8"});
@@ -26,22 +28,22 @@ AccessStyle style_of(Decoder& decoder, AccessKind kind, Strength strength, size_
 
 uint16_t steps_of(const AccessStyle& style) { return 8 + style.width; }
 
-uint64_t extended(uint64_t bits, ptx::Type type) {
-  const unsigned spare = 64 - 8 * ptx::size_of(type);
-  return ptx::is_signed(type) ? static_cast<int64_t>(bits << spare) >> spare : bits;
-}
-
 Decoded load_of_kernel_parameter(std::vector<Slot> results, ptx::Type type, int64_t offset) {
   const size_t size = ptx::size_of(type);
-  return {behaviour_from([=, results = std::move(results)](Warp& warp, LaneMask lanes) {
+  const unsigned spare = 64 - 8 * size;
+  const bool is_signed = ptx::is_signed(type);
+  auto load = [=, results = std::move(results)](Warp& warp, LaneMask lanes) {
     const std::byte* bytes = &warp.grid.parameters[offset];
     for (const Slot result : results) {
       uint64_t bits = 0;
-      std::memcpy(&bits, bytes, size);
-      warp.registers.fill(result, lanes, extended(bits, type));
+      std::memcpy(&bits, bytes, sizeof bits);
+      bits <<= spare;
+      warp.registers.fill(result, lanes,
+                          is_signed ? static_cast<int64_t>(bits) >> spare : bits >> spare);
       bytes += size;
     }
-  })};
+  };
+  return {.behaviour = vectorized_behaviour_from(std::move(load)), .goes_straight_on = true};
 }
 
 }  // namespace
@@ -71,7 +73,15 @@ Decoded decode_load(Decoder& decoder) {
       warp.registers.set_taint(results[index], lanes, taints[index]);
     }
   };
-  return {behaviour_from(load), steps_of(style)};
+  const bool may_join_others =
+      has_quick_way(style, address, results) && address.space == Space::kShared &&
+      style.strength == Strength::kPlain && ptx::size_of(style.type) == sizeof(uint32_t) &&
+      results.size() <= 4 && address.offset > -kMostOffset && address.offset < kMostOffset;
+  return {
+      .behaviour = with_quick_access(decoder, behaviour_from(load), style, address, results),
+      .steps = steps_of(style),
+      .goes_straight_on = true,
+      .shared_load = may_join_others ? std::optional<SharedLoad>({style, address}) : std::nullopt};
 }
 
 Decoded decode_store(Decoder& decoder) {
@@ -95,7 +105,9 @@ Decoded decode_store(Decoder& decoder) {
     store_lanes(warp, style, request_for(warp, address, lanes), data,
                 std::span(taints).first(values.size()));
   };
-  return {behaviour_from(store), steps_of(style)};
+  return {.behaviour = with_quick_access(decoder, behaviour_from(store), style, address, values),
+          .steps = steps_of(style),
+          .goes_straight_on = true};
 }
 
 Decoded decode_cache_policy(Decoder& decoder) {
