@@ -1,5 +1,6 @@
 // A whole `grader run`, with every check on and a warm compile cache: against Oclgrind with its
-// checks on, in memory, and as the work grows. The workloads are in simulator/.
+// checks on, against a plain loop, on all cores against one, in memory, and as the work grows. The
+// workloads are in simulator/.
 #include <benchmark/benchmark.h>
 #include <fcntl.h>
 #include <sys/resource.h>
@@ -14,6 +15,7 @@
 #include <vector>
 
 #include "results/json.h"
+#include "support/cores.h"
 #include "support/files.h"
 #include "testing/paths.h"
 
@@ -68,6 +70,11 @@ Cost warm_cost_of(const Words& command) {
   return costs[kSamples / 2];
 }
 
+Words on_one_core(Words command) {
+  command.insert(command.end(), {"--jobs", "1"});
+  return command;
+}
+
 double device_bytes(const std::string& workload, Words options) {
   const support::ScratchFolder scratch;
   const fs::path report = scratch.path() / "report.json";
@@ -99,7 +106,49 @@ void against_oclgrind(benchmark::State& state, const std::string& workload) {
         cost_of({"oclgrind-kernel", "--data-races", "--uninitialized", workload + ".sim"}).seconds;
     state.counters["oclgrind_s"] = theirs;
     state.counters["times_faster"] = theirs / ours;
+    state.counters["on_one_core"] =
+        theirs / warm_cost_of(on_one_core(grader_run(workload))).seconds;
     return ours;
+  });
+}
+
+void against_plain_loop(benchmark::State& state) {
+  measure_once(state, [&] {
+    const support::ScratchFolder scratch;
+    const fs::path program = scratch.path() / "plain_matmul";
+    cost_of({"g++", "-O2", "-fno-tree-vectorize", "plain_matmul.cc", "-o", program});
+    const double plain = warm_cost_of({program}).seconds;
+    const Words command = grader_run("matmul", {"-DSIDE=512"});
+    const double ours = warm_cost_of(command).seconds;
+    state.counters["plain_ms"] = plain * 1000;
+    state.counters["times_longer"] = ours / plain;
+    state.counters["on_one_core"] = warm_cost_of(on_one_core(command)).seconds / plain;
+    return ours;
+  });
+}
+
+// `without_start` leaves out what a run of the smallest size takes, which no core can share.
+void all_cores_against_one(benchmark::State& state, const std::string& size) {
+  measure_once(state, [&] {
+    const double start = warm_cost_of(grader_run("matmul", {"-DSIDE=16"})).seconds;
+    const Words command = grader_run("matmul", {size});
+    const double one = warm_cost_of(on_one_core(command)).seconds;
+    const double all = warm_cost_of(command).seconds;
+    state.counters["cores"] = support::usable_cores();
+    state.counters["times_faster"] = one / all;
+    state.counters["without_start"] = (one - start) / (all - start);
+    return all;
+  });
+}
+
+void against_plain_loads(benchmark::State& state, const std::string& staging) {
+  measure_once(state, [&] {
+    const auto seconds = [](const std::string& way) {
+      return warm_cost_of(on_one_core(grader_run("staged_matmul", {way}))).seconds;
+    };
+    const double staged = seconds(staging);
+    state.counters["times_longer"] = staged / seconds("-DSTAGING=0");
+    return staged;
   });
 }
 
@@ -130,9 +179,16 @@ constexpr auto kOnce = [](auto* benchmark) {
 
 BENCHMARK_CAPTURE(against_oclgrind, add, "add")->Apply(kOnce);
 BENCHMARK_CAPTURE(against_oclgrind, matmul, "matmul")->Apply(kOnce);
+BENCHMARK(against_plain_loop)->Apply(kOnce);
+BENCHMARK_CAPTURE(all_cores_against_one, 512, "-DSIDE=512")->Apply(kOnce);
+BENCHMARK_CAPTURE(all_cores_against_one, 1024, "-DSIDE=1024")->Apply(kOnce);
+BENCHMARK_CAPTURE(against_plain_loads, pipeline, "-DSTAGING=1")->Apply(kOnce);
+BENCHMARK_CAPTURE(against_plain_loads, barrier, "-DSTAGING=2")->Apply(kOnce);
 BENCHMARK_CAPTURE(peak_memory, add, "add", {})->Apply(kOnce);
 BENCHMARK_CAPTURE(peak_memory, add_ten_times, "add", {"-DSCALE=10"})->Apply(kOnce);
-BENCHMARK_CAPTURE(peak_memory, matmul, "matmul", {})->Apply(kOnce);
+BENCHMARK_CAPTURE(peak_memory, matmul, "matmul", {"-DSIDE=512"})->Apply(kOnce);
+BENCHMARK_CAPTURE(peak_memory, in_place, "in_place", {})->Apply(kOnce);
+BENCHMARK_CAPTURE(peak_memory, in_place_on_one_core, "in_place", {"--jobs", "1"})->Apply(kOnce);
 BENCHMARK(ten_times_the_elements)->Apply(kOnce);
 
 }  // namespace
