@@ -43,6 +43,7 @@ TEST_CASE("small text helpers") {
   CHECK(nearest("chekc", {"list", "check", "hint"}) == "check");
   CHECK(split_lines("a\r\n\nb\n") == std::vector<std::string>{"a", "", "b"});
   CHECK(counted(1, "pass") + ", " + counted(2, "pass") == "1 pass, 2 passes");
+  CHECK(counted(1, "half") + ", " + counted(2, "half") == "1 half, 2 halves");
   CHECK_FALSE(parse_integer("12x"));
 }
 

@@ -75,6 +75,7 @@ std::vector<std::string> split_lines(std::string_view text) {
 std::string counted(uint64_t count, std::string_view noun) {
   std::string text = std::to_string(count).append(" ").append(noun);
   if (count == 1) return text;
+  if (noun == "half") return text.replace(text.size() - 1, 1, "ves");
   return text.append(noun.ends_with("s") || noun.ends_with("ch") ? "es" : "s");
 }
 

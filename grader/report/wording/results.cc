@@ -94,7 +94,8 @@ constexpr Wording kRows[] = {
     {"pattern.tail", "the last {fate}"},
     {"tail.wrong", "Only the end is affected. What is different for the threads there?"},
     {"tail.short_grid",
-     "The grid has {blocks*block}, which cover {covered} of the {total} elements. Which way does "
+     "The grid has {blocks*block}, which {blocks=1?covers|cover} {covered} of the {total} "
+     "elements. Which way does "
      "its division round?"},
     {"tail.one_short",
      "Exactly one short. Which thread should write it, and does its mask let it?"},

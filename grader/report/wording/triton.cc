@@ -70,8 +70,7 @@ constexpr Wording kRows[] = {
      "earlier stores cover all that this load's mask lets through?"},
 
     {"race",
-     "{access/to} {buffer} races with {same_line?another {other} on this line|the {other} on line "
-     "{line}}"},
+     "{access/to} {buffer} races with the {other} on {same_line?the same line|line {line}}"},
     {"race.same_value", "the same value is stored to one element of {buffer} several times"},
     {"race.first", "first at {element}, where nothing orders these two"},
     {"race.side", "  {access:<6} on line {line} by program {block} (its thread {thread})"},
@@ -161,7 +160,8 @@ constexpr Wording kRows[] = {
      "or the trip of a loop?}"},
     {"tail.wrong", "Only the end is affected. What do the masked-off elements there contribute?"},
     {"tail.short_grid",
-     "The grid has {blocks*program}, which cover {covered} of the {total} elements. Which way does "
+     "The grid has {blocks*program}, which {blocks=1?covers|cover} {covered} of the {total} "
+     "elements. Which way does "
      "its division round?"},
     {"tail.one_short",
      "Exactly one short. Do the offsets reach it, and does the mask let it through?"},
