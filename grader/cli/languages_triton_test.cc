@@ -41,6 +41,10 @@ TEST_CASE("Python runs what the edit rule read, and nothing else") {
   const Json vetoed = checked(course, "--triton");
   CHECK(vetoed["vetoes"].size() == 1);
   CHECK(vetoed["findings"][1]["kind"] == "out-of-bounds");
+  // With no mask, one store holds two elements, and out[0] is not the one at fault.
+  course.write(kKernel, support::replace_all(work, ", mask=offsets < n", ""));
+  CHECK_THAT(course.run("grader check 01 --triton --backend sim").out,
+             has_text("store past the end") && !has_text("wrong result"));
   course.write(kKernel, work);
   course.run("grader report 01 --triton --backend sim --output page.html");
   CHECK_THAT(course.read("page.html"), has_text("st.global") && has_text("BLOCK_SIZE=256"));

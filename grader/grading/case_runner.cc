@@ -14,6 +14,7 @@
 #include "grading/measures.h"
 #include "grading/pictures.h"
 #include "grading/witness.h"
+#include "results/language.h"
 #include "support/digest.h"
 #include "support/errors.h"
 
@@ -36,6 +37,13 @@ bool ends_the_case(const results::Finding& finding) {
                                  FindingKind::kCrash,         FindingKind::kUnsupported,
                                  FindingKind::kMisaligned,    FindingKind::kInvalidPointer};
   return finding.is_error() && std::ranges::count(kKinds, finding.kind) > 0;
+}
+
+// The simulator drops all of an access that ends outside its buffer. Triton's compiler joins
+// elements into such accesses unasked, so results that the code does store would be called missing.
+bool spoils_a_vector(const results::Finding& finding) {
+  return finding.kind == FindingKind::kOutOfBounds && finding.is_error() &&
+         results::language_of(finding.file) == results::Language::kTriton;
 }
 
 sessions::BufferRole role_of(lesson::Role role) {
@@ -171,7 +179,7 @@ class CaseHost final : public lesson::Host {
     if (images_.contains(buffer))
       append(run_.pictures, pictures_of_result(comparison, images_.at(buffer)));
     found->allowed_error = std::max(found->allowed_error, verdict.allowed_error);
-    if (!verdict.finding) return;
+    if (!verdict.finding || std::ranges::any_of(latest_.findings, spoils_a_vector)) return;
     run_.execution.findings.push_back(*verdict.finding);
     // The cause has been found, and a guess at another would mislead.
     if (results::has_error(latest_.findings))
