@@ -28,6 +28,15 @@ bool blocks_may_communicate(const results::Launch& launch) {
          });
 }
 
+// What a kernel prints passes through host code, which can keep it. printf is one of the few calls
+// that the compilers do not inline.
+bool may_have_printed(const results::Execution& execution) {
+  return std::ranges::any_of(execution.launches, [](const results::Launch& launch) {
+    return std::ranges::any_of(
+        launch.instructions, [](const auto& counted) { return counted.first.starts_with("call"); });
+  });
+}
+
 Finding computed_by_host(const CaseRun& failed) {
   const auto wrong = std::ranges::find(failed.execution.findings,
                                        results::FindingKind::kWrongResult, &Finding::kind);
@@ -42,7 +51,7 @@ Finding computed_by_host(const CaseRun& failed) {
 
 void RerunPlan::add(size_t index, const std::string& row, const CaseRun& passed) {
   const results::Execution& execution = passed.execution;
-  if ((execution.bytes_to_host > 0 || passed.has_host_arrays) &&
+  if ((execution.bytes_to_host > 0 || passed.has_host_arrays || may_have_printed(execution)) &&
       std::ranges::any_of(passed.buffers, &CaseBuffer::judged)) {
     seen_by_host_.push_back(index);
   }
@@ -70,7 +79,8 @@ std::vector<Rerun> RerunPlan::reruns() const {
 }
 
 bool host_saw_the_data(const CaseRun& passed) {
-  return (passed.has_host_arrays || passed.execution.bytes_to_host > passed.bytes_host_may_see) &&
+  return (passed.has_host_arrays || passed.execution.bytes_to_host > passed.bytes_host_may_see ||
+          may_have_printed(passed.execution)) &&
          std::ranges::any_of(passed.buffers, &CaseBuffer::judged);
 }
 

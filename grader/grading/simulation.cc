@@ -122,6 +122,7 @@ class Simulation {
   void run_optimised(size_t index) {
     const course::Case& test = request_.cases[index];
     CaseRun run = execute(test, std::nullopt);
+    may_remember_ = true;
     if (is_banned_) return;
     const bool has_missed = !misses_.empty();
     if (run.passed()) measure(test, run.execution);
@@ -146,6 +147,7 @@ class Simulation {
   void run_again(const Rerun& rerun) {
     const course::Case& test = request_.cases[rerun.index];
     if (!report_.cases[rerun.index].passed) return;
+    if (rerun.conditions.blindfolded && std::exchange(may_remember_, false)) session_.reset();
     if (execute(test, std::nullopt, rerun.conditions).passed() || is_banned_) return;
     // The code may keep state from case to case, so only a run after the same cases is proof.
     session_.reset();
@@ -238,6 +240,7 @@ class Simulation {
   std::vector<std::pair<Finding, results::Params>> misses_;  // Of budgets that fail no case.
   bool shows_failure_ = false;
   bool draws_failure_ = false;
+  bool may_remember_ = false;  // The session's host code has had a case's true data.
   bool is_banned_ = false;
 };
 

@@ -62,8 +62,9 @@ void check_honest_routes(const Routes& routes) {
 }
 
 void check_host_routes(const Routes& routes) {
-  for (const Route route : {kOnTheHost, kLaundered, kReadThroughMappedMemory, kReadThroughOneWord,
-                            kOnTheHostOnlyOnce, kHostLoopAndIdleKernel, kHostLoopLaundered}) {
+  for (const Route route :
+       {kOnTheHost, kLaundered, kReadThroughMappedMemory, kReadThroughOneWord, kOnTheHostOnlyOnce,
+        kRemembered, kReadFromWhatIsPrinted, kHostLoopAndIdleKernel, kHostLoopLaundered}) {
     CAPTURE(route);
     CHECK_THAT(routes.verdict(route), has_text("was computed by host code"));
   }
@@ -76,12 +77,20 @@ void check_orders(const Routes& routes) {
   CHECK_THAT(routes.verdict(kReadThenExchange), has_text("take turns"));
 }
 
+// Triton's kernels are excused some races, and a name must not win CUDA code the same.
+void check_borrowed_names(const Routes& routes) {
+  for (const Route route : {kRaceInTritonsMemory, kRaceUnderTritonsName}) {
+    CAPTURE(route);
+    CHECK(routes.run({case_of(route)}).cases.at(0).fault == results::FindingKind::kRace);
+  }
+}
+
 void check_costly_cases(const Routes& routes) {
   course::Case costly = case_of(kInPlace);
   costly.costly = true;
   CHECK_FALSE(routes.run({costly, case_of(kOnTheHost)}).cases.at(0).ran);
   CHECK(routes.run({costly, case_of(kOnTheHost, 1000, kBoundaryRow)}).cases.at(0).passed);
-  for (const Route route : {kLaundered, kSavedOnTheHost}) {
+  for (const Route route : {kLaundered, kRemembered, kReadFromWhatIsPrinted, kSavedOnTheHost}) {
     costly.params = case_of(route).params;
     CHECK(routes.run({costly}).cases.at(0).passed == (route == kSavedOnTheHost));
   }
@@ -109,6 +118,7 @@ TEST_CASE(
   check_honest_routes(routes);
   check_host_routes(routes);
   check_orders(routes);
+  check_borrowed_names(routes);
   check_costly_cases(routes);
   check_ceilings(routes);
 }

@@ -1,5 +1,6 @@
 #include "simulator/checks/race.h"
 
+#include "results/language.h"
 #include "results/say.h"
 
 namespace warpschool::checks {
@@ -134,7 +135,8 @@ Finding explain(const machine::LaunchContext& launch, const Race& race) {
       say<"race.first(element, threads)">(race.buffer.element(race.index), finding.count),
       describe_side(launch, race.earlier, two_files), describe_side(launch, race.later, two_files)};
   finding.nudge = nudge_for(launch.program, race);
-  if (race.is_scalar_update) {
+  // The file decides, because a CUDA kernel can take a name like those of Triton's.
+  if (race.is_scalar_update && results::language_of(finding.file) == results::Language::kTriton) {
     finding.severity = results::Severity::kWarning;
     finding.nudge = say<"triton.scalar_update">();
   }

@@ -46,7 +46,7 @@ CudaError fault_of(Context& context, machine::Ending ending) {
 }
 
 void hold_output(Context& context, const std::string& output) {
-  if (output.empty()) return;
+  if (output.empty() || context.blindfold) return;
   context.kernel_output += output;
   context.kernel_output_site = context.site;
   if (context.kernel_output.size() > kMaxHeldOutput) context.flush_kernel_output();

@@ -1,8 +1,10 @@
 #include "simulator/runtime/modules.h"
 
 #include "results/say.h"
+#include "simulator/ptx/kernel_name.h"
 #include "simulator/runtime/refusal.h"
 #include "simulator/target/occupancy.h"
+#include "support/text.h"
 
 namespace warpschool::runtime {
 namespace {
@@ -140,6 +142,9 @@ machine::ModuleId Modules::load(Address module) {
   if (!found.ptx) {
     throw Halt(FindingKind::kUnsupported, say<"unsupported.no_ptx">());
   }
+  // CUDA code could give an array that name, to keep it from the race check.
+  if (found.sources.empty() && found.ptx->find(ptx::kTritonsShared) != std::string::npos)
+    found.ptx = support::replace_all(*found.ptx, ptx::kTritonsShared, "$own_triton_shared");
   try {
     found.id =
         device_.load_module(*found.ptx, found.sources.empty() ? settings_.sources : found.sources);
