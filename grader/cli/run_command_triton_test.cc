@@ -58,6 +58,7 @@ TEST_CASE("a finding in a script is on the user's line, in Triton's words") {
            {"tuned", kOutOfBounds, "in the autotuner's trial of BLOCK=256"},
            {"table", kOutOfBounds, "past the end of `tensor_of_line_"},
            {"half_written", kUninitializedRead, "first by program 0, at x[64]"},
+           {"tail", kUninitializedRead, "PyTorch uses 36 elements of a kernel's `out`"},
            {"cpu", kInvalidPointer, "the tensor for `x` is on the device \"cpu\""},
            {"shift", kRace, "A program's elements are spread over threads"},
            {"count", kRace, "by program 1"},
@@ -72,10 +73,12 @@ TEST_CASE("a finding in a script is on the user's line, in Triton's words") {
     const Finding& finding = result.execution.findings[0];
     const std::string source = support::read_file(testing::programs() / "scripts" / finding.file);
     CHECK(finding.kind == kind);
-    CHECK(finding.is_error() == (name != "ticket"));
+    CHECK(finding.is_error() == (name != "ticket" && name != "tail"));
     CHECK(testing::marked_lines(source, name) == std::vector{finding.line});
     CHECK_THAT(result.err, has_text(words) && !has_text("Traceback"));
   }
+  CHECK_THAT(run("scripts/findings.py -- tested").err,
+             has_text("AssertionError") && has_text("nothing has written"));
   CHECK_THAT(run("scripts/findings.py -- exit").err, has_text("the program exited with code 7"));
 }
 

@@ -92,9 +92,13 @@ void look_up_all(const runtime::Journal& journal, const std::vector<Stack>& buff
   map.look_up(stacks);
 }
 
-// A copy of memory that nothing wrote is mostly the consequence of a kernel that failed.
+// A copy of memory that nothing wrote is mostly the consequence of a kernel that failed. But it is
+// the cause of the exception that a script's own test then raises.
 void drop_consequences(std::vector<Finding>& findings) {
-  if (!results::has_error(findings)) return;
+  const auto is_cause = [](const Finding& finding) {
+    return finding.is_error() && finding.message.id != "python.exception";
+  };
+  if (std::ranges::none_of(findings, is_cause)) return;
   std::erase_if(findings, [](const Finding& finding) {
     return finding.kind == results::FindingKind::kUninitializedRead && !finding.is_error() &&
            !finding.thread;

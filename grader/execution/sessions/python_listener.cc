@@ -58,6 +58,17 @@ protocol::Stack stack_in(Reader& note) {
   return stack;
 }
 
+runtime::HostFinding unwritten_in(Reader& note) {
+  const std::string name = text_in(note);
+  const uint64_t count = number_in(note);
+  const std::string first = text_in(note);
+  return {{.kind = FindingKind::kUninitializedRead,
+           .severity = results::Severity::kWarning,
+           .message = say<"torch.unwritten(buffer, count, first)">(name, count, first),
+           .buffer = name},
+          stack_in(note)};
+}
+
 // Null unless the guest has allocated it. A lesson's buffers are not the guest's to describe.
 machine::Allocation* own_buffer(runtime::Context& context, machine::Address base) {
   return context.buffers.all().contains(base) ? context.device.memory().nearest(base) : nullptr;
@@ -113,6 +124,7 @@ void PythonListener::take(Reader note) {
   if (kind == "kernel") return take_kernel(note);
   if (kind == "name") return take_name(note);
   if (kind == "undefined") return take_undefined(note);
+  if (kind == "unwritten") return child_.context().journal.add(unwritten_in(note));
   if (kind == "mistake") return take_mistake(note);
   if (kind == "trial") return take_trial(text_in(note));
   if (kind == "line") {

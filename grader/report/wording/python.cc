@@ -46,6 +46,10 @@ constexpr Wording kRows[] = {
      "that is late gets the new value. That is rare on a GPU, and tl.debug_barrier() after the "
      "load prevents it."},
     {"triton.trial", "in the autotuner's trial of {settings}"},
+    {"torch.unwritten",
+     "PyTorch uses {count*element} of a kernel's `{buffer}` that nothing has written, first at "
+     "[{first}]",
+     "An empty tensor is not cleared. Do the grid and the mask of the store reach all of it?"},
     {"torch.needs_cuda", "the simulator does not support this part of PyTorch ({error})",
      "This is no mistake of yours. With a GPU, use --backend gpu."},
 };

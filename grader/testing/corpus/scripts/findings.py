@@ -47,6 +47,8 @@ tuned = triton.autotune([triton.Config({"BLOCK": 128}), triton.Config({"BLOCK": 
     "tuned": lambda: tuned[(1,)](x, out),
     "table": lambda: follow[(1,)](torch.tensor([x[64:].data_ptr()], device="cuda"), out),
     "half_written": lambda: copy[(1,)](out[:64].zero_(), x, 128),
+    "tail": lambda: (copy[(1,)](x, out, 64), out[:64].sum(), out.cpu()[:100].sum()),  # <- tail
+    "tested": lambda: (copy[(1,)](x, out, 64), torch.testing.assert_close(out[:128], x)),
     "cpu": lambda: copy[(1,)](x.cpu() * 2, out, 128),  # <- cpu
     "shift": lambda: shift[(1,)](x),
     "count": lambda: count[(4,)](x),

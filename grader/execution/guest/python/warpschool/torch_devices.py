@@ -12,9 +12,18 @@ import torch
 from torch.overrides import TorchFunctionMode
 from torch.utils import _device
 
-from .torch_memory import MirroredTensors, make_undefined, set_side, side_of
+from .torch_memory import (
+    MirroredTensors,
+    keep_name,
+    make_undefined,
+    set_side,
+    side_of,
+    warn_if_unwritten,
+)
 
 _EMPTY = {"empty", "empty_like", "empty_strided", "empty_permuted", "new_empty", "new_empty_strided"}
+# How scripts look at a result. A view or a copy may rightly take in elements that are not used.
+_USES_ALL = {"allclose", "isclose", "equal", "eq", "__eq__", "sub", "__sub__", "sum", "mean", "max", "min", "item", "__repr__"}
 _ON_CUDA = {"device": torch.device("cuda", 0), "is_cuda": True, "is_cpu": False, "get_device": 0}
 _LIBRARIES = {"torch", "triton", "warpschool", ""}
 
@@ -48,6 +57,7 @@ def _move(tensor: Any, side: str | None, *arguments: Any, **options: Any) -> Any
         moved = tensor.clone()
     if moved is not tensor:
         set_side(moved, side)
+        keep_name(tensor, moved)
     return moved
 
 
@@ -86,6 +96,8 @@ class _Mode(TorchFunctionMode):
 
     def _compute(self, function: Any, name: str, arguments: tuple[Any, ...], options: dict[str, Any], by_script: bool) -> Any:
         inputs = list(_tensors_in([arguments, list(options.values())]))
+        for tensor in _tensors_in(arguments) if name in _USES_ALL else ():
+            warn_if_unwritten(tensor)
         asked = options.get("device")
         if asked is None and function in _device._device_constructors():
             asked = _device.CURRENT_DEVICE  # From torch.set_default_device.

@@ -17,6 +17,9 @@ from .mistakes import WrongDevice
 
 # A NaN in every floating-point type of two bytes or more. python_listener.cc has it too.
 _PATTERN = b"\xfd\x7f"
+# An integer type for the bits of each type that does not hold the pattern by chance.
+_SAME_SIZE = {torch.float16: torch.int16, torch.bfloat16: torch.int16, torch.float32: torch.int32,
+              torch.int32: torch.int32, torch.float64: torch.int64, torch.int64: torch.int64}
 
 
 def _undefined_bytes(size: int) -> bytes:
@@ -27,6 +30,23 @@ def make_undefined(tensor: Any) -> None:
     storage = tensor.untyped_storage()
     if storage.device.type == "cpu":
         ctypes.memmove(storage.data_ptr(), _undefined_bytes(storage.nbytes()), storage.nbytes())
+
+
+def keep_name(tensor: Any, copy: Any) -> None:
+    if tensor.layout == copy.layout == torch.strided:
+        copy.untyped_storage().argument_name = getattr(tensor.untyped_storage(), "argument_name", "")
+
+
+def warn_if_unwritten(tensor: Any) -> None:
+    """For a tensor whose elements PyTorch is about to use, after a kernel has had it."""
+    name = getattr(tensor.untyped_storage(), "argument_name", "") if tensor.layout == torch.strided else ""
+    if not name or not (integer := _SAME_SIZE.get(tensor.dtype)):
+        return
+    pattern = int.from_bytes(_undefined_bytes(tensor.element_size()), "little")
+    unwritten = tensor.detach().resolve_neg().view(integer) == pattern
+    if count := int(unwritten.sum()):
+        first = ", ".join(map(str, unwritten.nonzero()[0].tolist()))
+        link.note("unwritten", name, count, first or 0, *link.numbers_of(places.stack()))
 
 
 def side_of(tensor: Any) -> str | None:
@@ -101,6 +121,7 @@ class MirroredTensors:
         mirror, offset = self._find(tensor)
         if offset < self._arguments.get(mirror, offset + 1):
             self._arguments[mirror] = offset
+            tensor.untyped_storage().argument_name = name
             mirror.name(name, offset, tensor.dtype, tensor.element_size())
         return mirror.base + offset
 
