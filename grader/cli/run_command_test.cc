@@ -69,57 +69,6 @@ TEST_CASE("corpus: counters equal those of Nsight Compute") {
   }
 }
 
-TEST_CASE("run finds mistakes in host code, at their lines") {
-  struct Case {
-    std::string name;
-    FindingKind kind;
-    std::string text;
-    bool is_error = true;
-  };
-  const std::string source = support::read_file(programs() / "host/mistakes.cu");
-  for (const Case& wanted : std::vector<Case>{
-           {"overrun", FindingKind::kOutOfBounds, "`d_small`"},
-           {"helper-overrun", FindingKind::kOutOfBounds, "`d_made`"},
-           {"freed-by-host", FindingKind::kInvalidPointer, "`d_gone`"},
-           {"dereference", FindingKind::kInvalidPointer, "dereferences `d_data`"},
-           {"double-free", FindingKind::kApiError, "`d_data`, which has been freed"},
-           {"free-after-reset", FindingKind::kApiError, "`items`, which has been freed", false},
-           {"symbol-as-pointer", FindingKind::kApiError, "should be on the device"},
-           {"wild-host-pointer", FindingKind::kInvalidPointer, "cudaMemcpy ran into host memory"},
-           {"never-written", FindingKind::kUninitializedRead, "nothing has written", false},
-           {"huge", FindingKind::kApiError, "1099511627776 bytes do not fit"},
-           {"early-managed", FindingKind::kRace, "`values` while the kernel `number` may still"},
-           {"early-variable", FindingKind::kRace, "`total` while the kernel `count` may still"},
-           {"wrong-stream", FindingKind::kRace, "`results` while cudaMemcpyAsync may still"},
-           {"early-reuse", FindingKind::kRace, "overwrites `staging`"},
-           {"early-input", FindingKind::kRace, "overwrites `values` while the kernel `look`"},
-           {"missing-event", FindingKind::kRace, "`look` reads `d_data` while cudaMemcpyAsync in"},
-           {"non-blocking", FindingKind::kRace, "cudaMemcpy reads `d_data` while the kernel"},
-           {"short-host-buffer", FindingKind::kOutOfBounds, "writes 16384 bytes of a host buffer"},
-           {"early-time", FindingKind::kApiError, "nothing has waited for the events"},
-           {"managed-after-free", FindingKind::kInvalidPointer, "`values` after it was freed"},
-           {"unflushed", FindingKind::kApiError, "may never show what it prints", false},
-           {"null", FindingKind::kCrash, "null"},
-           {"exception", FindingKind::kCrash, "aborted"},
-           {"recursion", FindingKind::kCrash, "overflowed its stack"},
-           {"loop", FindingKind::kTimeout, "still running"},
-           {"launch-loop", FindingKind::kTimeout, "keeps calling"},
-           {"garbage", FindingKind::kCrash, "not a message"}}) {
-    const Run result =
-        run("host/mistakes.cu --max-host-seconds 1 --max-instructions 100000 -- " + wanted.name);
-    INFO(wanted.name << "\n" << result.err);
-    CHECK(result.exit_code == (wanted.is_error ? 1 : 0));
-    CHECK(result.execution.findings.size() == 1);
-    if (result.execution.findings.empty()) continue;
-    const Finding& finding = result.execution.findings[0];
-    const std::vector<int> marked = testing::marked_lines(source, wanted.name);
-    CHECK(finding.kind == wanted.kind);
-    CHECK_THAT(report::worded(finding).message, has_text(wanted.text));
-    CHECK(finding.file == "host/mistakes.cu");
-    CHECK(finding.line == (marked.empty() ? 0 : marked[0]));
-  }
-}
-
 TEST_CASE("run accuses no correct use of the runtime") {
   const Run result = run("host/runtime_tour.cu");
   check_correct({}, result);
@@ -198,8 +147,8 @@ TEST_CASE("run explains what keeps a program from starting, and still writes its
   const support::ScratchFolder folder;
   support::write_file(folder.path() / "typo.cu", "int main() {\n  return zero;\n}\n");
   support::write_file(folder.path() / "blas.cu",
-                      "extern \"C\" int cublasCreate_v2(void*);\n"
-                      "int main() { return cublasCreate_v2(nullptr); }\n");
+                      "extern \"C\" int cublasStrsm_v2(void*);\n"
+                      "int main() { return cublasStrsm_v2(nullptr); }\n");
   const Run typo = run("typo.cu", folder.path());
   CHECK(typo.exit_code == 1);
   CHECK(typo.execution.findings.at(0).kind == FindingKind::kCompileError);
@@ -210,7 +159,7 @@ TEST_CASE("run explains what keeps a program from starting, and still writes its
   REQUIRE(blas.execution.findings.size() == 1);
   CHECK(blas.execution.findings[0].kind == FindingKind::kUnsupported);
   CHECK(report::worded(blas.execution.findings[0]).message ==
-        "the simulator does not support cuBLAS (`cublasCreate`)");
+        "the simulator does not support this part of cuBLAS (`cublasStrsm`)");
 
   for (const std::string arguments : {"", "absent.cu", "typo.cu --backend cpu", "typo.cu 256"}) {
     INFO(arguments);

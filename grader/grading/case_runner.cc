@@ -15,6 +15,7 @@
 #include "grading/pictures.h"
 #include "grading/witness.h"
 #include "results/language.h"
+#include "simulator/protocol/cuda_error.h"
 #include "support/digest.h"
 #include "support/errors.h"
 
@@ -208,6 +209,10 @@ class CaseHost final : public lesson::Host {
     std::vector<lesson::RuntimeCall> calls;
     auto launch = latest_.launches.begin();
     for (const results::RuntimeCall& call : latest_.calls) {
+      // A query that answers "not yet" has waited for nothing.
+      if (call.name.ends_with("Query") &&
+          call.error == static_cast<int>(protocol::CudaError::kNotReady))
+        continue;
       calls.push_back({call.name,
                        call.kernel,
                        {},

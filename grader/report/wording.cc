@@ -25,8 +25,8 @@ const std::multimap<std::string_view, const Wording*>& rows() {
     std::multimap<std::string_view, const Wording*> all;
     for (const auto table :
          {common_wordings, memory_wordings, thread_wordings, hopper_wordings, runtime_wordings,
-          program_wordings, edit_wordings, python_edit_wordings, lesson_wordings, result_wordings,
-          diagnosis_wordings, warp_wordings, python_wordings}) {
+          library_wordings, program_wordings, edit_wordings, python_edit_wordings, lesson_wordings,
+          result_wordings, diagnosis_wordings, warp_wordings, python_wordings}) {
       for (const Wording& row : table()) all.emplace(row.id, &row);
     }
     return all;

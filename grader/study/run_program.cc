@@ -7,6 +7,7 @@
 #include <memory>
 
 #include "execution/gpu/card.h"
+#include "execution/sessions/host_variables.h"
 #include "execution/sessions/missing.h"
 #include "execution/sessions/program.h"
 #include "execution/sessions/sim_child.h"
@@ -48,6 +49,10 @@ runtime::RuntimeSettings settings_for(const RunRequest& request, const Compiled&
                                       const toolchain::Toolkit& toolkit) {
   runtime::RuntimeSettings settings = settings_for(request);
   settings.toolkit_version = version_number(toolkit.version);
+  settings.offers_cublas = true;
+  settings.find_host_variable =
+      [variables = std::make_shared<sessions::HostVariables>(compiled.file)](
+          const protocol::Whereabouts& whereabouts) { return variables->find(whereabouts); };
   for (const auto& [path, name] : compiled.own_files) settings.sources.push_back({path, name});
   // A finding with no line is charged to the first.
   std::ranges::stable_partition(settings.sources, [&](const checks::SourceFile& source) {

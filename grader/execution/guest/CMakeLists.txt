@@ -8,11 +8,16 @@ set_target_properties(guest PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILI
 warpschool_arrows(guest session_protocol)
 
 add_library(warpschool_cudart SHARED
-  sim/client.cc sim/driver_calls.cc sim/heap.cc sim/plain_calls.cc sim/special_calls.cc
-  sim/stack.cc sim/watch.cc)
+  sim/blas_calls.cc sim/callbacks.cc sim/client.cc sim/driver_calls.cc sim/heap.cc
+  sim/plain_calls.cc sim/special_calls.cc sim/stack.cc sim/watch.cc)
 target_link_libraries(warpschool_cudart PRIVATE guest Threads::Threads)
 set_target_properties(warpschool_cudart PROPERTIES
   CXX_VISIBILITY_PRESET hidden LIBRARY_OUTPUT_DIRECTORY "${WARPSCHOOL_LIB_DIR}")
+
+# For a toolkit without cuBLAS; and what `nvcc -rdc` finds in place of the real runtime.
+configure_file(sim/include/cublas_v2.h "${WARPSCHOOL_LIB_DIR}/include/cublas_v2.h" COPYONLY)
+file(CONFIGURE OUTPUT "${WARPSCHOOL_LIB_DIR}/link/libcudart.so"
+  CONTENT "/* An empty linker script: the stand-in has the runtime's functions. */\n")
 
 add_executable(sim_driver sim/driver_main.cc)
 target_link_libraries(sim_driver PRIVATE warpschool_cudart guest ${CMAKE_DL_LIBS})

@@ -62,7 +62,7 @@ Finding locate(const runtime::HostFinding& host, const SourceMap& map,
   return finding;
 }
 
-// Several stacks, or the same kernel before and after a fault, may come down to one line.
+// Several stacks may come down to one line.
 void add_once(std::vector<Finding>& findings, Finding finding) {
   const auto same = std::ranges::find_if(findings, [&](const Finding& old) {
     return old.kind == finding.kind && old.severity == finding.severity &&
@@ -110,17 +110,18 @@ void drop_consequences(std::vector<Finding>& findings) {
 results::Execution conclude(runtime::Context& context, SourceMap& map,
                             const SourceReader& read_source, bool succeeded) {
   runtime::Journal journal = std::exchange(context.journal, {});
-  std::ranges::move(context.device.take_findings(), std::back_inserter(journal.device_findings));
   const std::vector<Stack>& sites = context.buffers.sites();
   look_up_all(journal, sites, map);
 
-  // A refused call tends to be the cause of a kernel's mistake, and that of a crash.
   std::vector<Finding> findings;
-  for (runtime::HostFinding& host : journal.findings) {
+  for (size_t before = 0, next = 0; before <= journal.findings.size(); ++before) {
+    for (; next < journal.device_findings.size() && journal.findings_before[next] == before; ++next)
+      findings.push_back(std::move(journal.device_findings[next]));
+    if (before == journal.findings.size()) break;
+    runtime::HostFinding& host = journal.findings[before];
     if (succeeded && host.excused) host.finding.severity = results::Severity::kWarning;
     add_once(findings, locate(host, map, context));
   }
-  for (Finding& finding : journal.device_findings) add_once(findings, std::move(finding));
   if (journal.fatal && !journal.fatal->finding.message.empty()) {
     findings.push_back(locate(*journal.fatal, map, context));
   }

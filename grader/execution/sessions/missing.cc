@@ -15,10 +15,10 @@ struct Family {
   std::string_view name;
 };
 
-constexpr std::string_view kLinkedBinary = "__cudaRegisterLinkedBinary";
-
 constexpr auto kFamilies = std::to_array<Family>({
-    {"cublas", "cuBLAS"},
+    {"cublasLt", "cuBLASLt"},
+    {"cublas", "this part of cuBLAS"},
+    {"CUBLAS_", "this part of cuBLAS"},
     {"cufft", "cuFFT"},
     {"curand", "the host API of cuRAND"},
     {"cusparse", "cuSPARSE"},
@@ -29,9 +29,8 @@ constexpr auto kFamilies = std::to_array<Family>({
     {"nvml", "NVML"},
     {"npp", "NPP"},
     {"cudaGraphics", "graphics interoperation"},
-    {"cudaGraph", "CUDA graphs"},
-    {"cudaStreamBeginCapture", "CUDA graphs"},
-    {"cudaStreamEndCapture", "CUDA graphs"},
+    {"cudaGraph", "this part of CUDA graphs"},
+    {"cudaStreamBeginCaptureToGraph", "this part of CUDA graphs"},
     {"cudaCreateTexture", "textures"},
     {"cudaDestroyTexture", "textures"},
     {"cudaCreateSurface", "surfaces"},
@@ -40,7 +39,11 @@ constexpr auto kFamilies = std::to_array<Family>({
     {"cudaMallocArray", "CUDA arrays"},
     {"cudaFreeArray", "CUDA arrays"},
     {"cudaIpc", "sharing between processes"},
-    {kLinkedBinary, "separate compilation of device code"},
+    {"cudaGetTexture", "textures"},
+    {"cudaMalloc3DArray", "CUDA arrays"},
+    {"cudaMemcpyToArray", "CUDA arrays"},
+    {"cudaMemcpy2DToArray", "CUDA arrays"},
+    {"cudaMemcpy2DFromArray", "CUDA arrays"},
     {"cuda", ""},
     {"__cuda", ""},
 });
@@ -69,10 +72,9 @@ std::optional<std::string_view> family_of(std::string_view symbol) {
 std::optional<results::Finding> unsupported_symbol(std::string_view symbol) {
   const std::optional<std::string_view> family = family_of(symbol);
   if (!family) return std::nullopt;
-  const std::string_view name = symbol.starts_with(kLinkedBinary) ? "-rdc" : as_written(symbol);
   return results::Finding{
       .kind = results::FindingKind::kUnsupported,
-      .message = results::say<"unsupported.call(feature, symbol)">(*family, name)};
+      .message = results::say<"unsupported.call(feature, symbol)">(*family, as_written(symbol))};
 }
 
 int line_that_uses(std::string_view symbol, std::string_view source) {

@@ -3,12 +3,14 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <csignal>
 
 #include "execution/sessions/conclusion.h"
 #include "execution/sessions/python_listener.h"
 #include "execution/sessions/sim_child.h"
 #include "results/say.h"
+#include "simulator/runtime/leaks.h"
 #include "simulator/runtime/server.h"
 #include "support/digest.h"
 #include "support/errors.h"
@@ -100,6 +102,12 @@ ProgramRun run_on_simulator(const Invocation& invocation, const runtime::Runtime
   const sandbox::Ending& ending = child.end();
   if (!fatal && crashed(ending)) fatal = runtime::HostFinding{explain(ending)};
   print_unflushed_output(context);
+  // A program that gives up has not come to its own clean-up, unless memory is why it gave up.
+  if ((!fatal && ending.succeeded()) ||
+      std::ranges::count(context.journal.findings, protocol::CudaError::kMemoryAllocation,
+                         &runtime::HostFinding::error) != 0) {
+    runtime::warn_of_leaks(context, false);
+  }
 
   ProgramRun run{.evidence = results::Evidence::kSimulator, .notices = notices_of(context.journal)};
   if (!fatal && ending.cause == sandbox::Cause::kExited) run.exit_code = ending.code;

@@ -212,10 +212,10 @@ void PythonListener::take_mistake(Reader& note) {
 void PythonListener::take_trial(std::string settings) {
   runtime::Context& context = child_.context();
   std::vector<Finding>& findings = context.journal.device_findings;
-  std::ranges::move(context.device.take_findings(), std::back_inserter(findings));
   for (size_t i = findings_before_trial_; i < findings.size() && !trial_.empty(); ++i)
     findings[i].notes.push_back(say<"triton.trial(settings)">(trial_));
   fold_by_line(findings);
+  context.journal.findings_before.resize(findings.size());
   findings_before_trial_ = findings.size();
   autotuned_ |= !settings.empty();
   trial_ = std::move(settings);

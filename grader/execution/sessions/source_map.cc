@@ -4,36 +4,13 @@
 
 #include <cstdlib>
 
-#include "execution/sandbox/process.h"
+#include "execution/sessions/binutils.h"
 #include "support/text.h"
 
 namespace warpschool::sessions {
 namespace {
 
 constexpr size_t kMaxAddresses = 20'000;
-
-std::optional<fs::path> find_addr2line() {
-  // A conda environment gives its tools longer names, and says so in this variable.
-  const char* named = std::getenv("ADDR2LINE");
-  if (named != nullptr && fs::exists(named)) return named;
-  return sandbox::find_program("addr2line");
-}
-
-// Contained, because the file that it reads is the student's.
-std::string run_addr2line(const fs::path& binary, const std::vector<std::string>& addresses) {
-  const std::optional<fs::path> program = find_addr2line();
-  if (!program) return "";
-  sandbox::Command command{.argv = {*program, "--addresses", "--inlines", "-e", binary},
-                           .folder = "/"};
-  command.argv.insert(command.argv.end(), addresses.begin(), addresses.end());
-  command.policy.readable = {binary};
-  const fs::path own_libraries = program->parent_path().parent_path() / "lib";
-  if (fs::exists(own_libraries)) command.policy.readable.push_back(own_libraries);
-  command.policy.limits = {.cpu_time = std::chrono::seconds(10),
-                           .memory_bytes = 1024 * sandbox::kMebibyte,
-                           .output_bytes = 64 * sandbox::kMebibyte};
-  return sandbox::run(command).out;
-}
 
 }  // namespace
 
@@ -45,8 +22,10 @@ void SourceMap::look_up(const std::vector<protocol::Stack>& stacks) {
       if (lines_.try_emplace(address).second) unknown.push_back(fmt::format("{:#x}", address));
     }
   }
-  if (!unknown.empty() && !binary_.empty())
-    read_answer(run_addr2line(fs::absolute(binary_), unknown));
+  if (unknown.empty() || binary_.empty()) return;
+  const fs::path binary = fs::absolute(binary_);
+  unknown.insert(unknown.begin(), {"--addresses", "--inlines", "-e", binary});
+  read_answer(run_binutil("addr2line", unknown, binary));
 }
 
 // Each "0x1234" is followed by lines such as "/path/kernel.cu:14 (discriminator 2)".

@@ -39,8 +39,14 @@ bool is_cuda_symbol(std::string_view name) {
 }
 
 // True if the message was about something that CUDA should have supplied.
-bool note_missing(const Message& message, Compiled& compiled) {
+bool note_missing(const Message& message, bool with_own_cublas, Compiled& compiled) {
   Scanner scanner(message.text);
+  if (with_own_cublas && (message.text.starts_with("identifier \"cublas") ||
+                          message.text.starts_with("identifier \"CUBLAS_"))) {
+    scanner.until("\"");
+    add_once(compiled.missing_symbols, std::string(scanner.until("\"").value_or("")));
+    return true;
+  }
   if (scanner.skip("cannot find -l")) {
     add_once(compiled.missing_libraries, std::string(scanner.until(":").value_or(scanner.rest())));
     return true;
@@ -103,8 +109,12 @@ std::string complaint_in(const Finding& finding) {
 void read_diagnostics(std::string_view output, const fs::path& folder, Compiled& compiled) {
   std::vector<Finding> errors;
   std::vector<Finding> warnings;
+  // The stand-in's header declares only what the simulator has.
+  const bool with_own_cublas =
+      output.find("/warpschool/include/cublas_v2.h") != std::string_view::npos;
   for (const Message& message : read_messages(output)) {
-    if (note_missing(message, compiled) || message.text.ends_with("aborted due to errors"))
+    if (note_missing(message, with_own_cublas, compiled) ||
+        message.text.ends_with("aborted due to errors"))
       continue;
     const bool is_error = message.severity == results::Severity::kError;
     std::vector<Finding>& findings = is_error ? errors : warnings;

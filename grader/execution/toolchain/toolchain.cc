@@ -81,8 +81,8 @@ Recipe source_recipe(const Toolkit& toolkit, const Source& source, const CodeOpt
   return recipe;
 }
 
-// We choose the architecture. The simulator has none of CUDA's libraries, and leaving them out
-// shows which of their functions a program really calls.
+// We choose the architecture. The stand-in takes the place of CUDA's libraries, and leaving them
+// out shows which of their functions it lacks.
 Flags usable_flags(const Flags& flags, const CodeOptions& options) {
   Flags usable;
   for (size_t i = 0; i < flags.size(); ++i) {
@@ -90,6 +90,8 @@ Flags usable_flags(const Flags& flags, const CodeOptions& options) {
     if (is_one_of(name, {"-arch", "--gpu-architecture", "-code", "--gpu-code", "-gencode",
                          "--generate-code"})) {
       if (name == flags[i]) ++i;
+    } else if (is_one_of(name, {"-dc", "--device-c"})) {
+      usable.emplace_back("-rdc=true");  // The program is linked in the same run.
     } else if (options.gpu ||
                !is_one_of(name, {"-lcuda", "-lcudart", "-lcudart_static", "-lcublas", "-lcublasLt",
                                  "-lcudnn", "-lcufft", "-lcurand", "-lcusolver", "-lcusparse",
@@ -98,6 +100,17 @@ Flags usable_flags(const Flags& flags, const CodeOptions& options) {
     }
   }
   return usable;
+}
+
+bool has_cublas(const Toolkit& toolkit) {
+  const auto holds_it = [](const fs::path& folder) { return fs::exists(folder / "cublas_v2.h"); };
+  return holds_it("/usr/include") || std::ranges::any_of(toolkit.folders, holds_it);
+}
+
+void add_own_cublas(Recipe& recipe, const fs::path& folder) {
+  recipe.argv.push_back("-I" + folder.string());
+  recipe.compiler_folders.push_back(folder);
+  recipe.compiler_identity += support::digest(support::read_file(folder / "cublas_v2.h"));
 }
 
 Compilation start(Recipe recipe, const fs::path& cache) {
@@ -234,6 +247,13 @@ Compilation Toolchain::program(const Program& program, const CodeOptions& option
     append(recipe.argv,
            {"-L" + runtime.parent_path().string(), "-l:" + runtime.filename().string()});
     recipe.compiler_identity += support::digest(support::read_file(runtime));
+    // nvcc links device code only for a runtime of its own, so it is shown an empty one.
+    if (relocatable) {
+      std::ranges::replace(recipe.argv, std::string("-cudart=none"), std::string("-cudart=shared"));
+      recipe.argv.insert(recipe.argv.begin() + 1, "-L" + (runtime.parent_path() / "link").string());
+    }
+    if (!has_cublas(toolkit_)) add_own_cublas(recipe, runtime.parent_path() / "include");
+    recipe.argv.emplace_back("-Xcompiler=-g2");  // For the sizes of host variables.
   }
   recipe.compiler_identity += fs::current_path().string();  // Relative paths start there.
   const bool is_plain = program.files.size() == 1 && program.files[0].extension() == ".cu" &&

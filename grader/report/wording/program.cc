@@ -13,10 +13,14 @@ constexpr Wording kRows[] = {
     {"work.kernel", "the kernel `{kernel}`"},
     {"work.call", "{call}"},
     {"host.stream_race",
-     "{work} {writes?writes|reads} `{buffer}` while {other} in another stream may still be "
-     "{other_writes?writing|reading} it",
-     "Only work in the same stream keeps its order. Use one stream for both, or an event and "
-     "cudaStreamWaitEvent."},
+     "{work} {writes?writes|reads} `{buffer}` while {other} in {in_graph?another branch of the "
+     "graph|another stream} may still be {other_writes?writing|reading} it",
+     "{in_graph?Only an edge orders two nodes. Add a dependency or, in a capture, an event and "
+     "cudaStreamWaitEvent.|Only work in the same stream keeps its order. Use one stream for both, "
+     "or an event and cudaStreamWaitEvent.}"},
+    {"host.callback_is_no_wait",
+     "A callback follows that work, but adding a callback does not wait for it. This is safe only "
+     "if the callback signals to this thread, and the thread has waited for the signal."},
     {"host.race",
      "host code {work_writes?uses|overwrites} `{buffer}` while {work} may still be "
      "{work_writes?writing|reading} it",

@@ -28,6 +28,10 @@ constexpr Wording kRows[] = {
     {"memory.full", "{bytes} bytes do not fit in the simulated device's {mebibytes} MiB",
      "{wrapped?As a signed number, that size is negative. Did an int overflow?|Try a smaller size, "
      "and free what is no longer used.}"},
+    {"memory.leak", "this line allocates {count*buffer} that are never freed, {bytes} bytes in all",
+     "A program that runs for longer will fill the GPU. Can one buffer be allocated before the "
+     "loop "
+     "and used again? If not, free each one."},
     {"memory.cannot_register", "{bytes} bytes of {address} cannot be registered"},
     {"memory.registered_twice", "part of it is registered already"},
     {"memory.no_buffer", "{role} is {address}"},
@@ -68,6 +72,14 @@ constexpr Wording kRows[] = {
     {"copy.host_overrun",
      "{call} {writes?writes|reads} {bytes} bytes of a host buffer that has at most {room}",
      "malloc and cudaMemcpy count bytes; new and std::vector count elements."},
+    {"copy.variable_overrun",
+     "{call} {writes?writes|reads} {bytes} bytes of the host variable `{variable}`, which has room "
+     "for {room}",
+     "Is the size that of this variable, in bytes? The sizeof of a pointer is not that of what it "
+     "points to."},
+    {"fill.no_byte", "{call} sets every byte to {byte:#x}, and no element to {value}",
+     "It takes only the lowest byte of its value. To fill a buffer with any other int or float, "
+     "use a kernel."},
     {"copy.never_written", "nothing has written the part of `{buffer}` that {call} brings back",
      "Is this the buffer that the kernel writes, and has the kernel run?"},
 
@@ -112,6 +124,11 @@ constexpr Wording kRows[] = {
     {"stream.unknown", "the stream was never created, or has been destroyed"},
     {"event.unknown", "the event was never created, or has been destroyed",
      "Was cudaEventCreate called on it first?"},
+    {"handle.reset", "cudaDeviceReset has destroyed the {is_stream?stream|event}",
+     "A reset destroys every stream, event and allocation. Call it last, or create them again."},
+    {"stream.large_window", "a window of {bytes} bytes is over the device's limit of {most}",
+     "The limit is accessPolicyMaxWindowSize, in the device's properties."},
+    {"stream.window", "hitRatio must be from 0 to 1, and missProp must be normal or streaming"},
     {"stream.flags", "{flags:#x} is not a valid set of flags"},
     {"event.untimed", "the {is_start?start|end} event was created with cudaEventDisableTiming"},
     {"event.unrecorded", "the {is_start?start|end} event has not been recorded"},

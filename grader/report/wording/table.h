@@ -31,6 +31,7 @@ std::span<const Wording> memory_wordings();
 std::span<const Wording> thread_wordings();
 std::span<const Wording> hopper_wordings();
 std::span<const Wording> runtime_wordings();
+std::span<const Wording> library_wordings();
 std::span<const Wording> program_wordings();
 std::span<const Wording> edit_wordings();
 std::span<const Wording> python_edit_wordings();

@@ -41,16 +41,16 @@ void FindingLog::end_launch() {
   });
   occurrences_.clear();
   for (const Entry& entry : of_launch_) {
-    if (!is_explained(entry)) fold(entry.finding);
+    if (!is_explained(entry)) fold(findings_, entry.finding);
   }
   of_launch_.clear();
 }
 
-void FindingLog::fold(Finding finding) {
+void fold(std::vector<Finding>& findings, Finding finding) {
   const auto earlier = std::ranges::find_if(
-      findings_, [&](const Finding& other) { return is_same_place(other, finding); });
-  if (earlier == findings_.end()) {
-    findings_.push_back(std::move(finding));
+      findings, [&](const Finding& other) { return is_same_place(other, finding); });
+  if (earlier == findings.end()) {
+    findings.push_back(std::move(finding));
   } else if (earlier->severity == finding.severity) {
     earlier->count += finding.count;
   } else if (finding.is_error()) {

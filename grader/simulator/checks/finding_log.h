@@ -9,6 +9,9 @@ namespace warpschool::checks {
 // Within a launch, an earlier stage is more likely the cause and a later one its consequence.
 enum class Stage : uint8_t { kBadAddress, kEarlyLoad, kDivergence, kRace, kUndefined, kStop };
 
+// Adds the finding, or counts it with an earlier one of its kind at the same lines.
+void fold(std::vector<results::Finding>& findings, results::Finding finding);
+
 // Collects findings: causes first, and one for each kind at each line or pair of lines.
 class FindingLog {
  public:
@@ -27,7 +30,6 @@ class FindingLog {
   };
 
   bool is_explained(const Entry& entry) const;
-  void fold(results::Finding finding);
 
   std::vector<Entry> of_launch_;
   std::vector<results::Finding> occurrences_;

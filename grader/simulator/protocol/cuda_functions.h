@@ -1,7 +1,7 @@
 #pragma once
 
 // The functions of the CUDA runtime that the stand-in passes on as they are. Each takes at most
-// eight integers or pointers, and returns an error code or nothing.
+// ten integers or pointers, and returns an error code or nothing.
 // clang-format off
 #define WARPSCHOOL_PLAIN_CUDA_FUNCTIONS(X) \
   X(__cudaRegisterFunction) X(__cudaRegisterVar) X(__cudaRegisterManagedVar) \
@@ -28,7 +28,34 @@
   X(cudaStreamCreate) X(cudaStreamCreateWithFlags) X(cudaStreamCreateWithPriority) \
   X(cudaStreamDestroy) X(cudaStreamSynchronize) X(cudaStreamQuery) X(cudaStreamWaitEvent) \
   X(cudaStreamGetFlags) X(cudaStreamGetPriority) X(cudaStreamIsCapturing) \
-  X(cudaDeviceGetStreamPriorityRange) \
+  X(cudaDeviceGetStreamPriorityRange) X(cudaStreamSetAttribute) X(cudaStreamGetAttribute) \
+  X(cudaStreamCopyAttributes) X(cudaStreamGetId) X(cudaStreamGetDevice) \
+  X(cudaCtxResetPersistingL2Cache) \
+  X(cudaStreamBeginCapture) X(cudaStreamEndCapture) X(cudaThreadExchangeStreamCaptureMode) \
+  X(cudaStreamGetCaptureInfo) X(cudaStreamGetCaptureInfo_v2) X(cudaStreamGetCaptureInfo_v3) \
+  X(cudaStreamUpdateCaptureDependencies) X(cudaStreamUpdateCaptureDependencies_v2) \
+  X(cudaGraphCreate) X(cudaGraphDestroy) X(cudaGraphClone) X(cudaGraphNodeFindInClone) \
+  X(cudaGraphDestroyNode) X(cudaGraphGetNodes) X(cudaGraphGetRootNodes) X(cudaGraphNodeGetType) \
+  X(cudaGraphGetEdges) X(cudaGraphGetEdges_v2) \
+  X(cudaGraphAddDependencies) X(cudaGraphAddDependencies_v2) \
+  X(cudaGraphRemoveDependencies) X(cudaGraphRemoveDependencies_v2) \
+  X(cudaGraphNodeGetDependencies) X(cudaGraphNodeGetDependencies_v2) \
+  X(cudaGraphNodeGetDependentNodes) X(cudaGraphNodeGetDependentNodes_v2) \
+  X(cudaGraphAddNode) X(cudaGraphAddNode_v2) X(cudaGraphAddKernelNode) X(cudaGraphAddMemcpyNode) \
+  X(cudaGraphAddMemcpyNode1D) X(cudaGraphAddMemcpyNodeToSymbol) \
+  X(cudaGraphAddMemcpyNodeFromSymbol) X(cudaGraphAddMemsetNode) X(cudaGraphAddHostNode) \
+  X(cudaGraphAddChildGraphNode) X(cudaGraphAddEmptyNode) X(cudaGraphAddEventRecordNode) \
+  X(cudaGraphAddEventWaitNode) X(cudaGraphAddMemAllocNode) X(cudaGraphAddMemFreeNode) \
+  X(cudaGraphKernelNodeGetParams) X(cudaGraphKernelNodeSetParams) X(cudaGraphNodeSetParams) \
+  X(cudaGraphMemcpyNodeSetParams) X(cudaGraphMemcpyNodeSetParams1D) \
+  X(cudaGraphMemsetNodeSetParams) X(cudaGraphHostNodeSetParams) \
+  X(cudaGraphKernelNodeSetAttribute) X(cudaGraphExecNodeSetParams) \
+  X(cudaGraphExecKernelNodeSetParams) X(cudaGraphExecMemcpyNodeSetParams) \
+  X(cudaGraphExecMemcpyNodeSetParams1D) X(cudaGraphExecMemsetNodeSetParams) \
+  X(cudaGraphExecHostNodeSetParams) X(cudaGraphExecChildGraphNodeSetParams) \
+  X(cudaGraphNodeSetEnabled) X(cudaGraphNodeGetEnabled) X(cudaGraphInstantiate) \
+  X(cudaGraphInstantiateWithFlags) X(cudaGraphInstantiateWithParams) X(cudaGraphUpload) \
+  X(cudaGraphExecUpdate) X(cudaGraphExecDestroy) X(cudaDeviceGraphMemTrim) \
   X(cudaEventCreate) X(cudaEventCreateWithFlags) X(cudaEventDestroy) X(cudaEventRecord) \
   X(cudaEventRecordWithFlags) X(cudaEventSynchronize) X(cudaEventQuery) \
   X(cudaEventElapsedTime) X(cudaEventElapsedTime_v2) \

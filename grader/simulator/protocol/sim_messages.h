@@ -19,6 +19,11 @@ inline constexpr const char* kHostTimeVariable = "WARPSCHOOL_HOST_MS";
 // What the driver calls after each entry, to wait for the device work that the entry started.
 inline constexpr const char* kEndOfEntry = "end of entry";
 
+// What the child calls around each callback of the program's, and after a host node of a graph.
+inline constexpr const char* kBeforeCallback = "before callback";
+inline constexpr const char* kAfterCallback = "after callback";
+inline constexpr const char* kAfterHostNode = "after host node";
+
 // The child keeps this range inaccessible, but for the pinned and managed memory it is given.
 inline constexpr uint64_t kReservedStart = 0x10'0000'0000;
 inline constexpr uint64_t kReservedEnd = 0x50'0000'0000;
@@ -54,6 +59,21 @@ struct Range {
   bool operator==(const Range&) const = default;
 };
 
+// A host node of a graph. No function means that the graph has ended.
+struct Callback {
+  uint64_t function = 0;
+  uint64_t data = 0;
+};
+
+// Where a host address lies, in the terms of the program's debug information.
+struct Whereabouts {
+  enum Area : uint32_t { kElsewhere, kStack, kStatic };
+
+  Area area = kElsewhere;
+  uint32_t code = 0;   // For the stack: where the function is that owns the frame, as in Stack.
+  int64_t offset = 0;  // From that frame's canonical address, or else in the program's file.
+};
+
 enum class FromChild : uint8_t {
   kCall,     // CallHeader, then the function's name.
   kData,     // Bytes that were asked for.
@@ -78,6 +98,7 @@ enum class ToChild : uint8_t {
   kQuit,      // Flush standard output and end.
   kInvoke,    // To the driver: see entry.h.
   kStart,     // To Python, first of all: its limits, and the text of an exercise.
+  kLocate,    // An address. One kData: its Whereabouts.
 };
 
 }  // namespace warpschool::protocol

@@ -10,6 +10,14 @@
 namespace warpschool::ptx {
 
 std::string demangled(const std::string& symbol) {
+  // With -rdc, what is static gets its file's name: "__nv_static_5__a_cu_" and then its own.
+  if (constexpr std::string_view kStatic = "__nv_static_"; symbol.starts_with(kStatic)) {
+    char* rest = nullptr;
+    const size_t length = std::strtoul(symbol.c_str() + kStatic.size(), &rest, 10);
+    const std::string_view tail = rest;
+    if (tail.size() > 2 && length < tail.size() - 2)
+      return demangled(std::string(tail.substr(length + 2)));
+  }
   if (!symbol.starts_with("_Z")) return symbol;  // It is extern "C".
   const std::unique_ptr<char, void (*)(void*)> text(
       abi::__cxa_demangle(symbol.c_str(), nullptr, nullptr, nullptr), std::free);

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <utility>
+
 #include "simulator/ptx/body_parser.h"
 #include "simulator/ptx/constant.h"
 #include "simulator/ptx/declaration.h"
@@ -40,12 +42,26 @@ class ModuleParser {
     lexer_.expect(".version");
     module_.version = lexer_.expect(Token::Kind::kNumber, "a version");
     while (!lexer_.at(Token::Kind::kEnd)) parse_directive();
+    end_unit();
     return std::move(module_);
   }
 
  private:
+  // Hides the unit's private names from the next one, and gives its files numbers of their own.
+  void end_unit() {
+    for (const std::string_view name : std::exchange(private_names_, {})) names_.erase(name);
+    const std::uint32_t shift = std::exchange(first_free_file_, 0);
+    for (; unit_start_ < module_.locations.size(); ++unit_start_)
+      module_.locations[unit_start_].file += shift;
+    for (auto& [number, path] : std::exchange(files_, {})) module_.files[number + shift] = path;
+    if (!module_.files.empty()) first_free_file_ = module_.files.rbegin()->first + 1;
+  }
+
   void parse_directive() {
-    if (lexer_.accept(".target")) {
+    if (lexer_.accept(".version")) {
+      end_unit();
+      lexer_.expect(Token::Kind::kNumber, "a version");
+    } else if (lexer_.accept(".target")) {
       module_.target = lexer_.expect(Token::Kind::kName, "a target");
       while (lexer_.accept(",")) lexer_.expect(Token::Kind::kName, "a target option");
     } else if (lexer_.accept(".address_size")) {
@@ -66,7 +82,7 @@ class ModuleParser {
 
   void parse_file() {
     const std::uint32_t number = parse_count(lexer_, "a file number");
-    module_.files[number] = unquote(lexer_.expect(Token::Kind::kString, "a file name"));
+    files_[number] = unquote(lexer_.expect(Token::Kind::kString, "a file name"));
     while (lexer_.accept(",")) lexer_.expect(Token::Kind::kNumber, "a time stamp or a size");
   }
 
@@ -90,9 +106,9 @@ class ModuleParser {
 
   void parse_declaration() {
     const bool is_extern = lexer_.at(".extern");
-    if (is_extern || lexer_.at(".visible") || lexer_.at(".weak") || lexer_.at(".common")) {
-      lexer_.take();
-    }
+    is_weak_ = lexer_.at(".weak") || lexer_.at(".common");
+    is_private_ = !is_extern && !is_weak_ && !lexer_.at(".visible");
+    if (!is_private_) lexer_.take();
     if (lexer_.at(".entry") || lexer_.at(".func")) {
       parse_function(lexer_.take().text == ".entry");
       return;
@@ -114,6 +130,7 @@ class ModuleParser {
     const Symbol next{kind, static_cast<std::uint32_t>(list.size())};
     const auto [entry, is_new] = names_.emplace(name, next);
     if (is_new) list.push_back(std::move(placeholder));
+    if (is_new && is_private_) private_names_.push_back(name);
     if (entry->second.kind != kind) lexer_.fail(fmt::format("'{}' is declared twice", name));
     return list[entry->second.index];
   }
@@ -122,7 +139,7 @@ class ModuleParser {
     Declarator declarator = parse_declarator(lexer_, specifiers);
     Variable& entry = declare(declarator.name, Symbol::Kind::kModuleVariable, module_.variables,
                               Variable{.is_extern = true});
-    if (!entry.is_extern && !is_extern) {
+    if (!entry.is_extern && !is_extern && !is_weak_) {
       lexer_.fail(fmt::format("'{}' is defined twice", declarator.name));
     }
     parse_initializer(lexer_, names_, declarator);
@@ -142,7 +159,7 @@ class ModuleParser {
     Function& entry = declare(name, Symbol::Kind::kFunction, module_.functions, Function{});
     function.is_defined = !lexer_.accept(";");
     if (function.is_defined) {
-      if (entry.is_defined) lexer_.fail(fmt::format("'{}' is defined twice", name));
+      if (entry.is_defined && !is_weak_) lexer_.fail(fmt::format("'{}' is defined twice", name));
       parse_body(lexer_, module_, names_, signature, function);
     }
     if (!entry.is_defined) entry = std::move(function);
@@ -193,6 +210,14 @@ class ModuleParser {
   Lexer lexer_;
   Module module_;
   ModuleNames names_;
+  bool is_weak_ = false;  // These two are of the present declaration.
+  bool is_private_ = false;
+
+  // Of the present unit, which is what one source file gave.
+  std::vector<std::string_view> private_names_;
+  std::map<std::uint32_t, std::string> files_;
+  std::size_t unit_start_ = 0;  // Its first location.
+  std::uint32_t first_free_file_ = 0;
 };
 
 }  // namespace

@@ -22,7 +22,7 @@ class ParseError : public std::runtime_error {
 };
 
 /// Reads PTX text, up to its first NUL if it has one. Throws ParseError if it is malformed.
-/// An unknown instruction is not an error.
+/// An unknown instruction is not an error. Several files, one after another, are linked.
 Module parse(std::string_view text);
 
 }  // namespace warpschool::ptx

@@ -99,6 +99,18 @@ void Buffers::release(Address base) {
   buffers_.erase(base);
 }
 
+void Buffers::forget_contents(Address base) {
+  machine::Allocation& buffer = require({base, 0}, say<"role.buffer">());
+  std::fill_n(buffer.states.data(), buffer.size, machine::ByteState::kUndefined);
+}
+
+SharedMemory::Block Buffers::lend(uint64_t size) {
+  const std::optional<SharedMemory::Block> block = shared_.allocate(size + 1);
+  if (!block) throw out_of_memory(size, memory_);
+  guest_.map(block->pages, block->offset);
+  return *block;
+}
+
 void Buffers::release_all() {
   std::vector<Address> bases;
   for (const auto& [base, buffer] : buffers_) {

@@ -29,6 +29,8 @@ class Buffers {
     uint64_t size = 0;
     bool is_variable = false;       // __managed__
     bool seen_by_kernels = false;   // Registered memory whose device pointer was asked for.
+    bool is_of_graph = false;       // Freeing it only ends its contents, until the next launch.
+    Address holder = 0;             // The pointer that was set to it.
     std::vector<std::byte> mirror;  // What kernels see of registered memory.
   };
 
@@ -41,6 +43,9 @@ class Buffers {
   void share_variable(Address base);
   void release(Address base);
   void release_all();
+  void forget_contents(Address base);
+  // Host memory for something that the runtime shows the program. It lasts as long as the program.
+  SharedMemory::Block lend(uint64_t size);
 
   // The program's live buffer that holds this byte, with its base. Null for a lesson's buffer.
   std::pair<const Address, Buffer>* find(Address address);

@@ -72,6 +72,12 @@ void Context::flush_kernel_output() {
   if (!kernel_output.empty()) guest.print(std::exchange(kernel_output, ""));
 }
 
+void Context::begin_callback(const Timeline::Clock& moment) {
+  flush_kernel_output();
+  in_flight.lend(moment);
+  timeline.note_callback(moment);
+}
+
 void Context::spend(uint64_t steps) {
   if (steps <= settings.total_steps - steps_spent) {
     steps_spent += steps;

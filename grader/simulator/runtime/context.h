@@ -6,8 +6,10 @@
 #include <string>
 
 #include "simulator/checks/checked_device.h"
+#include "simulator/runtime/blas/handle.h"
 #include "simulator/runtime/blindfold.h"
 #include "simulator/runtime/buffers.h"
+#include "simulator/runtime/graphs/captures.h"
 #include "simulator/runtime/in_flight.h"
 #include "simulator/runtime/journal.h"
 #include "simulator/runtime/modules.h"
@@ -52,6 +54,8 @@ struct Context {
   void wait_for(EventId event);
   void wait_for_device();
   void flush_kernel_output();
+  // A function of the program's is about to run, after the work up to that moment.
+  void begin_callback(const Timeline::Clock& moment);
 
   // Counts work against the limit, and throws Halt beyond it.
   void spend(uint64_t steps);
@@ -65,6 +69,10 @@ struct Context {
   InFlight in_flight;
   Journal journal;
   StreamRaces stream_races{timeline, journal};
+  Graphs graphs;
+  Captures captures{timeline, graphs};
+  std::map<uint64_t, Timeline::Clock> due_callbacks;  // By their tickets' numbers.
+  blas::Handles blas_handles;
 
   results::BlockOrder block_order = results::BlockOrder::kForward;
   std::optional<Blindfold> blindfold;

@@ -39,25 +39,23 @@ Rows pitched(Rows rows, uint64_t width, CudaError error = CudaError::kInvalidPit
 template <Style kStyle>
 void copy_1d(Context& context, Address to, Address from, uint64_t size, Direction direction,
              StreamId stream) {
-  copy(context, {to}, {from}, {size}, direction, queue_of<kStyle>(stream));
+  copy(context, {{to}, {from}, {size}, direction}, queue_of<kStyle>(stream));
 }
 
 template <Style kStyle>
 void copy_2d(Context& context, Address to, uint64_t to_pitch, Address from, uint64_t from_pitch,
              uint64_t width, uint64_t height, Direction direction, StreamId stream) {
-  copy(context, pitched({to, to_pitch}, width), pitched({from, from_pitch}, width), {width, height},
-       direction, queue_of<kStyle>(stream));
+  copy(context,
+       {pitched({to, to_pitch}, width),
+        pitched({from, from_pitch}, width),
+        {width, height},
+        direction},
+       queue_of<kStyle>(stream));
 }
 
 template <Style kStyle>
 void copy_3d(Context& context, Address parameters, StreamId stream) {
-  const auto given = context.get<Copy3d>(parameters);
-  if (given.from.array != 0 || given.to.array != 0) {
-    throw Refusal(CudaError::kInvalidValue, say<"copy.arrays">());
-  }
-  copy(context, pitched(given.to.rows(), given.extent.width),
-       pitched(given.from.rows(), given.extent.width), given.extent, given.direction,
-       queue_of<kStyle>(stream));
+  copy(context, read_copy(context, parameters), queue_of<kStyle>(stream));
 }
 
 template <Style kStyle>
@@ -66,21 +64,6 @@ void copy_between_devices(Context& context, Address to, int32_t to_device, Addre
   check_device(context, to_device);
   check_device(context, from_device);
   copy_1d<kStyle>(context, to, from, size, Direction::kDeviceToDevice, stream);
-}
-
-Address within_symbol(Context& context, Address symbol, Range part, Direction direction,
-                      Direction usual) {
-  const machine::Allocation& variable = context.modules.variable(symbol);
-  if (part.address > variable.size || part.size > variable.size - part.address) {
-    throw Refusal(CudaError::kInvalidValue,
-                  say<"copy.small_symbol(buffer, bytes, needed, offset)">(
-                      variable.label.name, variable.size, part.size, part.address));
-  }
-  if (direction != usual && direction != Direction::kDeviceToDevice &&
-      direction != Direction::kDefault) {
-    throw Refusal(CudaError::kInvalidMemcpyDirection, say<"copy.wrong_direction">());
-  }
-  return variable.base + part.address;
 }
 
 template <Style kStyle>
@@ -107,25 +90,63 @@ void get_symbol_size(Context& context, Out<uint64_t> result, Address symbol) {
   context.put(result, context.modules.variable(symbol).size);
 }
 
-template <Style kStyle>
-void fill_1d(Context& context, Address to, std::byte value, uint64_t size, StreamId stream) {
-  fill(context, {to}, value, {size}, queue_of<kStyle>(stream));
+// A value whose four bytes are equal, such as 0x7f7f7f7f, gives the ints that it looks like.
+Pattern pattern_of(Context& context, int32_t value) {
+  const uint32_t byte = static_cast<uint8_t>(value);
+  if ((value < INT8_MIN || value > UINT8_MAX) &&
+      static_cast<uint32_t>(value) != byte * 0x01010101) {
+    context.journal.add(HostFinding{
+        {.kind = results::FindingKind::kApiError,
+         .severity = results::Severity::kWarning,
+         .message = say<"fill.no_byte(call, value, byte)">(context.call.name, value, byte)},
+        context.site});
+  }
+  return {byte};
 }
 
 template <Style kStyle>
-void fill_3d(Context& context, Address to, uint64_t pitch, uint64_t rows_per_slice, std::byte value,
+void fill_1d(Context& context, Address to, int32_t value, uint64_t size, StreamId stream) {
+  fill(context, {to}, pattern_of(context, value), {size}, queue_of<kStyle>(stream));
+}
+
+template <Style kStyle>
+void fill_3d(Context& context, Address to, uint64_t pitch, uint64_t rows_per_slice, int32_t value,
              uint64_t width, uint64_t height, uint64_t depth, StreamId stream) {
-  fill(context, pitched({to, pitch, rows_per_slice}, width, CudaError::kInvalidValue), value,
-       {width, height, depth}, queue_of<kStyle>(stream));
+  fill(context, pitched({to, pitch, rows_per_slice}, width, CudaError::kInvalidValue),
+       pattern_of(context, value), {width, height, depth}, queue_of<kStyle>(stream));
 }
 
 template <Style kStyle>
-void fill_2d(Context& context, Address to, uint64_t pitch, std::byte value, uint64_t width,
+void fill_2d(Context& context, Address to, uint64_t pitch, int32_t value, uint64_t width,
              uint64_t height, StreamId stream) {
   fill_3d<kStyle>(context, to, pitch, height, value, width, height, 1, stream);
 }
 
 }  // namespace
+
+Copy read_copy(Context& context, Address parameters) {
+  const auto given = context.get<Copy3d>(parameters);
+  if (given.from.array != 0 || given.to.array != 0) {
+    throw Refusal(CudaError::kInvalidValue, say<"copy.arrays">());
+  }
+  return {pitched(given.to.rows(), given.extent.width),
+          pitched(given.from.rows(), given.extent.width), given.extent, given.direction};
+}
+
+Address within_symbol(Context& context, Address symbol, Range part, Direction direction,
+                      Direction usual) {
+  const machine::Allocation& variable = context.modules.variable(symbol);
+  if (part.address > variable.size || part.size > variable.size - part.address) {
+    throw Refusal(CudaError::kInvalidValue,
+                  say<"copy.small_symbol(buffer, bytes, needed, offset)">(
+                      variable.label.name, variable.size, part.size, part.address));
+  }
+  if (direction != usual && direction != Direction::kDeviceToDevice &&
+      direction != Direction::kDefault) {
+    throw Refusal(CudaError::kInvalidMemcpyDirection, say<"copy.wrong_direction">());
+  }
+  return variable.base + part.address;
+}
 
 std::vector<Function> copy_functions() {
   return {

@@ -3,6 +3,7 @@
 #include "results/say.h"
 #include "simulator/runtime/device_properties.h"
 #include "simulator/runtime/functions.h"
+#include "simulator/runtime/leaks.h"
 
 namespace warpschool::runtime {
 namespace {
@@ -92,7 +93,12 @@ void reset(Context& context) {
   context.fault = CudaError::kSuccess;
   context.fault_is_known = false;
   context.wait_for_device();
+  warn_of_leaks(context, true);
   context.buffers.release_all();
+  context.timeline.reset();
+  context.captures.clear();
+  context.graphs.clear();
+  context.blas_handles.live.clear();
   context.stream_races.forget({0, UINT64_MAX});
   context.was_reset = true;
 }

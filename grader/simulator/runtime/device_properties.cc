@@ -62,7 +62,7 @@ std::vector<Field> fields_of(const target::Target& gpu) {
       {36, 1'000'000, kIntBefore13},  // memoryClockRate
       {37, 256},                      // memoryBusWidth
       {38, 4 << 20},                  // l2CacheSize
-      {108, 0},                       // persistingL2CacheMaxSize
+      {108, 3 << 20},                 // persistingL2CacheMaxSize
       {39, limits.threads},
       {78, 1},  // streamPrioritiesSupported
       {79, 1},  // globalL1CacheSupported
@@ -82,7 +82,7 @@ std::vector<Field> fields_of(const target::Target& gpu) {
       {100, 0},  // pageableMemoryAccessUsesHostPageTables
       {101, 0},  // directManagedMemAccessFromHost
       {106, limits.blocks},
-      {109, 0},  // accessPolicyMaxWindowSize
+      {109, kLargestAccessWindow},  // accessPolicyMaxWindowSize
       {111, limits.reserved_shared_bytes, kSize},
       {99, 1},                     // hostRegisterSupported
       {kNoAttribute, 0, kInt, 3},  // sparseCudaArraySupported to timelineSemaphoreInteropSupported

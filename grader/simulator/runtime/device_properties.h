@@ -9,6 +9,8 @@
 // What the simulated device says of itself.
 namespace warpschool::runtime {
 
+inline constexpr uint64_t kLargestAccessWindow = 128 << 20;
+
 // The value of a cudaDeviceAttr.
 std::optional<int32_t> device_attribute(const target::Target& gpu, int32_t id);
 

@@ -12,6 +12,7 @@ enum class Needs : uint8_t {
   kDevice,  // Fails once a kernel is known to have faulted.
   kNothing,
   kDriver,       // As kNothing, and its error is the driver's: cudaGetLastError does not see it.
+  kLibrary,      // Likewise, and its error is a status of cuBLAS.
   kBookkeeping,  // As kNothing, and is left out of the trace: the program did not write this call.
 };
 
@@ -66,13 +67,24 @@ inline void accept_hint(Context& /*context*/) {}
 // Refuses any device but the only one.
 void check_device(Context& context, int32_t device);
 
+std::vector<Function> callback_functions();
 std::vector<Function> copy_functions();
 std::vector<Function> device_functions();
 std::vector<Function> kernel_functions();
 std::vector<Function> launch_functions();
 std::vector<Function> memory_functions();
 std::vector<Function> stream_functions();
+std::vector<Function> stream_attribute_functions();
 std::vector<Function> tensor_map_functions();
+// In graphs/.
+std::vector<Function> capture_functions();
+std::vector<Function> executable_functions();
+std::vector<Function> graph_functions();
+std::vector<Function> node_functions();
+// In blas/.
+std::vector<Function> blas_helper_functions();
+std::vector<Function> blas_matrix_functions();
+std::vector<Function> blas_vector_functions();
 
 // Null if the runtime has no such function.
 const Function* find_function(std::string_view name);

@@ -40,6 +40,11 @@ uint64_t Guest::measure(Address start) {
   return Reader(receive_data()).get<uint64_t>();
 }
 
+protocol::Whereabouts Guest::locate(Address address) {
+  channel_.send(ToChild::kLocate, Writer().put(address));
+  return Reader(receive_data()).get<protocol::Whereabouts>();
+}
+
 std::vector<std::byte> Guest::read_parameters(Address pointers, const machine::KernelInfo& kernel) {
   std::vector<std::byte> parameters(kernel.parameter_bytes);
   if (kernel.parameters.empty()) return parameters;

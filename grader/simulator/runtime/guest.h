@@ -44,6 +44,7 @@ class Guest {
   std::string read_text(Address from);
   // The size of the block from malloc or new that starts here, rounded up. 0 if none is known.
   uint64_t measure(Address start);
+  protocol::Whereabouts locate(Address address);
   // A kernel's parameters, laid out, from the array of pointers to them.
   std::vector<std::byte> read_parameters(Address pointers, const machine::KernelInfo& kernel);
 

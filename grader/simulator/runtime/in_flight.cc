@@ -43,10 +43,24 @@ void InFlight::open_finished() {
   open_if([&](const Hazard& hazard) { return timeline_.is_finished(hazard.work.ticket); });
 }
 
+void InFlight::lend(const Timeline::Clock& moment) {
+  lent_ = moment;
+  for (const Hazard& hazard : hazards_) {
+    if (!is_lent(hazard)) continue;
+    guest_.protect(hazard.touch.range, PROT_READ | PROT_WRITE);
+    protect(hazard.touch.range);
+  }
+}
+
+void InFlight::take_back() {
+  lent_.clear();
+  protect({0, UINT64_MAX});
+}
+
 std::optional<Hazard> InFlight::take(Address address) {
   std::optional<Hazard> found;
   open_if([&](const Hazard& hazard) {
-    if (!overlap(hazard.touch.range, {address, 1})) return false;
+    if (is_lent(hazard) || !overlap(hazard.touch.range, {address, 1})) return false;
     if (!found || hazard.touch.writes()) found = hazard;
     return true;
   });
@@ -69,7 +83,8 @@ void InFlight::open_if(const std::function<bool(const Hazard&)>& is_over) {
 void InFlight::protect(Range pages) {
   for (const bool writes : {false, true}) {
     for (const Hazard& hazard : hazards_) {
-      if (hazard.touch.writes() != writes || !overlap(hazard.touch.range, pages)) continue;
+      if (hazard.touch.writes() != writes || is_lent(hazard) || !overlap(hazard.touch.range, pages))
+        continue;
       guest_.protect(intersection(hazard.touch.range, pages), writes ? PROT_NONE : PROT_READ);
     }
   }

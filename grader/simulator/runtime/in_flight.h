@@ -26,17 +26,24 @@ class InFlight {
 
   void close(const machine::Allocation& buffer, Touch touch, const Work& work);
   void open_finished();
+  // While a callback runs, the memory of the work before it is open.
+  void lend(const Timeline::Clock& moment);
+  void take_back();
   // Opens the pages of the hazard at this address, if there is one.
   std::optional<Hazard> take(Address address);
 
  private:
   void open_if(const std::function<bool(const Hazard&)>& is_over);
+  bool is_lent(const Hazard& hazard) const {
+    return Timeline::is_within(hazard.work.ticket, lent_);
+  }
   // Gives the pages the protection that the hazards in them call for.
   void protect(Range pages);
 
   Guest& guest_;
   const Timeline& timeline_;
   std::vector<Hazard> hazards_;  // Their ranges are whole pages.
+  Timeline::Clock lent_;
 };
 
 }  // namespace warpschool::runtime

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "results/accumulate.h"
+#include "simulator/checks/finding_log.h"
 
 namespace warpschool::runtime {
 
@@ -17,6 +18,11 @@ void Journal::add(HostFinding finding) {
   } else if (findings.size() < kMaxFindings) {
     findings.push_back(std::move(finding));
   }
+}
+
+void Journal::add(std::vector<results::Finding> of_launch) {
+  for (results::Finding& finding : of_launch) checks::fold(device_findings, std::move(finding));
+  findings_before.resize(device_findings.size(), findings.size());
 }
 
 void Journal::add(results::Launch launch) {

@@ -27,6 +27,8 @@ struct Journal {
 
   // Counts it with an earlier one of the same kind, error and site.
   void add(HostFinding finding);
+  // Those of a launch that has just ended.
+  void add(std::vector<results::Finding> of_launch);
   // Past the limit, its counts are added to the latest launch of the same kernel.
   void add(results::Launch launch);
   void add(const results::RuntimeCall& call);
@@ -35,7 +37,8 @@ struct Journal {
 
   std::vector<HostFinding> findings;
   std::vector<results::Finding> device_findings;
-  std::optional<HostFinding> fatal;  // What ended the program.
+  std::vector<size_t> findings_before;  // For each of those, how many of `findings` came earlier.
+  std::optional<HostFinding> fatal;     // What ended the program.
   std::vector<results::Launch> launches;
   std::vector<results::RuntimeCall> calls;
   uint64_t bytes_to_host = 0;

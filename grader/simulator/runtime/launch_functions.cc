@@ -26,18 +26,13 @@ struct Configuration {
 
 // cudaLaunchAttribute
 struct Attribute {
-  static constexpr int32_t kCooperative = 2;
-  static constexpr int32_t kClusterDimension = 4;
   static constexpr uint32_t kMost = 64;
 
   int32_t id, padding;
   std::array<uint32_t, 16> value;
 };
 
-CudaError fault_of(Context& context, machine::Ending ending) {
-  std::vector<results::Finding>& findings = context.journal.device_findings;
-  const std::vector<results::Finding> fresh = context.device.take_findings();
-  findings.insert(findings.end(), fresh.begin(), fresh.end());
+CudaError fault_of(machine::Ending ending, const std::vector<results::Finding>& fresh) {
   if (ending == machine::Ending::kAssert) return CudaError::kAssert;
   if (ending == machine::Ending::kTrap) return CudaError::kLaunchFailure;
   if (ending != machine::Ending::kIllegalAccess) throw Halt();
@@ -52,21 +47,13 @@ void hold_output(Context& context, const std::string& output) {
   if (context.kernel_output.size() > kMaxHeldOutput) context.flush_kernel_output();
 }
 
-void launch(Context& context, Address function, const LaunchShape& shape, Address arguments,
-            StreamId stream) {
+void run_kernel(Context& context, const KernelCall& call, StreamId stream) {
+  const auto& [function, shape, parameters, shown_at] = call;
+  const Kernel& kernel = context.modules.kernel(function);
   context.call.name = "launch";
-  context.call.stream = static_cast<uint64_t>(stream);
-  context.calls_made += kCallsPerLaunch;
-  Kernel& kernel = context.modules.kernel(function);
   context.call.kernel = kernel.info->name;
-  check_shape(kernel, shape, context.settings.toolkit_version);
-  context.timeline.stream(stream);
-  if (arguments == 0 && !kernel.info->parameters.empty()) {
-    throw Refusal(CudaError::kInvalidValue, say<"launch.null_arguments">());
-  }
   if (context.fault != CudaError::kSuccess) return;
 
-  const std::vector<std::byte> parameters = context.guest.read_parameters(arguments, *kernel.info);
   checks::LaunchResult result =
       launch_in_stream(context,
                        {.kernel = kernel.info,
@@ -82,8 +69,21 @@ void launch(Context& context, Address function, const LaunchShape& shape, Addres
                        stream);
   context.journal.add(std::move(result.launch));
   hold_output(context, result.output);
-  if (result.ending != machine::Ending::kFinished) context.fault = fault_of(context, result.ending);
+  const std::vector<results::Finding> findings = context.device.take_findings();
+  context.journal.add(findings);
+  if (result.ending != machine::Ending::kFinished)
+    context.fault = fault_of(result.ending, findings);
   context.spend(result.steps);
+}
+
+void launch(Context& context, Address function, const LaunchShape& shape, Address arguments,
+            StreamId stream) {
+  context.call.name = "launch";
+  context.call.stream = static_cast<uint64_t>(stream);
+  context.calls_made += kCallsPerLaunch;
+  Task task = launch_task(context, function, shape, arguments);
+  context.timeline.stream(stream);
+  submit(context, stream, std::move(task));
 }
 
 template <bool kCooperative>
@@ -100,8 +100,7 @@ LaunchShape shape_of(Context& context, const Configuration& given) {
   for (uint32_t i = 0; i < std::min(given.attribute_count, Attribute::kMost); ++i) {
     const auto [id, padding, value] =
         context.get<Attribute>(given.attributes + i * sizeof(Attribute));
-    if (id == Attribute::kCooperative) shape.cooperative = value[0] != 0;
-    if (id == Attribute::kClusterDimension) shape.cluster = {value[0], value[1], value[2]};
+    apply_attribute(shape, id, {value[0], value[1], value[2]});
   }
   return shape;
 }
@@ -139,6 +138,24 @@ void launch_unconfigured(Context& context) {
 }
 
 }  // namespace
+
+decltype(Task::run) launcher_of(std::shared_ptr<const KernelCall> call) {
+  return [call = std::move(call)](Context& context, StreamId stream) {
+    run_kernel(context, *call, stream);
+  };
+}
+
+Task launch_task(Context& context, Address function, const LaunchShape& shape, Address arguments) {
+  const Kernel& kernel = context.modules.kernel(function);
+  context.call.kernel = kernel.info->name;
+  check_shape(kernel, shape, context.settings.toolkit_version);
+  if (arguments == 0 && !kernel.info->parameters.empty()) {
+    throw Refusal(CudaError::kInvalidValue, say<"launch.null_arguments">());
+  }
+  const auto call = std::make_shared<KernelCall>(
+      KernelCall{function, shape, context.guest.read_parameters(arguments, *kernel.info)});
+  return {.type = TaskType::kKernel, .run = launcher_of(call), .kernel = call};
+}
 
 std::vector<Function> launch_functions() {
   return {

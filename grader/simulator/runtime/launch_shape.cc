@@ -65,6 +65,13 @@ void check_cluster(const Kernel& kernel, const LaunchShape& shape) {
 
 }  // namespace
 
+void apply_attribute(LaunchShape& shape, int32_t id, const std::array<uint32_t, 3>& value) {
+  constexpr int32_t kCooperative = 2;
+  constexpr int32_t kClusterDimension = 4;
+  if (id == kCooperative) shape.cooperative = value[0] != 0;
+  if (id == kClusterDimension) shape.cluster = {value[0], value[1], value[2]};
+}
+
 std::optional<Dim3> cluster_of(const Kernel& kernel, const LaunchShape& shape) {
   if (shape.cluster && *shape.cluster != Dim3{}) return shape.cluster;
   return is_empty(kernel.cluster) ? kernel.info->required_cluster : kernel.cluster;

@@ -12,6 +12,9 @@ struct LaunchShape {
   std::optional<results::Dim3> cluster;
 };
 
+// Takes in a cudaLaunchAttribute. Most are hints.
+void apply_attribute(LaunchShape& shape, int32_t id, const std::array<uint32_t, 3>& value);
+
 // The launch's own, or else the kernel's. Nothing for a launch without clusters.
 std::optional<results::Dim3> cluster_of(const Kernel& kernel, const LaunchShape& shape);
 uint32_t most_cluster_blocks(const Kernel& kernel);

@@ -50,6 +50,7 @@ Address allocate_traced(Context& context, Place place, Out<Address> result, uint
     throw;
   }
   context.put(result, context.call.object);
+  if (auto* made = context.buffers.find(context.call.object)) made->second.holder = result.address;
   return context.call.object;
 }
 
@@ -67,8 +68,10 @@ void allocate_managed(Context& context, Out<Address> result, uint64_t size, uint
 
 void allocate_in_stream(Context& context, Out<Address> result, uint64_t size, StreamId stream) {
   context.call.stream = static_cast<uint64_t>(stream);
-  context.timeline.enqueue(stream);
-  allocate<Place::kDevice>(context, result, size);
+  const bool is_captured = context.captures.takes(stream);
+  if (!is_captured) context.timeline.enqueue(stream);
+  const Address base = allocate_traced(context, Place::kDevice, result, size);
+  if (is_captured && base != 0) submit(context, stream, allocation_task(context, base));
 }
 
 void allocate_pitched(Context& context, Out<Address> result, Out<uint64_t> pitch, uint64_t width,
@@ -115,6 +118,7 @@ void release(Context& context, Address pointer, std::initializer_list<Place> pla
     throw Refusal(error, say<"free.not_a_base(address)">(given));
   }
   context.stream_races.forget({pointer, found->second.size});
+  if (found->second.is_of_graph) return context.buffers.forget_contents(pointer);
   context.buffers.release(pointer);
 }
 
@@ -130,6 +134,8 @@ void free_host(Context& context, Address pointer) {
 
 void free_in_stream(Context& context, Address pointer, StreamId stream) {
   context.call.stream = static_cast<uint64_t>(stream);
+  if (context.captures.takes(stream) && pointer != 0)
+    return submit(context, stream, free_task(context, pointer));
   context.timeline.enqueue(stream);
   if (pointer != 0) release(context, pointer, {Place::kDevice});
 }

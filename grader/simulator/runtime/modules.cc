@@ -14,11 +14,15 @@ using results::FindingKind;
 constexpr uint32_t kImageMagic = 0xBA55ED50;
 constexpr uint16_t kPtxEntry = 1;
 constexpr uint64_t kMaxBytesRegistered = uint64_t{256} << 20;
+constexpr uint64_t kCostOfAnImage = 4096;
 constexpr uint32_t kAssumedRegisters = 32;
 
 struct Wrapper {
+  static constexpr uint32_t kLinked = 2;
+
   uint32_t magic, version;
   Address image;
+  Address parts;  // After -rdc: the images of the files that were linked, up to a null pointer.
 };
 
 struct ImageHeader {
@@ -61,14 +65,27 @@ void Modules::add_module(Address wrapper) {
     adopt_target(*module.ptx);
     return charge(module.ptx->size());
   }
-  const Address image = guest_.read<Wrapper>(wrapper).image;
+  const auto given = guest_.read<Wrapper>(wrapper);
+  if (given.version != Wrapper::kLinked) return add_image(module, given.image);
+  for (Address part = given.parts;; part += sizeof(Address)) {
+    const auto image = guest_.read<Address>(part);
+    if (image == 0) return;
+    add_image(module, image);
+  }
+}
+
+// The parser links PTX files that follow one another.
+void Modules::add_image(Module& module, Address image) {
   const auto header = guest_.read<ImageHeader>(image);
+  charge(kCostOfAnImage);
   if (header.magic != kImageMagic) return;
   charge(header.size);
   std::string entries(header.size, '\0');
   guest_.read(image + header.header_size, std::as_writable_bytes(std::span(entries)));
-  module.ptx = find_ptx(entries);
-  if (module.ptx) adopt_target(*module.ptx);
+  const std::optional<std::string_view> ptx = find_ptx(entries);
+  if (!ptx) return;
+  module.ptx = module.ptx.value_or("").append(*ptx);
+  adopt_target(*ptx);
 }
 
 void Modules::add_ptx(Address module, std::string ptx, std::vector<checks::SourceFile> sources) {
@@ -77,6 +94,7 @@ void Modules::add_ptx(Address module, std::string ptx, std::vector<checks::Sourc
 }
 
 void Modules::adopt_target(std::string_view ptx) {
+  is_from_cuda_13_ = ptx.find("\n.version 8.") == std::string_view::npos;
   const size_t start = ptx.find("\n.target sm_");
   if (start == std::string_view::npos) return;
   const std::string_view rest = ptx.substr(ptx.find("sm_", start));

@@ -47,6 +47,8 @@ class Modules {
 
   // The one that the program was compiled for.
   const target::Target& target() const { return *target_; }
+  // Some functions have other parameters under the same name from that version on.
+  bool is_from_cuda_13() const { return is_from_cuda_13_; }
   bool is_variable(Address shadow) const { return variables_.contains(shadow); }
 
  private:
@@ -64,6 +66,7 @@ class Modules {
   };
 
   machine::ModuleId load(Address module);
+  void add_image(Module& module, Address image);
   void charge(uint64_t bytes);
   void adopt_target(std::string_view ptx);
 
@@ -75,6 +78,7 @@ class Modules {
   std::map<Address, Symbol> kernels_;
   std::map<Address, Symbol> variables_;
   uint64_t bytes_registered_ = 0;
+  bool is_from_cuda_13_ = settings_.toolkit_version >= 13000;
 };
 
 }  // namespace warpschool::runtime

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "results/say.h"
+#include "simulator/protocol/blas.h"
 #include "simulator/runtime/functions.h"
 #include "simulator/runtime/interception.h"
 #include "simulator/runtime/signals.h"
@@ -35,12 +36,18 @@ bool is_question(std::string_view function, CudaError error) {
 
 // As a destructor does after main has reset the device, to no ill effect.
 bool frees_after_reset(const Context& context) {
-  return context.was_reset && context.call.name.starts_with("cudaFree");
+  const std::string& name = context.call.name;
+  return context.was_reset && (name.starts_with("cudaFree") || name.ends_with("Destroy"));
 }
 
-void record(Context& context, const Refusal& refusal, bool of_driver) {
+const char* name_of(CudaError error, Needs needs) {
+  if (needs == Needs::kLibrary) return protocol::name_of(static_cast<protocol::BlasStatus>(error));
+  return needs == Needs::kDriver ? "CUDA_ERROR_INVALID_VALUE" : protocol::name_of(error);
+}
+
+void record(Context& context, const Refusal& refusal, Needs needs) {
   // The real runtime does not count an answer of "not yet" as the last error.
-  if (refusal.error != CudaError::kNotReady && !of_driver)
+  if (refusal.error != CudaError::kNotReady && needs != Needs::kDriver && needs != Needs::kLibrary)
     context.last_errors[context.thread] = refusal.error;
   if (refusal.why.empty()) return;
   const results::RuntimeCall& call = context.call;
@@ -50,8 +57,8 @@ void record(Context& context, const Refusal& refusal, bool of_driver) {
                   .message = is_launch ? say<"launch.failed(kernel, why)">(call.kernel, refusal.why)
                                        : say<"call.failed(call, why)">(call.name, refusal.why),
                   .kernel = call.kernel,
-                  .notes = {say<"call.error(is_launch, error)">(
-                      is_launch, of_driver ? "CUDA_ERROR_INVALID_VALUE" : name_of(refusal.error))}},
+                  .notes = {say<"call.error(is_launch, error)">(is_launch,
+                                                                name_of(refusal.error, needs))}},
       .site = context.site,
       .error = refusal.error,
       .excused = is_question(call.name, refusal.error) || frees_after_reset(context)});
@@ -62,16 +69,21 @@ CudaError run(Context& context, const Function& function, const protocol::Words&
     if (function.needs != Needs::kBookkeeping) intercept(context, words);
     if (context.fault_is_known && function.needs == Needs::kDevice)
       throw Refusal(context.fault, {});
+    context.captures.check_call(function.name, words[0], context.thread);
     return function.run(context, words);
   } catch (const Refusal& refusal) {
-    record(context, refusal, function.needs == Needs::kDriver);
+    record(context, refusal, function.needs);
     return refusal.error;
   }
 }
 
 CudaError serve_call(Context& context, protocol::Reader request) {
   const auto header = request.get<protocol::CallHeader>();
-  const Function* function = find_function(request.get_text());
+  std::string_view name = request.get_text();
+  const bool is_per_thread = name.ends_with("_ptsz") || name.ends_with("_ptds");
+  if (is_per_thread) name = name.substr(0, name.rfind('_'));
+  context.timeline.set_caller(header.thread, is_per_thread);
+  const Function* function = find_function(name);
   if (function == nullptr) throw protocol::MalformedMessage("it names no function of the runtime");
   context.site = header.stack;
   context.thread = header.thread;
@@ -81,7 +93,9 @@ CudaError serve_call(Context& context, protocol::Reader request) {
 
   const CudaError error = run(context, *function, header.words);
   context.call.error = static_cast<int>(error);
-  if (function->needs != Needs::kBookkeeping) context.journal.add(context.call);
+  if (function->needs == Needs::kBookkeeping) return error;
+  context.journal.add(context.call);
+  context.timeline.end_call();
   return error;
 }
 

@@ -6,6 +6,7 @@
 #include <csignal>
 #include <random>
 
+#include "simulator/protocol/blas.h"
 #include "simulator/protocol/cuda_functions.h"
 #include "simulator/runtime/functions.h"
 #include "simulator/runtime/launch_shape.h"
@@ -24,6 +25,11 @@ const std::vector<std::string> kNames = {"__cudaRegisterFatBinary",
                                          "cudaMalloc3D",
                                          "cudaMemset3D",
                                          "cudaLaunchHostFunc",
+                                         "cudaGraphLaunch",
+                                         "cudaGraphDebugDotPrint",
+                                         protocol::kBeforeCallback,
+                                         protocol::kAfterCallback,
+                                         protocol::kAfterHostNode,
                                          "cuTensorMapReplaceAddress",
                                          WARPSCHOOL_PLAIN_CUDA_FUNCTIONS(WARPSCHOOL_NAME)};
 
@@ -61,6 +67,7 @@ class HostileChild {
         {"cudaMalloc", {8, 4096}},
         {"cudaMallocManaged", {8, 4096, 1}},
         {"cudaStreamCreate", {8}},
+        {"cudaGraphCreate", {8}},
         {"cudaEventCreate", {8}}};
     if (calls_ > opening.size()) return improvise(channel);
     return call(channel, opening[calls_ - 1].first, opening[calls_ - 1].second);
@@ -136,6 +143,17 @@ TEST_CASE("every function of the stand-in has a handler") {
   for (const std::string& name : kNames) {
     INFO(name);
     CHECK(find_function(name) != nullptr);
+  }
+}
+
+TEST_CASE("cuBLAS has its handlers, and none of them serves an exercise") {
+  protocol::Channel channel(-1);
+  SharedMemory shared;
+  Context context(channel, shared, {});
+  for (const char* name : {WARPSCHOOL_BLAS_FUNCTIONS(WARPSCHOOL_NAME)}) {
+    INFO(name);
+    REQUIRE(find_function(name) != nullptr);
+    CHECK_THROWS_AS(find_function(name)->run(context, {}), Halt);
   }
 }
 

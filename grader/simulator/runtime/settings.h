@@ -1,13 +1,21 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "simulator/checks/checked_device.h"
+#include "simulator/protocol/sim_messages.h"
 
 namespace warpschool::runtime {
+
+// A variable of host code, seen from some address within it.
+struct HostVariable {
+  std::string name;
+  uint64_t room = 0;  // From that address to its end.
+};
 
 struct RuntimeSettings {
   std::vector<checks::SourceFile> sources;
@@ -17,6 +25,9 @@ struct RuntimeSettings {
   uint64_t launch_steps = machine::kDefaultInstructionLimit;
   uint64_t total_steps = machine::kDefaultInstructionLimit;  // Of launches and copies together.
   bool record_accesses = false;
+  bool offers_cublas = false;  // No budget counts its work, so an exercise cannot have it.
+  // Without it, the child is never asked where an address lies.
+  std::function<std::optional<HostVariable>(const protocol::Whereabouts&)> find_host_variable;
   std::vector<std::string> banned_calls;  // Shell patterns. Such a call ends the program.
   // Those limits end only what has stopped making progress. See LaunchRequest and Context::spend.
   bool is_patient = false;

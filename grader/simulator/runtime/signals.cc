@@ -79,13 +79,15 @@ bool forgive(Context& context, const protocol::Signal& signal) {
            (place == Place::kPinned || place == Place::kManaged);
   }
   const std::string& name = buffer->label.name;
-  context.journal.add(
-      HostFinding{.finding = {.kind = FindingKind::kRace,
-                              .message = say<"host.race(buffer, work, work_writes)">(
-                                  name, hazard->work.name, hazard->touch.writes()),
-                              .buffer = name},
-                  .site = signal.stack,
-                  .other_site = hazard->work.site});
+  Finding finding{.kind = FindingKind::kRace,
+                  .message = say<"host.race(buffer, work, work_writes)">(name, hazard->work.name,
+                                                                         hazard->touch.writes()),
+                  .buffer = name};
+  if (context.timeline.may_be_signalled(hazard->work.ticket)) {
+    finding.severity = results::Severity::kWarning;
+    finding.nudge = say<"host.callback_is_no_wait">();
+  }
+  context.journal.add(HostFinding{std::move(finding), signal.stack, hazard->work.site});
   return true;
 }
 

@@ -11,7 +11,7 @@ namespace {
 constexpr uint32_t kStreamFlags = 0x1;
 constexpr uint32_t kEventFlags = 0x7;
 constexpr uint32_t kDisableTiming = 0x2;
-constexpr int32_t kGreatestPriority = -5;
+constexpr uint32_t kExternal = 0x1;  // In a capture, a record or a wait becomes a node.
 constexpr double kMillisecondsPerStep = 1e-6;
 
 void check_flags(uint32_t flags, uint32_t known) {
@@ -32,7 +32,7 @@ EventId traced(Context& context, EventId event) {
 void create_stream_with_priority(Context& context, Out<StreamId> result, uint32_t flags,
                                  int32_t priority) {
   check_flags(flags, kStreamFlags);
-  priority = std::clamp(priority, kGreatestPriority, 0);
+  priority = std::clamp(priority, Timeline::kGreatestPriority, 0);
   context.put(result, traced(context, context.timeline.create_stream(flags, priority)));
 }
 
@@ -48,31 +48,33 @@ void destroy_stream(Context& context, StreamId stream) {
   context.timeline.destroy_stream(traced(context, stream));
 }
 
-// Also a query, which finds the work done, and a callback, which runs after it.
 void wait_for_stream(Context& context, StreamId stream) {
-  context.wait_for(traced(context, stream));
+  context.captures.check_wait(traced(context, stream));
+  context.wait_for(stream);
 }
 
-void make_stream_wait(Context& context, StreamId stream, EventId event) {
-  context.timeline.make_wait(traced(context, stream), traced(context, event));
+void wait_for_event(Context& context, EventId event) {
+  context.captures.check_wait(traced(context, event));
+  context.wait_for(event);
 }
 
-void get_stream_flags(Context& context, StreamId stream, Out<uint32_t> flags) {
-  context.put(flags, context.timeline.stream(stream).flags);
+template <typename Id>
+void query(Context& context, Id id) {
+  context.captures.check_wait(traced(context, id));
+  if (!context.timeline.poll(id)) throw Refusal(CudaError::kNotReady, {});
+  context.wait_for(id);
 }
 
-void get_stream_priority(Context& context, StreamId stream, Out<int32_t> priority) {
-  context.put(priority, context.timeline.stream(stream).priority);
-}
-
-void is_capturing(Context& context, StreamId stream, Out<int32_t> status) {
-  context.timeline.stream(stream);
-  context.put(status, 0);
+void make_stream_wait(Context& context, StreamId stream, EventId event, uint32_t flags) {
+  traced(context, stream);
+  traced(context, event);
+  if ((flags & kExternal) != 0 || !context.captures.make_wait(stream, event))
+    submit(context, stream, wait_task(context, event));
 }
 
 void get_priority_range(Context& context, Out<int32_t> least, Out<int32_t> greatest) {
   if (least.address != 0) context.put(least, 0);
-  if (greatest.address != 0) context.put(greatest, kGreatestPriority);
+  if (greatest.address != 0) context.put(greatest, Timeline::kGreatestPriority);
 }
 
 void create_event_with_flags(Context& context, Out<EventId> result, uint32_t flags) {
@@ -88,14 +90,20 @@ void destroy_event(Context& context, EventId event) {
   context.timeline.destroy_event(traced(context, event));
 }
 
-void record_event(Context& context, EventId event, StreamId stream) {
-  context.timeline.record(traced(context, event), traced(context, stream));
+void record_event_with_flags(Context& context, EventId event, StreamId stream, uint32_t flags) {
+  traced(context, stream);
+  traced(context, event);
+  if ((flags & kExternal) != 0 || !context.captures.record(event, stream))
+    submit(context, stream, record_task(context, event));
 }
 
-void wait_for_event(Context& context, EventId event) { context.wait_for(traced(context, event)); }
+void record_event(Context& context, EventId event, StreamId stream) {
+  record_event_with_flags(context, event, stream, 0);
+}
 
 const Timeline::Event& timed_event(Context& context, EventId id, bool is_start) {
   const Timeline::Event& event = context.timeline.event(id);
+  context.captures.check_wait(id);
   if ((event.flags & kDisableTiming) != 0) {
     throw Refusal(CudaError::kInvalidResourceHandle, say<"event.untimed(is_start)">(is_start));
   }
@@ -131,21 +139,16 @@ std::vector<Function> stream_functions() {
       function<create_stream_with_priority>("cudaStreamCreateWithPriority"),
       function<destroy_stream>("cudaStreamDestroy"),
       function<wait_for_stream>("cudaStreamSynchronize"),
-      function<wait_for_stream>("cudaStreamQuery"),
-      function<wait_for_stream>("cudaStreamAddCallback"),
-      function<wait_for_stream>("cudaLaunchHostFunc"),
+      function<query<StreamId>>("cudaStreamQuery"),
       function<make_stream_wait>("cudaStreamWaitEvent"),
-      function<get_stream_flags>("cudaStreamGetFlags"),
-      function<get_stream_priority>("cudaStreamGetPriority"),
-      function<is_capturing>("cudaStreamIsCapturing"),
       function<get_priority_range>("cudaDeviceGetStreamPriorityRange"),
       function<create_event>("cudaEventCreate"),
       function<create_event_with_flags>("cudaEventCreateWithFlags"),
       function<destroy_event>("cudaEventDestroy"),
       function<record_event>("cudaEventRecord"),
-      function<record_event>("cudaEventRecordWithFlags"),
+      function<record_event_with_flags>("cudaEventRecordWithFlags"),
       function<wait_for_event>("cudaEventSynchronize"),
-      function<wait_for_event>("cudaEventQuery"),
+      function<query<EventId>>("cudaEventQuery"),
       function<elapsed_time>("cudaEventElapsedTime"),
       function<elapsed_time>("cudaEventElapsedTime_v2"),
   };

@@ -37,16 +37,23 @@ void StreamRaces::report(const machine::Allocation& buffer, const Hazard& earlie
                          const Hazard& later) {
   // Two stores may be of the same value.
   const bool may_be_harmless = earlier.touch.kind == later.touch.kind;
-  journal_.add(HostFinding{
-      .finding = {.kind = results::FindingKind::kRace,
-                  .severity =
-                      may_be_harmless ? results::Severity::kWarning : results::Severity::kError,
-                  .message = say<"host.stream_race(work, writes, buffer, other, other_writes)">(
-                      later.work.name, later.touch.writes(), buffer.label.name, earlier.work.name,
-                      earlier.touch.writes()),
-                  .buffer = buffer.label.name},
-      .site = later.work.site,
-      .other_site = earlier.work.site});
+  const auto is_this_pair = [&](const HostFinding& old) {
+    return old.site == later.work.site && old.other_site == earlier.work.site &&
+           old.finding.is_error();
+  };
+  if (may_be_harmless && std::ranges::any_of(journal_.findings, is_this_pair)) return;
+  const bool may_be_signalled = timeline_.may_be_signalled_earlier(earlier.work.ticket);
+  const bool in_graph =
+      timeline_.is_in_branch(earlier.work.ticket) || timeline_.is_in_branch(later.work.ticket);
+  results::Finding finding{
+      .kind = results::FindingKind::kRace,
+      .message = say<"host.stream_race(work, writes, buffer, other, other_writes, in_graph)">(
+          later.work.name, later.touch.writes(), buffer.label.name, earlier.work.name,
+          earlier.touch.writes(), in_graph),
+      .buffer = buffer.label.name};
+  if (may_be_harmless || may_be_signalled) finding.severity = results::Severity::kWarning;
+  if (may_be_signalled) finding.nudge = say<"host.callback_is_no_wait">();
+  journal_.add(HostFinding{std::move(finding), later.work.site, earlier.work.site});
 }
 
 }  // namespace warpschool::runtime

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "results/say.h"
+#include "simulator/runtime/host_bounds.h"
 
 namespace warpschool::runtime {
 namespace {
@@ -132,27 +133,12 @@ Ticket enqueue(Context& context, Extent extent, Queue queue) {
 void put_in_flight(Context& context, const End& end, Extent extent, machine::AccessKind kind,
                    Ticket ticket) {
   if (end.allocation == nullptr || end.span != volume(extent)) return;
-  const Touch touch{{end.rows.start, end.span}, kind};
-  const Work work{ticket, context.site, say<"work.call(call)">(context.call.name)};
-  if (context.timeline.has_several_streams())
-    context.stream_races.add(*end.allocation, touch, work);
-  if (end.is_shared() && !context.timeline.is_finished(ticket)) {
-    context.in_flight.close(*end.allocation, touch, work);
-  }
+  put_in_flight(context, *end.allocation, {{end.rows.start, end.span}, kind}, ticket);
 }
 
-// A GPU's runtime cannot know the size of a host buffer, and would run over its end.
-bool overruns_heap_block(Context& context, const End& end, machine::AccessKind kind) {
-  constexpr uint64_t kSmallestBlock = 24;
-  if (end.place != Place::kPageable || end.span <= kSmallestBlock) return false;
-  const uint64_t room = context.guest.measure(end.rows.start);
-  if (room == 0 || end.span <= room) return false;
-  context.journal.add(HostFinding{
-      .finding = {.kind = results::FindingKind::kOutOfBounds,
-                  .message = say<"copy.host_overrun(call, writes, bytes, room)">(
-                      context.call.name, kind == machine::AccessKind::kStore, end.span, room)},
-      .site = context.site});
-  return true;
+bool overruns_host_buffer(Context& context, const End& end, machine::AccessKind kind) {
+  return end.place == Place::kPageable &&
+         !fits_on_host(context, {{end.rows.start, end.span}, kind});
 }
 
 void warn_if_never_written(Context& context, const End& from) {
@@ -179,18 +165,32 @@ void trace(Context& context, Address to, Address from, Extent extent, Queue queu
   context.call.bytes = volume(extent);
 }
 
-}  // namespace
-
-void copy(Context& context, Rows to_rows, Rows from_rows, Extent extent, Direction direction,
-          Queue queue) {
-  trace(context, to_rows.start, from_rows.start, extent, queue);
-  if (direction > Direction::kDefault) {
+// The destination and the source. Nothing if there is nothing to copy.
+std::optional<std::pair<End, End>> check_copy(Context& context, const Copy& what) {
+  if (what.direction > Direction::kDefault) {
     throw Refusal(CudaError::kInvalidMemcpyDirection, say<"copy.no_direction">());
   }
-  if (is_empty(extent)) return;
-  const End to = check_end(context, to_rows, extent, say<"role.destination">());
-  const End from = check_end(context, from_rows, extent, say<"role.source">());
-  check_direction(context, to, from, direction);
+  if (is_empty(what.extent)) return std::nullopt;
+  const End to = check_end(context, what.to, what.extent, say<"role.destination">());
+  const End from = check_end(context, what.from, what.extent, say<"role.source">());
+  check_direction(context, to, from, what.direction);
+  return std::pair(to, from);
+}
+
+std::optional<End> check_fill(Context& context, Rows rows, Extent extent) {
+  if (is_empty(extent)) return std::nullopt;
+  const End to = check_end(context, rows, extent, say<"role.destination">());
+  check_on_device(context, to, say<"role.destination">());
+  return to;
+}
+
+void copy_now(Context& context, const Copy& what, Queue queue, bool in_graph) {
+  const Extent extent = what.extent;
+  trace(context, what.to.start, what.from.start, extent, queue);
+  const auto ends = check_copy(context, what);
+  if (!ends) return;
+  const End& to = ends->first;
+  const End& from = ends->second;
 
   const Ticket ticket = enqueue(context, extent, queue);
   const bool on_device = to.place == Place::kDevice && from.place == Place::kDevice;
@@ -199,11 +199,11 @@ void copy(Context& context, Rows to_rows, Rows from_rows, Extent extent, Directi
   const bool host_waits = queue ? to.place == Place::kPageable || between_hosts ||
                                       (from.place == Place::kPageable && to.is_shared())
                                 : !on_device;
-  if (host_waits) context.wait_for(ticket.stream);
+  if (host_waits && !in_graph) context.wait_for(ticket.stream);
   if (context.fault != CudaError::kSuccess ||
-      overruns_heap_block(context, to, machine::AccessKind::kStore))
+      overruns_host_buffer(context, to, machine::AccessKind::kStore))
     return;
-  if (overruns_heap_block(context, from, machine::AccessKind::kLoad)) {
+  if (overruns_host_buffer(context, from, machine::AccessKind::kLoad)) {
     // As if it had been copied, or each kernel that reads it would be reported too.
     context.device.memory().fill(to.rows.start, std::byte{}, to.span);
     return;
@@ -217,24 +217,66 @@ void copy(Context& context, Rows to_rows, Rows from_rows, Extent extent, Directi
   put_in_flight(context, to, extent, machine::AccessKind::kStore, ticket);
 }
 
-void fill(Context& context, Rows to_rows, std::byte value, Extent extent, Queue queue) {
-  trace(context, to_rows.start, 0, extent, queue);
-  if (is_empty(extent)) return;
-  const End to = check_end(context, to_rows, extent, say<"role.destination">());
-  check_on_device(context, to, say<"role.destination">());
+void fill_now(Context& context, Rows rows, Pattern pattern, Extent extent, Queue queue) {
+  trace(context, rows.start, 0, extent, queue);
+  const std::optional<End> to = check_fill(context, rows, extent);
+  if (!to) return;
 
   const Ticket ticket = enqueue(context, extent, queue);
-  const bool host_waits = !queue && to.place != Place::kDevice;
+  const bool host_waits = !queue && to->place != Place::kDevice;
   if (host_waits) context.wait_for(ticket.stream);
   for_each_row(extent, [&](uint64_t y, uint64_t z) {
-    if (to.allocation != nullptr) {
-      context.device.memory().fill(to.row(y, z), value, extent.width);
-    } else {
-      context.buffers.require({to.row(y, z), extent.width}, say<"role.destination">());
-      context.guest.write(to.row(y, z), std::vector(extent.width, value));
-    }
+    const Address start = to->row(y, z);
+    // Registered memory has an allocation too, though the child holds the bytes.
+    const machine::Allocation& buffer =
+        context.buffers.require({start, extent.width}, say<"role.destination">());
+    const std::span row(buffer.bytes + (start - buffer.base), extent.width);
+    context.device.memory().fill(start, static_cast<std::byte>(pattern.value), row.size());
+    for (size_t at = 0; pattern.size > 1 && at < row.size(); ++at)
+      row[at] = static_cast<std::byte>(pattern.value >> (at % pattern.size * 8));
+    if (to->allocation == nullptr) context.guest.write(start, row);
   });
-  put_in_flight(context, to, extent, machine::AccessKind::kStore, ticket);
+  put_in_flight(context, *to, extent, machine::AccessKind::kStore, ticket);
+}
+
+// Only an Async call can be captured.
+bool is_captured(Context& context, Queue queue) {
+  if (!queue) context.captures.check_wait(StreamId::kDefault);
+  return queue && context.captures.takes(*queue);
+}
+
+}  // namespace
+
+void put_in_flight(Context& context, const machine::Allocation& buffer, Touch touch,
+                   Ticket ticket) {
+  const Work work{ticket, context.site, say<"work.call(call)">(context.call.name)};
+  if (context.timeline.has_several_streams()) context.stream_races.add(buffer, touch, work);
+  const Place place = context.buffers.place_of(buffer.base);
+  if ((place == Place::kPinned || place == Place::kManaged) &&
+      !context.timeline.is_finished(ticket))
+    context.in_flight.close(buffer, touch, work);
+}
+
+Task copy_task(Context& context, const Copy& what) {
+  check_copy(context, what);
+  return {TaskType::kCopy,
+          [=](Context& later, StreamId stream) { copy_now(later, what, stream, true); }};
+}
+
+Task fill_task(Context& context, Rows to, Pattern pattern, Extent extent) {
+  check_fill(context, to, extent);
+  return {TaskType::kFill,
+          [=](Context& later, StreamId stream) { fill_now(later, to, pattern, extent, stream); }};
+}
+
+void copy(Context& context, const Copy& what, Queue queue) {
+  if (!is_captured(context, queue)) return copy_now(context, what, queue, false);
+  submit(context, queue.value_or(StreamId::kDefault), copy_task(context, what));
+}
+
+void fill(Context& context, Rows to, Pattern pattern, Extent extent, Queue queue) {
+  if (!is_captured(context, queue)) return fill_now(context, to, pattern, extent, queue);
+  submit(context, queue.value_or(StreamId::kDefault), fill_task(context, to, pattern, extent));
 }
 
 }  // namespace warpschool::runtime

@@ -9,6 +9,7 @@
 #include <cstdio>
 #include <mutex>
 
+#include "execution/guest/sim/callbacks.h"
 #include "execution/guest/sim/heap.h"
 #include "simulator/protocol/channel.h"
 
@@ -56,6 +57,8 @@ void obey(Channel& channel, ToChild type, Reader& order) {
   } else if (type == ToChild::kMeasure) {
     const uint64_t size = heap_block_size(pointer_to(order.get<uint64_t>()));
     channel.send(FromChild::kData, Writer().put(size));
+  } else if (type == ToChild::kLocate) {
+    channel.send(FromChild::kData, Writer().put(whereabouts_of(order.get<uint64_t>())));
   } else if (type == ToChild::kGather) {
     send_gathered(channel, order);
   } else if (type == ToChild::kWrite) {
@@ -110,6 +113,7 @@ class Turn {
 }  // namespace
 
 int forward(std::string_view function, const protocol::Words& words, const protocol::Stack& stack) {
+  run_due_callback_before(function);
   const Turn turn;
   Channel channel(protocol::kSocketDescriptor);
   const protocol::CallHeader header{stack, words, pthread_self()};

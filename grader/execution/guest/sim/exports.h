@@ -5,7 +5,12 @@
 
 #define WARPSCHOOL_EXPORT extern "C" [[gnu::visibility("default")]]
 
-// The names that `nvcc --default-stream per-thread` calls in place of `name`.
+// Also defines the names that `nvcc --default-stream per-thread` calls in place of `name`. Each is
+// to pass its own name on, which tells the grader what stream 0 means.
+#define WARPSCHOOL_WITH_PER_THREAD_TWINS(define, name) \
+  define(name) define(name##_ptsz) define(name##_ptds)
+
+// Those names, for a function that uses no stream.
 #define WARPSCHOOL_PER_THREAD_ALIASES(name)                           \
   WARPSCHOOL_EXPORT [[gnu::alias(#name)]] decltype(name) name##_ptsz; \
   WARPSCHOOL_EXPORT [[gnu::alias(#name)]] decltype(name) name##_ptds;

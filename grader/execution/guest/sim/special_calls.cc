@@ -1,6 +1,8 @@
-// The functions that take a struct, return something other than an error, or call the program back.
+// The functions that take a struct, or return something other than an error.
 #include <array>
+#include <fstream>
 #include <optional>
+#include <string>
 #include <utility>
 
 #include "execution/guest/sim/client.h"
@@ -84,12 +86,11 @@ WARPSCHOOL_EXPORT int __cudaPopCallConfiguration(Dim3* grid, Dim3* block, Word* 
   WARPSCHOOL_EXPORT int name(Word kernel, Dim3 grid, Dim3 block, Word arguments, Word shared, \
                              Word stream) {                                                   \
     return launch(#name, kernel, grid, block, arguments, shared, stream);                     \
-  }                                                                                           \
-  WARPSCHOOL_PER_THREAD_ALIASES(name)
+  }
 
-WARPSCHOOL_LAUNCH(__cudaLaunchKernel)
-WARPSCHOOL_LAUNCH(cudaLaunchKernel)
-WARPSCHOOL_LAUNCH(cudaLaunchCooperativeKernel)
+WARPSCHOOL_WITH_PER_THREAD_TWINS(WARPSCHOOL_LAUNCH, __cudaLaunchKernel)
+WARPSCHOOL_WITH_PER_THREAD_TWINS(WARPSCHOOL_LAUNCH, cudaLaunchKernel)
+WARPSCHOOL_WITH_PER_THREAD_TWINS(WARPSCHOOL_LAUNCH, cudaLaunchCooperativeKernel)
 
 // The grader hears of these because a program that looks an error up has noticed it.
 WARPSCHOOL_EXPORT const char* cudaGetErrorName(protocol::CudaError error) {
@@ -104,31 +105,24 @@ WARPSCHOOL_EXPORT const char* cudaGetErrorString(protocol::CudaError error) {
 WARPSCHOOL_EXPORT int cudaMalloc3D(Word result, Extent extent) {
   return forward("cudaMalloc3D", {result, extent.width, extent.height, extent.depth});
 }
-WARPSCHOOL_EXPORT int cudaMemset3D(PitchedPointer to, Word value, Extent extent) {
-  return forward("cudaMemset3D", {to.pointer, to.pitch, to.height, value, extent.width,
-                                  extent.height, extent.depth});
-}
-WARPSCHOOL_EXPORT int cudaMemset3DAsync(PitchedPointer to, Word value, Extent extent, Word stream) {
-  return forward("cudaMemset3DAsync", {to.pointer, to.pitch, to.height, value, extent.width,
-                                       extent.height, extent.depth, stream});
-}
 
-// The stream's earlier work is done by the time that the grader answers.
-WARPSCHOOL_EXPORT int cudaLaunchHostFunc(Word stream, void (*function)(void*), void* data) {
-  const int error = forward("cudaLaunchHostFunc", {stream});
-  if (error == 0) function(data);
-  return error;
-}
-WARPSCHOOL_EXPORT int cudaStreamAddCallback(Word stream, void (*function)(Word, int, void*),
-                                            void* data, unsigned /*flags*/) {
-  const int error = forward("cudaStreamAddCallback", {stream});
-  if (error == 0) function(stream, 0, data);
-  return error;
-}
+#define WARPSCHOOL_MEMSET_3D(name)                                                              \
+  WARPSCHOOL_EXPORT int name(PitchedPointer to, Word value, Extent extent, Word stream) {       \
+    return forward(#name, {to.pointer, to.pitch, to.height, value, extent.width, extent.height, \
+                           extent.depth, stream});                                              \
+  }
 
-WARPSCHOOL_PER_THREAD_ALIASES(cudaMemset3D)
-WARPSCHOOL_PER_THREAD_ALIASES(cudaMemset3DAsync)
-WARPSCHOOL_PER_THREAD_ALIASES(cudaLaunchHostFunc)
-WARPSCHOOL_PER_THREAD_ALIASES(cudaStreamAddCallback)
+WARPSCHOOL_WITH_PER_THREAD_TWINS(WARPSCHOOL_MEMSET_3D, cudaMemset3D)
+WARPSCHOOL_WITH_PER_THREAD_TWINS(WARPSCHOOL_MEMSET_3D, cudaMemset3DAsync)
+
+// The file is written here, with the program's own rights.
+WARPSCHOOL_EXPORT int cudaGraphDebugDotPrint(Word graph, const char* path, unsigned /*flags*/) {
+  constexpr int kOperatingSystemError = 304;
+  std::string text(size_t{1} << 20, '\0');
+  const int error =
+      forward("cudaGraphDebugDotPrint", {graph, word_of(text.data()), text.size() - 1});
+  if (error != 0) return error;
+  return (std::ofstream(path) << text.c_str()).flush() ? 0 : kOperatingSystemError;
+}
 
 }  // namespace warpschool::guest

@@ -50,7 +50,37 @@ _Unwind_Reason_Code visit(_Unwind_Context* frame, void* state) {
   return enough ? _URC_END_OF_STACK : _URC_NO_REASON;
 }
 
+struct Search {
+  uintptr_t address = 0;
+  uintptr_t callee = 0;  // Where the function of the previous frame is.
+  protocol::Whereabouts found;
+};
+
+// The unwinder gives each frame's lower end, which is the canonical address of the frame before.
+_Unwind_Reason_Code look_for_owner(_Unwind_Context* frame, void* state) {
+  Search& search = *static_cast<Search*>(state);
+  const uintptr_t end_of_callee = _Unwind_GetCFA(frame);
+  if (search.address >= end_of_callee) {
+    search.callee = _Unwind_GetIP(frame) - 1;
+    return _URC_NO_REASON;
+  }
+  if (user_module.contains(search.callee)) {
+    search.found = {protocol::Whereabouts::kStack,
+                    static_cast<uint32_t>(search.callee - user_module.bias),
+                    static_cast<int64_t>(search.address - end_of_callee)};
+  }
+  return _URC_END_OF_STACK;
+}
+
 }  // namespace
+
+protocol::Whereabouts whereabouts_of(uintptr_t address) {
+  if (user_module.contains(address))
+    return {protocol::Whereabouts::kStatic, 0, static_cast<int64_t>(address - user_module.bias)};
+  Search search{address};
+  _Unwind_Backtrace(look_for_owner, &search);
+  return search.found;
+}
 
 void set_user_module(const void* address) {
   dl_iterate_phdr(adopt_if_it_holds, const_cast<void*>(address));

@@ -10,4 +10,7 @@ void set_user_module(const void* address);
 // Allocates nothing, and sees through a signal handler's frame.
 protocol::Stack capture_stack();
 
+// Only the calling thread's stack is searched.
+protocol::Whereabouts whereabouts_of(uintptr_t address);
+
 }  // namespace warpschool::guest

@@ -9,13 +9,7 @@
 #include <map>
 #include <string>
 
-#define TRY(...)                                                                    \
-  do {                                                                              \
-    const cudaError_t answer = (__VA_ARGS__);                                       \
-    const cudaError_t last = cudaGetLastError();                                    \
-    std::printf("%s: %s, then %d\n", #__VA_ARGS__, cudaGetErrorName(answer), last); \
-  } while (false)
-#define LAUNCH(...) TRY((__VA_ARGS__, cudaPeekAtLastError()))
+#include "try.h"
 
 constexpr auto H2H = cudaMemcpyHostToHost, H2D = cudaMemcpyHostToDevice;
 constexpr auto D2H = cudaMemcpyDeviceToHost, D2D = cudaMemcpyDeviceToDevice;
