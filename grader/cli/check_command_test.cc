@@ -221,8 +221,7 @@ TEST_CASE("an endless loop is a timeout at its line") {
 }
 
 TEST_CASE("what the simulator lacks, and a fault of the machine, are not a zero") {
-  const Scorecard unsupported =
-      check_with_host_code("cudaGraph_t graph; cudaGraphCreate(&graph, 0)");
+  const Scorecard unsupported = check_with_host_code("cudaDestroyTextureObject(0)");
   CHECK(unsupported.status == Status::kNotGraded);
   CHECK_FALSE(unsupported.score);
 

@@ -84,7 +84,8 @@ TEST_CASE("a request that is cut short or has too many arguments is refused") {
   const auto request_of = [](protocol::Slot slot, uint32_t count) {
     protocol::Writer request;
     request.put_text("entry").put(protocol::Slot::kNone).put(count);
-    for (uint32_t i = 0; i < count; ++i) request.put(slot).put(uint64_t{i});
+    for (uint32_t i = 0; i < count; ++i)
+      request.put(slot).put_text("").put(uint64_t{0}).put(uint64_t{i});
     return request.payload();
   };
   const auto read = [](const std::string& request) {

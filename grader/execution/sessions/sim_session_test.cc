@@ -146,12 +146,12 @@ TEST_CASE("whatever host code does in a lesson is a finding") {
 
 TEST_CASE("a call that the stand-in lacks is unsupported, by name and line") {
   const auto session = open_sim_session(options_for(
-      "extern \"C\" void run(cudaGraph_t* graph) {\n  cudaGraphCreate(graph, 0);\n}\n"));
+      "extern \"C\" void run(cudaTextureObject_t made) {\n  cudaDestroyTextureObject(made);\n}\n"));
   const std::vector<Finding> findings = session->call({"run"}).execution.findings;
   REQUIRE(findings.size() == 1);
   CHECK(findings[0].kind == FindingKind::kUnsupported);
   CHECK(report::worded(findings[0]).message ==
-        "the simulator does not support CUDA graphs (`cudaGraphCreate`)");
+        "the simulator does not support textures (`cudaDestroyTextureObject`)");
   CHECK(findings[0].line == 2);
 }
 
