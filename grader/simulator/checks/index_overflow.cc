@@ -69,7 +69,7 @@ class OverflowTrail final : public ValueTrail {
 std::optional<Phrase> overflow_nudge(const machine::LaunchContext& launch,
                                      const machine::Place& place) {
   OverflowTrail trail(place.site);
-  machine::rehearse(launch, place.block_index, trail);
+  machine::rehearse(launch, place.block_index, {&trail});
   if (!trail.cause) return std::nullopt;
   const auto [site, multiplies, first, second] = *trail.cause;
   return say<"overrun.overflow(line, first, multiplies, second)">(launch.program.sites[site].line,

@@ -429,9 +429,15 @@ void RaceCheck::on_barrier(const machine::Place& place, const machine::BarrierPa
 }
 
 void RaceCheck::on_launch_end(std::span<const machine::Tally> /*tallies*/) {
+  const auto was_written = [&](const machine::Allocation& allocation, machine::Address address) {
+    const auto found = global_.find(allocation.serial);
+    const uint64_t word = address / kWordSize - allocation.base / kWordSize;
+    return found != global_.end() &&
+           found->second.second.writes[word].stamp >= ordering_.launch_start();
+  };
   for (const Race& race : races_) {
     const std::tuple lines{&launch().program, race.earlier.site, race.later.site};
-    if (!reported_.contains(lines) && race.loads.are_all_dropped(launch())) continue;
+    if (!reported_.contains(lines) && race.loads.are_all_dropped(launch(), was_written)) continue;
     reported_.insert(lines);
     report(Stage::kRace, explain(launch(), race));
   }

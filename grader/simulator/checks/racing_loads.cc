@@ -13,12 +13,32 @@ constexpr size_t kMostBlocks = 8;
 // For each block. In Triton, surplus threads load all of a row that is updated in place.
 constexpr size_t kMostWords = 65536;
 
+// Marks what a rehearsal loads from memory that the launch has since overwritten.
+class Overwritten final : public ValueTrail {
+ public:
+  explicit Overwritten(const RacingLoads::WasWritten& was_written) : was_written_(was_written) {}
+
+ private:
+  machine::LaneMask marks_load(const machine::MemoryAccess& access) override {
+    if (!access.region.allocation) return 0;
+    return machine::lanes_where(access.lanes, [&](unsigned lane) {
+      for (uint64_t offset = 0; offset < access.style.width; offset += kWordSize) {
+        if (was_written_(*access.region.allocation, access.addresses[lane] + offset)) return true;
+      }
+      return false;
+    });
+  }
+
+  const RacingLoads::WasWritten& was_written_;
+};
+
 }  // namespace
 
 // Marks what any thread but its writer loads of a word: the race check remembers only two readers.
 class RacingLoads::Trail final : public ValueTrail {
  public:
-  Trail(machine::Site site, const Writers& writers) : site_(site), writers_(writers) {}
+  Trail(machine::Site site, const Writers& writers, const ValueTrail& doubts)
+      : ValueTrail(&doubts), site_(site), writers_(writers) {}
 
   bool has_marked() const { return has_marked_; }
 
@@ -59,10 +79,12 @@ void RacingLoads::give_up() {
   blocks_.clear();
 }
 
-bool RacingLoads::are_all_dropped(const machine::LaunchContext& launch) const {
+bool RacingLoads::are_all_dropped(const machine::LaunchContext& launch,
+                                  const WasWritten& was_written) const {
   return !blocks_.empty() && std::ranges::all_of(blocks_, [&](const auto& block) {
-    Trail trail(site_, block.second);
-    return machine::rehearse(launch, block.first, trail) && trail.has_marked() &&
+    Overwritten overwritten(was_written);
+    Trail trail(site_, block.second, overwritten);
+    return machine::rehearse(launch, block.first, {&overwritten, &trail}) && trail.has_marked() &&
            !trail.has_mattered();
   });
 }

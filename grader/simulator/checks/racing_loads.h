@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <map>
 
 #include "simulator/machine/observer.h"
@@ -22,8 +23,10 @@ class RacingLoads {
   // The race has some other pair of accesses too.
   void give_up();
 
+  // Whether the launch has written the word at an address in global memory.
+  using WasWritten = std::function<bool(const machine::Allocation&, machine::Address)>;
   // Rehearses the first and the last few reading blocks. False unless that shows it.
-  bool are_all_dropped(const machine::LaunchContext& launch) const;
+  bool are_all_dropped(const machine::LaunchContext& launch, const WasWritten& was_written) const;
 
  private:
   using Writers = std::map<uint64_t, Thread>;  // By word.

@@ -38,18 +38,24 @@ void ValueTrail::on_launch_begin(const machine::LaunchContext& launch) {
   kinds_.assign(program_->instructions.size(), std::nullopt);
   registers_.assign(size_t{machine::kMaxWarps} * program_->taint_count, 0);
   bytes_.clear();
+  holders_ = {};
 }
 
 LaneMask& ValueTrail::marks(const machine::Place& place, Slot slot) {
   return registers_[size_t{place.warp} * program_->taint_count + slot.taint];
 }
 
+LaneMask ValueTrail::doubted(const machine::Place& place, Slot slot) const {
+  return doubts_ ? doubts_->registers_[size_t{place.warp} * program_->taint_count + slot.taint] : 0;
+}
+
 LaneMask ValueTrail::marks_of_sources(const machine::Step& step) {
   const std::vector<Slot>& sources = step.operands.sources;
   if (kind_ == Kind::kSelect) {
     const LaneMask first = step.registers.mask(sources[2]);
-    return (marks(step.place, sources[0]) & first) | (marks(step.place, sources[1]) & ~first) |
-           marks(step.place, sources[2]);
+    const LaneMask either = doubted(step.place, sources[2]);
+    return (marks(step.place, sources[0]) & (first | either)) |
+           (marks(step.place, sources[1]) & (~first | either)) | marks(step.place, sources[2]);
   }
   LaneMask lanes = 0;
   for (const Slot source : sources) lanes |= marks(step.place, source);
@@ -66,8 +72,12 @@ void ValueTrail::on_step(const machine::Step& step) {
   for (const Slot address : step.operands.addresses)
     addresses_ |= marks(step.place, address) & step.lanes;
   values_ = (marks_of_sources(step) | marks_step(step)) & step.lanes;
-  const bool decides =
-      instruction.guarded && (marks(step.place, instruction.guard) & step.running) != 0;
+  LaneMask deciding = 0;
+  if (instruction.guarded) {
+    deciding = marks(step.place, instruction.guard) |
+               (doubted(step.place, instruction.guard) & holders_[step.place.warp]);
+  }
+  const bool decides = (deciding & step.running) != 0;
   const bool has_no_result = step.operands.results.empty() && kind_ != Kind::kStore;
   has_mattered_ |= decides || addresses_ != 0 || (values_ != 0 && has_no_result) ||
                    (!bytes_.empty() && calls_builtin(*program_, *instruction.source));
@@ -103,6 +113,7 @@ void ValueTrail::on_step_end(const machine::Step& step) {
     values_ = machine::lanes_where(
         step.lanes, [&](unsigned lane) { return machine::has_lane(offers, shuffled_[lane]); });
   }
+  holders_[step.place.warp] |= values_;
   for (const Slot result : step.operands.results) {
     LaneMask& lanes = marks(step.place, result);
     if (result.taint >= Slot::kFirstTaint) lanes = (lanes & ~step.lanes) | values_;

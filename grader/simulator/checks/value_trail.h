@@ -14,6 +14,10 @@ namespace warpschool::checks {
 // It answers a question about a finding after the launch, so correct programs never pay for it.
 class ValueTrail : public machine::Observer {
  public:
+  // `doubts` is rehearsed alongside, and marks the values that may have been otherwise in the
+  // launch. What they decide may then have gone either way.
+  explicit ValueTrail(const ValueTrail* doubts = nullptr) : doubts_(doubts) {}
+
   // Whether a marked value has decided a branch, become an address, reached global memory, or gone
   // where it cannot be followed.
   bool has_mattered() const { return has_mattered_; }
@@ -42,13 +46,16 @@ class ValueTrail : public machine::Observer {
   using Byte = std::pair<machine::Address, unsigned>;
 
   machine::LaneMask& marks(const machine::Place& place, machine::Slot slot);
+  machine::LaneMask doubted(const machine::Place& place, machine::Slot slot) const;
   machine::LaneMask marks_of_sources(const machine::Step& step);
   void mark(Byte byte, bool is_marked);
 
+  const ValueTrail* doubts_;
   const machine::Program* program_ = nullptr;
   std::vector<std::optional<provenance::Rule::Kind>> kinds_;  // By instruction.
   std::vector<machine::LaneMask> registers_;                  // By warp and register.
   std::set<Byte> bytes_;
+  std::array<machine::LaneMask, machine::kMaxWarps> holders_{};  // Lanes that have had a mark.
   bool has_mattered_ = false;
 
   // Of the present instruction.

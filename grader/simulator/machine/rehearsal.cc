@@ -68,7 +68,7 @@ bool can_be_undone(const Program& program) {
 
 }  // namespace
 
-bool rehearse(const LaunchContext& launch, uint64_t block, Observer& observer) {
+bool rehearse(const LaunchContext& launch, uint64_t block, std::vector<Observer*> observers) {
   LaunchRequest request = launch.request;
   if (request.cooperative || request.cluster_shape().volume() != 1 ||
       !can_be_undone(launch.program)) {
@@ -81,7 +81,7 @@ bool rehearse(const LaunchContext& launch, uint64_t block, Observer& observer) {
   request.block_order = results::BlockOrder::kForward;
 
   UndoLog undo;
-  const std::array<Observer*, 2> observers{&undo, &observer};
+  observers.push_back(&undo);
   const uint64_t clock = launch.device->clock;
   Grid grid(*launch.device, launch.program, request, observers);
   grid.notify(&Observer::on_launch_begin, grid.context);

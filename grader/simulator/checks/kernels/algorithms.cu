@@ -241,6 +241,13 @@ KERNEL(clamped_loads_that_are_dropped) {
 // then 1 200
 KERNEL(and_a_rehearsal_leaves_no_trace) { assert(zeros[TID] == 1); }
 
+// run 2 32
+KERNEL(clamped_load_beside_choices_made_in_place) {
+  const int value = zeros[min(GID, 49)];
+  __syncwarp();
+  if (GID < 50) zeros[GID] = value > 0 ? value : 3 - value;
+}
+
 // run 1 32
 KERNEL(bytes_picked_from_a_partly_written_word) {
   reinterpret_cast<volatile short*>(out + TID)[0] = static_cast<short>(TID);

@@ -294,6 +294,14 @@ KERNEL(clamped_load_whose_value_is_used) {
 }
 
 // run 1 32
+KERNEL(load_that_is_chosen_by_data_which_the_launch_overwrites) {
+  const int left = zeros[max(TID - 1, 0)];  // error: race
+  const int own = zeros[TID];
+  out[TID] = own == 0 ? left : own;
+  zeros[TID] = 1;  // error: race
+}
+
+// run 1 32
 KERNEL(word_with_a_byte_never_written) {
   auto* bytes = reinterpret_cast<volatile char*>(out + TID);
   for (int i = 0; i < (TID == 31 ? 3 : 4); ++i) bytes[i] = 0;
