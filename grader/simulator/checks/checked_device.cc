@@ -33,6 +33,21 @@ class HardwareFaults final : public machine::Observer {
   bool any_ = false;
 };
 
+// What a GPU would have ended at a fault makes no progress, however its counters move.
+class Patience final : public machine::Observer {
+ public:
+  Patience(const HardwareFaults& faults, bool& is_patient)
+      : faults_(faults), is_patient_(is_patient) {}
+
+  void on_fault(const machine::MemoryAccess& /*access*/, machine::Fault /*fault*/) override {
+    if (faults_.any()) is_patient_ = false;
+  }
+
+ private:
+  const HardwareFaults& faults_;
+  bool& is_patient_;
+};
+
 struct Checks {
   // In the order in which they hear of each event.
   std::vector<machine::Observer*> observers_for(const machine::KernelInfo& kernel) {
@@ -149,7 +164,10 @@ LaunchResult CheckedDevice::launch(const machine::LaunchRequest& request,
   for (machine::Observer* other : {onlooker, parts.observer}) {
     if (other) observers.push_back(other);
   }
-  machine::RunResult run = parts.device.launch(request, observers);
+  machine::LaunchRequest own = request;
+  Patience patience(checks.faults, own.is_patient);
+  observers.push_back(&patience);
+  machine::RunResult run = parts.device.launch(own, observers);
   checks.log.end_launch();
   if (run.ending == machine::Ending::kFinished && checks.faults.any())
     run.ending = machine::Ending::kIllegalAccess;

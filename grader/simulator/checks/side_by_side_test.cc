@@ -189,6 +189,16 @@ TEST_CASE("side by side: the limit on steps falls where it does in order") {
 }
 
 // A record of accesses makes each load of a series go by itself.
+TEST_CASE("a patient limit ends a long loop in which a GPU would have faulted") {
+  const auto ending_with_store_at = [](const std::string& offset) {
+    const std::string body = "mov.u32 %y, 0; again: st.global.u32 [%out+" + offset +
+                             "], %y; add.u32 %y, %y, 1; setp.lt.u32 %p, %y, 100; @%p bra again;";
+    return run_both_ways(body, {.instruction_limit = 10'000, .is_patient = true}).outcome.ending;
+  };
+  CHECK(ending_with_store_at("100000") == machine::Ending::kFinished);
+  CHECK(ending_with_store_at("100000000") == machine::Ending::kTimeout);
+}
+
 TEST_CASE("a series of loads leaves what its loads would leave one by one") {
   const std::string fill = "st.shared.u32 [%tile], %x; st.shared.u32 [%tile+384], %x;";
   const std::string series = R"(
