@@ -14,7 +14,6 @@
 namespace warpschool::cli {
 namespace {
 
-using results::Finding;
 using results::FindingKind;
 using testing::check_correct;
 using testing::check_mistake;
