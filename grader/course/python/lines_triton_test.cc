@@ -139,7 +139,8 @@ TEST_CASE("no character that Python reads as ASCII can be part of a name") {
     const auto character = static_cast<char32_t>(std::stoul(code));
     if (!is_styled_letter(character) && !is_odd_character(character)) missed.push_back(code);
   }
-  CHECK(missed == Texts());
+  CAPTURE(missed);
+  CHECK(missed.empty());
 }
 
 }  // namespace warpschool::course::python

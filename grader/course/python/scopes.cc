@@ -105,7 +105,7 @@ class Finder {
     if (code_.is(at, "del")) return add_targets(at + 1, until(at + 1, ""), true);
     if (code_.is(at, "type") && is_looked_up(code_, at + 1)) return add(Kind::kVariable, at + 1);
     if (code_.is(at, "global nonlocal")) {
-      while (++at < code_.size() && !is_layout(code_, at)) {
+      for (++at; at < code_.size() && !is_layout(code_, at); ++at) {
         if (code_[at].is_word()) add(Kind::kOuter, at);
       }
     }

@@ -119,7 +119,7 @@ std::optional<Python> search(const fs::path& cache, Packages needed, std::string
     if (::access(program.c_str(), X_OK) != 0 || fs::is_directory(program)) continue;
     const sandbox::Ending ending = probe(program);
     const std::string text = fmt::format("{}program={}\n", ending.out, program);
-    const Python python = python_from(facts_in(text));
+    Python python = python_from(facts_in(text));
     if (!ending.succeeded() || python.triton_version.empty()) {
       obstacle = support::split_lines("it is no Python\n" + ending.err).back();
     } else if (needed == Packages::kTritonAndTorch && !python.has_torch) {

@@ -1,5 +1,7 @@
 #include "simulator/checks/value_trail.h"
 
+#include <algorithm>
+
 #include "simulator/machine/loaded_module.h"
 #include "simulator/machine/registers.h"
 

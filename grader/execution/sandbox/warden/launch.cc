@@ -85,8 +85,8 @@ int become_program(void* argument) {
     set_limits(command.policy.limits);
     if (command.policy.confined) confine(birth.order, birth.child);
     const sandbox::Containment& applied = birth.child.containment;
-    if (birth.order.allowed.is_required &&
-        !(applied.seccomp && (applied.landlock_version > 0 || applied.own_user))) {
+    const bool is_contained = applied.seccomp && (applied.landlock_version > 0 || applied.own_user);
+    if (birth.order.allowed.is_required && !is_contained) {
       throw std::runtime_error(
           "it cannot be contained. Without Landlock, everyone must be allowed to read the programs "
           "and folders that it needs");
