@@ -84,14 +84,18 @@ void run_case(Case& c) {
   });
 
   KnownMistakes mistakes(c, out, right);
-  mistakes.test(blurred([](int sum, int count, int) { return exactly(sum / count); }),
-                "each mean is rounded down, and should be rounded to the nearest",
-                "Dividing integers drops the fraction. What could you add to the sum first?");
-  mistakes.test(blurred([](int sum, int count, int) { return within(sum % 256 / count, 1); }),
+  mistakes.test(
+      blurred([](int sum, int count, int) { return exactly(std::floor(1.0 * sum / count)); }),
+      "each mean is rounded down, and should be rounded to the nearest",
+      "Dividing integers drops the fraction. What could you add to the sum first?");
+  mistakes.test(blurred([](int sum, int count, int) {
+                  return within(std::floor(1.0 * (sum % 256) / count), 1);
+                }),
                 "each sum has started again from 0 after 255",
                 "A `uint8_t` holds one channel, but not the sum of a window. Which type does?");
-  mistakes.test(blurred([](int sum, int, int full) { return within(sum / full, 1); }),
-                "near the edges, each sum is divided by the size of a whole window",
-                "How many pixels of the window exist there?");
+  mistakes.test(
+      blurred([](int sum, int, int full) { return within(std::floor(1.0 * sum / full), 1); }),
+      "near the edges, each sum is divided by the size of a whole window",
+      "How many pixels of the window exist there?");
   c.expect(out, right);
 }

@@ -49,7 +49,8 @@ void run_straight(Warp& warp, const Instruction& first, uint64_t deadline) {
     warp.place.site = at->site;
     steps += at->steps;
     at->behaviour->execute(warp, lanes);
-  } while (++at != end && steps < deadline && at->rank < warp.rival_rank);
+    ++at;
+  } while (at != end && steps < deadline && at->rank < warp.rival_rank);
 
   const auto count = static_cast<uint32_t>(at - &first);
   const uint64_t overlapped = warp.copies.empty() ? 0 : lane_count(lanes);

@@ -1,4 +1,6 @@
 // Capturing a stream's work into a graph.
+#include <algorithm>
+
 #include "simulator/runtime/functions.h"
 #include "simulator/runtime/graphs/node_lists.h"
 
