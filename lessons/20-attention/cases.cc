@@ -71,6 +71,7 @@ struct Mistake {
   bool keeps_old_total = false;
   bool own_max = false;
   bool own_total = false;
+  bool scales_columns = false;
 };
 
 size_t whole_tiles(size_t count) { return (count + kTile - 1) / kTile * kTile; }
@@ -119,9 +120,24 @@ constexpr std::array kMistakes{
             .own_max = true},
     Mistake{.message = "each lane divides by the total of its own weights only",
             .nudge = "A query's weights are spread over four lanes.",
-            .own_total = true}};
+            .own_total = true},
+    Mistake{.message = "each query's factor scales a column of the sums, and not its own row",
+            .nudge = "The sums have a row for each query. Do the factors stand as a column?",
+            .scales_columns = true}};
 
 size_t lane_of(size_t column) { return column / 2 % kLanesPerRow; }
+
+// What a query of the first head rescales by, at the tile of keys that starts at `first`.
+double factor_of(const Problem& problem, size_t row, size_t first) {
+  if (first == 0 || row >= problem.length) return 1;
+  std::vector<double> scores = problem.scores(row, problem.keys_seen(row));
+  const auto max_before = [&](size_t end) {
+    scores.resize(std::min(end, scores.size()));
+    return *std::ranges::max_element(scores);
+  };
+  const double new_max = max_before(first + kTile);
+  return std::exp(max_before(first) - new_max);
+}
 
 // One query of the first head, tile by tile as the kernel does it.
 Row result_with(const Mistake& mistake, const Problem& problem, size_t row) {
@@ -137,7 +153,10 @@ Row result_with(const Mistake& mistake, const Problem& problem, size_t row) {
       maxima[lane_of(key)] = std::max(maxima[lane_of(key)], scores[key]);
     if (!mistake.own_max) maxima.fill(*std::ranges::max_element(maxima));
     const auto factor = [&](size_t lane) { return std::exp(before[lane] - maxima[lane]); };
-    for (size_t i = 0; i < kHeadSize && !mistake.keeps_old_sums; ++i) sums[i] *= factor(lane_of(i));
+    for (size_t i = 0; i < kHeadSize && !mistake.keeps_old_sums; ++i) {
+      sums[i] *= mistake.scales_columns ? factor_of(problem, row / kTile * kTile + i, first)
+                                        : factor(lane_of(i));
+    }
     for (size_t i = 0; i < kLanesPerRow && !mistake.keeps_old_total; ++i) totals[i] *= factor(i);
     for (size_t key = first; key < end; ++key) {
       const double weight = std::exp(scores[key] - maxima[lane_of(key)]);
@@ -170,10 +189,11 @@ void name_the_mistake(Case& c, const Problem& problem, const std::vector<Half>& 
   if (found != kMistakes.end()) {
     c.require(false, found->message, found->nudge);
   } else if (c.has("spread") || c.has("centre")) {
-    c.require(std::ranges::all_of(out, [](double result) { return std::isfinite(result); }),
-              "with scores that are a hundred or more from 0, some results are NaN or infinite",
-              "No weight or factor overflows if the maximum is that of this tile and all earlier "
-              "ones, and starts from nothing larger than minus infinity.");
+    c.require(
+        std::ranges::all_of(out, [](double result) { return std::isfinite(result); }),
+        "with scores that are a hundred or more from 0, some results are NaN or infinite",
+        "No weight or factor overflows if the maximum is taken along the query's own row, "
+        "over this tile and all earlier ones, and starts from nothing larger than minus infinity.");
   }
 }
 
