@@ -60,9 +60,11 @@ void feedback(benchmark::State& state, const std::string& id) {
   const course::Lesson lesson = course::Course(testing::source_dir()).lesson(id);
   const course::MarkedSource kernel =
       course::load_solution(lesson).value_or(course::Solution()).kernel;
+  // A bare -arch=sm_90a would also compile for sm_90, which has no wgmma.
+  const std::string arch(lesson.arch->version());
   const std::vector<std::string> compile{toolchain::find_toolkit(folder() / "cache").nvcc,
                                          "-c",
-                                         "-arch=" + std::string(target::kDefault.name),
+                                         "-gencode=arch=compute_" + arch + ",code=sm_" + arch,
                                          "kernel.cu",
                                          "-I",
                                          lesson.paths.include_dir()};
