@@ -118,11 +118,12 @@ TEST_CASE("every page of the book fits a phone, its links lead somewhere, and it
     for (const [url, wanted] of anchors) {
       for (const anchor of wanted) if (!ids.get(url)?.includes(anchor)) faults.push(`no ${url}#${anchor}`);
     }
+    const coloursPython = texts(await open("lessons/11-autotune/index.html"), "pre .keyword").includes("def");
     const page = await open("lessons/01-fill/index.html");
     const paper = () => page.defaultView.getComputedStyle(page.body).backgroundColor;
     const before = paper();
     page.getElementById("theme").click();
-    return [...faults, anchors.size > 5, paper() !== before, texts(page, "pre .keyword").includes("def"),
+    return [...faults, anchors.size > 5, paper() !== before, coloursPython,
             page.querySelector(".next").href.endsWith("02-vector-add/index.html")];)js")) ==
         "true\ntrue\ntrue\ntrue");
 }
