@@ -4,6 +4,7 @@
 #include <cmath>
 #include <utility>
 
+#include "results/index.h"
 #include "results/say.h"
 
 namespace warpschool::grading {
@@ -14,6 +15,7 @@ using results::say;
 struct Culprit {
   const results::LineProfile* line = nullptr;
   Measures::LineValue share;
+  results::Dim3 grid;  // Of the line's launch.
 };
 
 Culprit find_culprit(const course::Budget& budget, bool too_high,
@@ -27,7 +29,7 @@ Culprit find_culprit(const course::Budget& budget, bool too_high,
     for (const results::LineProfile& line : launch.lines) {
       Measures::LineValue share = measures.on_line(budget.blame.value_or(budget.measure), line);
       if (share.activity > 0 && (worst.line == nullptr || rank(share) > rank(worst.share)))
-        worst = {&line, std::move(share)};
+        worst = {&line, std::move(share), launch.grid};
     }
   }
   return worst;
@@ -60,12 +62,14 @@ int caller_of(const results::LineProfile& line, const results::WarpAccess* acces
   return access->line == line.line ? 0 : access->line;
 }
 
-results::Phrase picture_of(const results::WarpAccess& access) {
+results::Phrase picture_of(const results::WarpAccess& access, results::Dim3 grid) {
+  const results::Phrase warp =
+      say<"warp.name(warp, block)">(access.warp, results::index_in(access.block, grid));
   return say<
-      "warp(block, warp, buffer, is_store, is_shared, width, cost, active, offsets, "
+      "warp(warp, buffer, is_store, is_shared, width, cost, active, offsets, "
       "base_offset, element_size)">(
-      access.block, access.warp, access.buffer, access.is_store,
-      access.space == results::MemorySpace::kShared, access.width, access.cost, access.active,
+      warp, access.buffer, access.is_store, access.space == results::MemorySpace::kShared,
+      access.width, access.cost, access.active,
       std::vector<int64_t>(access.offsets.begin(), access.offsets.end()), access.base_offset,
       access.element_size);
 }
@@ -111,7 +115,7 @@ BudgetVerdict apply_budget(const course::Budget& budget, const results::Executio
     finding.other_line = std::exchange(finding.line, caller);
     finding.notes.push_back(say<"budget.in_helper(line, caller)">(finding.other_line, caller));
   }
-  if (access != nullptr) finding.notes.push_back(picture_of(*access));
+  if (access != nullptr) finding.notes.push_back(picture_of(*access, culprit.grid));
   return verdict;
 }
 

@@ -2,6 +2,7 @@
 
 #include "report/json.h"
 #include "report/wording/table.h"
+#include "results/index.h"
 #include "results/say.h"
 #include "support/files.h"
 #include "support/text.h"
@@ -27,6 +28,23 @@ TEST_CASE("a wording's fields give values, formats, counts, choices and forms") 
   CHECK(fill("{no?a}{no?b|{one=1?c|d}{many=1?e|f}}{name?g|h}", phrase) == "cfg");
   CHECK(fill("{size} {size/size}", phrase) == "(4, 2, 1) 4 x 2");
   CHECK(fill("{params}; {params: and }", phrase) == "n = 8, k = 0.5; n = 8 and k = 0.5");
+}
+
+TEST_CASE("an index has one coordinate for each axis of its block or grid") {
+  const auto text = [](results::Dim3 value, results::Dim3 size) {
+    return worded(phrase_of(results::index_in(value, size)));
+  };
+  CHECK(text({1, 0, 0}, {256, 1, 1}) == "1");
+  CHECK(text({1, 0, 0}, {16, 16, 1}) == "(1, 0)");
+  CHECK(text({0, 1, 0}, {1, 16, 1}) == "(0, 1)");
+  CHECK(text({1, 0, 0}, {4, 1, 2}) == "(1, 0, 0)");
+}
+
+TEST_CASE("a warp belongs to a block in CUDA, and to a program in Triton") {
+  Finding finding{.notes = {say<"warp.name(warp, block)">(2, results::Index{{3, 0, 0}, 2})}};
+  CHECK(worded(finding).notes == Lines{"warp 2 of block (3, 0)"});
+  finding.file = "kernel.py";
+  CHECK(worded(finding).notes == Lines{"warp 2 of program (3, 0)"});
 }
 
 TEST_CASE("a missing row, a missing argument and a wrong type are faults") {

@@ -61,8 +61,8 @@ class Search {
     finding.line = best_.manner.line;
     if (best_.other_line != finding.line) finding.other_line = best_.other_line;
     if (best_.writer) {
-      finding.block = best_.writer->block;
-      finding.thread = best_.writer->thread;
+      finding.block = best_.writer->block.value;
+      finding.thread = best_.writer->thread.value;
     }
     if (!best_.cause.empty()) {
       finding.message = say<"result.explained(cause, message)">(best_.cause, finding.message);

@@ -174,7 +174,7 @@ Phrase lines_name(const std::set<int>& lines) {
 }
 
 Phrase thread_name(const provenance::Thread& thread) {
-  return say<"who(block, thread)">(thread.block, thread.thread);
+  return results::thread_name(thread.block, thread.thread);
 }
 
 }  // namespace warpschool::grading

@@ -18,7 +18,8 @@ std::string draw_lanes(const results::Phrase& phrase) {
 
 constexpr Wording kRows[] = {
     {"quote", "{text}"},
-    {"dim3", "{z?({x}, {y}, {z})|{y?({x}, {y})|{x}}}"},
+    {"index", "{axes=1?{x}|({x}, {y}{axes=3?, {z}})}"},
+    {"dim3", "({x}, {y}, {z})"},
     {"dim3/size", "{z=1?{y=1?{x}|{x} x {y}}|{x} x {y} x {z}}"},
     {"param", "{name} = {value}"},
     {"buffer", "{named?`{name}`|{name}}"},

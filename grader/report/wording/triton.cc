@@ -11,6 +11,7 @@ constexpr std::string_view kWhichMask =
 
 constexpr Wording kRows[] = {
     {"who", "program {block}"},
+    {"warp.name", "warp {warp} of program {block}"},
     {"with_threads", "{note}"},
 
     {"overrun.totals", "{first}"},

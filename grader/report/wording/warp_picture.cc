@@ -69,7 +69,7 @@ std::vector<std::string> draw_sectors(const std::vector<Lane>& lanes, int64_t wi
 std::string draw_warp_access(const results::Phrase& access) {
   const std::vector<Lane> lanes = active_lanes(access);
   std::vector<std::string> lines = {
-      fill("warp {warp} of block {block} {is_store?stores|loads} {width} bytes a lane "
+      fill("{warp} {is_store?stores|loads} {width} bytes a lane "
            "{is_store?to|from} `{buffer}`:",
            access),
       table_row("lane", lanes, [](const Lane& lane) { return lane.number; }),
@@ -85,7 +85,10 @@ std::string draw_warp_access(const results::Phrase& access) {
   return support::join(lines, "\n");
 }
 
-constexpr Wording kRows[] = {{.id = "warp", .draw = draw_warp_access}};
+constexpr Wording kRows[] = {
+    {.id = "warp", .draw = draw_warp_access},
+    {"warp.name", "warp {warp} of block {block}"},
+};
 
 }  // namespace
 

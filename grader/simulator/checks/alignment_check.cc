@@ -30,7 +30,7 @@ Finding explain(const machine::LaunchContext& launch, const machine::MemoryAcces
   const uint32_t width = access.style.width;
   Finding finding = finding_about(launch, FindingKind::kMisaligned, access, buffer);
   finding.message = say<"misaligned(width, access, buffer)">(width, access.style.kind, buffer);
-  finding.notes = {first_occurrence(finding, buffer),
+  finding.notes = {first_occurrence(launch, finding, buffer),
                    say<"misaligned.by(excess, width)">(address % width, width)};
   finding.nudge = nudge_for(access, buffer, AccessShape(launch, access));
   return finding;

@@ -24,7 +24,7 @@ Phrase message_of(const Overrun& overrun) {
 }
 
 // The first warp that failed, and the numbers for its whole block.
-Phrase picture_line(const Overrun& overrun) {
+Phrase picture_line(const machine::LaunchContext& launch, const Overrun& overrun) {
   unsigned inside = 0;
   unsigned outside = 0;
   for (unsigned warp = 0; warp < machine::kMaxWarps; ++warp) {
@@ -33,8 +33,8 @@ Phrase picture_line(const Overrun& overrun) {
   }
   const uint32_t warp = overrun.first.warp;
   return say<"overrun.picture(block, lanes, inside, outside)">(
-      overrun.first.block, picture_of(overrun.inside.warps[warp], overrun.outside.warps[warp]),
-      inside, outside);
+      results::index_in(overrun.first.block, launch.request.grid),
+      picture_of(overrun.inside.warps[warp], overrun.outside.warps[warp]), inside, outside);
 }
 
 // The highest index would be the last one if the size had been multiplied by that of an element.
@@ -187,9 +187,10 @@ void BoundsCheck::on_launch_end(std::span<const machine::Tally> /*tallies*/) {
     finding.message = message_of(overrun);
     finding.count = overrun.threads.threads();
     if (overrun.region.base == 0) finding.index.reset();
-    finding.notes = {say<"overrun.totals(first, threads, bytes)">(
-                         first_occurrence(finding, overrun.buffer), finding.count, overrun.bytes),
-                     picture_line(overrun)};
+    finding.notes = {
+        say<"overrun.totals(first, threads, bytes)">(
+            first_occurrence(launch(), finding, overrun.buffer), finding.count, overrun.bytes),
+        picture_line(launch(), overrun)};
     if (!overrun.others.empty()) {
       finding.notes.push_back(say<"overrun.others(others)">(overrun.others));
     }

@@ -136,8 +136,9 @@ Finding finding_about(const machine::LaunchContext& launch, FindingKind kind,
   return finding;
 }
 
-Phrase first_occurrence(const Finding& finding, const Buffer& buffer) {
-  return first_by(finding, finding.index ? buffer.element(*finding.index) : Phrase());
+Phrase first_occurrence(const machine::LaunchContext& launch, const Finding& finding,
+                        const Buffer& buffer) {
+  return first_by(launch, finding, finding.index ? buffer.element(*finding.index) : Phrase());
 }
 
 }  // namespace warpschool::checks

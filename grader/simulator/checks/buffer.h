@@ -38,6 +38,7 @@ Finding finding_about(const machine::LaunchContext& launch, FindingKind kind,
                       const machine::MemoryAccess& access, const Buffer& buffer);
 
 // "first by block 39, thread 16, at out[10000]"
-Phrase first_occurrence(const Finding& finding, const Buffer& buffer);
+Phrase first_occurrence(const machine::LaunchContext& launch, const Finding& finding,
+                        const Buffer& buffer);
 
 }  // namespace warpschool::checks

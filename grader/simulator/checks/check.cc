@@ -27,13 +27,25 @@ Finding finding_at(const machine::LaunchContext& launch, FindingKind kind,
           .kernel = launch.request.kernel->name};
 }
 
-Phrase who(const Finding& finding) {
-  return say<"who(block, thread)">(finding.block.value_or(machine::Dim3{}),
-                                   finding.thread.value_or(machine::Dim3{}));
+results::Index block_at(const machine::LaunchContext& launch, uint64_t number) {
+  const machine::Dim3 grid = launch.request.grid;
+  return results::index_in(machine::coordinates_of(number, grid), grid);
 }
 
-Phrase first_by(const Finding& finding, const Phrase& element) {
-  return say<"first_by(who, element)">(who(finding), element);
+results::Index thread_at(const machine::LaunchContext& launch, uint64_t number) {
+  const machine::Dim3 block = launch.request.block;
+  return results::index_in(machine::coordinates_of(number, block), block);
+}
+
+Phrase who(const machine::LaunchContext& launch, const Finding& finding) {
+  return results::thread_name(
+      results::index_in(finding.block.value_or(machine::Dim3{}), launch.request.grid),
+      results::index_in(finding.thread.value_or(machine::Dim3{}), launch.request.block));
+}
+
+Phrase first_by(const machine::LaunchContext& launch, const Finding& finding,
+                const Phrase& element) {
+  return say<"first_by(who, element)">(who(launch, finding), element);
 }
 
 Phrase picture_of(machine::LaneMask good, machine::LaneMask bad) {

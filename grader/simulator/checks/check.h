@@ -1,5 +1,6 @@
 #pragma once
 
+#include "results/index.h"
 #include "results/say.h"
 #include "simulator/checks/finding_log.h"
 #include "simulator/machine/observer.h"
@@ -43,9 +44,14 @@ class Check : public machine::Observer {
 Finding finding_at(const machine::LaunchContext& launch, FindingKind kind,
                    const machine::Place& place, machine::LaneMask lanes);
 
+// A block or a thread of this launch, from its number in the grid or in its block.
+results::Index block_at(const machine::LaunchContext& launch, uint64_t number);
+results::Index thread_at(const machine::LaunchContext& launch, uint64_t number);
+
 // The finding's first block and thread.
-Phrase who(const Finding& finding);
-Phrase first_by(const Finding& finding, const Phrase& element = {});
+Phrase who(const machine::LaunchContext& launch, const Finding& finding);
+Phrase first_by(const machine::LaunchContext& launch, const Finding& finding,
+                const Phrase& element = {});
 
 // A picture of a warp. A lane in both masks is bad, and one in neither is blank.
 Phrase picture_of(machine::LaneMask good, machine::LaneMask bad);

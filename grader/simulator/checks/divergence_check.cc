@@ -46,7 +46,7 @@ bool is_later_round(const machine::Program& program, const machine::Instruction&
 
 Finding DivergenceCheck::start_finding(const machine::Place& place, machine::LaneMask lanes) const {
   Finding finding = finding_at(launch(), FindingKind::kBarrierDivergence, place, lanes);
-  finding.notes = {first_by(finding)};
+  finding.notes = {first_by(launch(), finding)};
   return finding;
 }
 
@@ -63,7 +63,7 @@ std::vector<Phrase> DivergenceCheck::whereabouts(std::span<const machine::Waiter
     if (notes.size() == kMostLinesListed) break;
     const auto& [block, line, instruction] = where;
     notes.push_back(say<"divergence.waiting(block, threads, operation, line)">(
-        machine::coordinates_of(block, launch().request.grid), count, name_of(*instruction), line));
+        block_at(launch(), block), count, name_of(*instruction), line));
   }
   return notes;
 }

@@ -45,7 +45,7 @@ void MisuseCheck::on_misuse(const machine::Place& place, machine::LaneMask lanes
     if (warns) finding.severity = results::Severity::kWarning;
     finding.message = message;
     if (other.file == finding.file) finding.other_line = other.line;
-    finding.notes = {first_by(finding)};
+    finding.notes = {first_by(launch(), finding)};
     return finding;
   });
 }

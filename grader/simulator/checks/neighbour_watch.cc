@@ -11,7 +11,7 @@ Finding explain(const machine::LaunchContext& launch, const NeighbourWatch::Visi
   finding.buffer = buffer.name;
   finding.message = say<"neighbour(access, buffer, rank, late)">(visit.style.kind, buffer,
                                                                  visit.region.rank, late);
-  finding.notes = {first_by(finding)};
+  finding.notes = {first_by(launch, finding)};
   return finding;
 }
 

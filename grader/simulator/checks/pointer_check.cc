@@ -58,7 +58,7 @@ void explain_stray_pointer(const machine::LaunchContext& launch,
 Finding explain(const machine::LaunchContext& launch, const machine::MemoryAccess& access,
                 Fault fault) {
   Finding finding = finding_at(launch, FindingKind::kInvalidPointer, access.place, access.lanes);
-  finding.notes = {first_by(finding)};
+  finding.notes = {first_by(launch, finding)};
   if (fault == Fault::kNull || fault == Fault::kNotDeviceMemory) {
     explain_stray_pointer(launch, access, fault, finding);
     return finding;
@@ -69,7 +69,7 @@ Finding explain(const machine::LaunchContext& launch, const machine::MemoryAcces
   }
   const Buffer buffer = describe(launch, access.region, access.style);
   finding = finding_about(launch, FindingKind::kInvalidPointer, access, buffer);
-  finding.notes = {first_occurrence(finding, buffer)};
+  finding.notes = {first_occurrence(launch, finding, buffer)};
   if (fault == Fault::kFreed) {
     finding.message = say<"pointer.freed(access, buffer)">(access.style.kind, buffer);
   } else if (access.region.space == machine::Space::kLocal) {

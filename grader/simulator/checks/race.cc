@@ -84,9 +84,8 @@ Phrase describe_side(const machine::LaunchContext& launch, const Race::Side& sid
                      bool names_file) {
   const machine::SourceLine& source = launch.program.sites[side.site];
   return say<"race.side(access, line, file, block, thread)">(
-      side, source.line, names_file ? source.file : std::string(),
-      machine::coordinates_of(side.block, launch.request.grid),
-      machine::coordinates_of(side.thread, launch.request.block));
+      side, source.line, names_file ? source.file : std::string(), block_at(launch, side.block),
+      thread_at(launch, side.thread));
 }
 
 }  // namespace

@@ -59,11 +59,11 @@ void StopCheck::on_stop(const machine::Stop& stop) {
   finding.message = message;
   if (finding.kind == FindingKind::kTimeout) {
     finding.notes = {
-        say<"stop.limit(who, steps)">(who(finding), launch().request.instruction_limit),
+        say<"stop.limit(who, steps)">(who(launch(), finding), launch().request.instruction_limit),
         say<"stop.progress(finished, blocks)">(stop.blocks_finished,
                                                launch().request.grid.volume())};
   } else {
-    finding.notes = {first_by(finding)};
+    finding.notes = {first_by(launch(), finding)};
   }
   if (stop.barrier) explain_barrier(launch().program, *stop.barrier, finding);
   report(Stage::kStop, std::move(finding));

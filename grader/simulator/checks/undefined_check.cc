@@ -88,7 +88,7 @@ void UndefinedCheck::on_undefined_load(const machine::MemoryAccess& access) {
   const Buffer buffer = describe(launch(), access.region, access.style);
   Finding finding = finding_about(launch(), FindingKind::kUninitializedRead, access, buffer);
   finding.message = say<"undefined.load(access, buffer)">(access.style.kind, buffer);
-  finding.notes = {first_occurrence(finding, buffer)};
+  finding.notes = {first_occurrence(launch(), finding, buffer)};
   finding.nudge = nudge_for(access);
   const unsigned lane = machine::first_lane(access.lanes);
   const machine::ByteState* states =
@@ -108,7 +108,7 @@ void UndefinedCheck::on_load_before_copy(const machine::MemoryAccess& access) {
     const Buffer buffer = describe(launch(), access.region, access.style);
     Finding finding = finding_about(launch(), FindingKind::kUninitializedRead, access, buffer);
     finding.message = say<"undefined.early_load(buffer)">(buffer);
-    finding.notes = {first_occurrence(finding, buffer)};
+    finding.notes = {first_occurrence(launch(), finding, buffer)};
     return finding;
   });
 }
@@ -118,7 +118,7 @@ Finding UndefinedCheck::explain(const machine::Place& place, machine::LaneMask l
   machine::Place source = place;
   source.site = origin.site;
   Finding finding = finding_at(launch(), FindingKind::kUninitializedRead, source, lanes);
-  finding.notes = {first_by(finding)};
+  finding.notes = {first_by(launch(), finding)};
   const auto suspect = suspects_.find(origin.site);
   if (origin.source == Origin::Source::kShuffle) {
     finding.kind = FindingKind::kBarrierDivergence;

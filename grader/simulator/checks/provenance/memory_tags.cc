@@ -38,7 +38,8 @@ uint64_t bits_at(const std::byte* bytes, size_t size) {
 
 }  // namespace
 
-void MemoryTags::begin_launch(machine::Dim3 block) {
+void MemoryTags::begin_launch(machine::Dim3 grid, machine::Dim3 block) {
+  grid_ = grid;
   block_ = block;
   private_.clear();
 }
@@ -55,8 +56,9 @@ Tag* MemoryTags::private_tags(const machine::Place& place, unsigned lane, Addres
 }
 
 Thread MemoryTags::thread_at(const machine::Place& place, unsigned lane) const {
-  return {place.block,
-          machine::coordinates_of(uint64_t{place.warp} * machine::kWarpSize + lane, block_)};
+  const uint64_t number = uint64_t{place.warp} * machine::kWarpSize + lane;
+  return {results::index_in(place.block, grid_),
+          results::index_in(machine::coordinates_of(number, block_), block_)};
 }
 
 void MemoryTags::load(const MemoryAccess& access, unsigned lane, Line line, Tag* tags) {

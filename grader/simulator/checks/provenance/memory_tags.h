@@ -10,7 +10,7 @@ class MemoryTags {
  public:
   explicit MemoryTags(Record& record) : record_(record) {}
 
-  void begin_launch(machine::Dim3 block);
+  void begin_launch(machine::Dim3 grid, machine::Dim3 block);
   void clear();
 
   // Each takes one lane of an access that has not taken effect yet, and a tag for each byte.
@@ -35,6 +35,7 @@ class MemoryTags {
   Thread thread_at(const machine::Place& place, unsigned lane) const;
 
   Record& record_;
+  machine::Dim3 grid_;
   machine::Dim3 block_;
   SparseMemory<Cell> global_;
   SparseMemory<Tag> private_;  // The shared memory of each block, and the local of each thread.

@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "results/index.h"
 #include "simulator/machine/launch.h"
 #include "simulator/ptx/type.h"
 
@@ -47,8 +48,8 @@ struct Line {
 };
 
 struct Thread {
-  machine::Dim3 block;
-  machine::Dim3 thread;
+  results::Index block;
+  results::Index thread;
 
   bool operator==(const Thread&) const = default;
 };

@@ -25,7 +25,7 @@ const Store* Tracker::last_store(machine::Address element, std::span<const std::
 
 void Tracker::on_launch_begin(const machine::LaunchContext& launch) {
   const machine::Program& program = *(program_ = &launch.program);
-  memory_.begin_launch(launch.request.block);
+  memory_.begin_launch(launch.request.grid, launch.request.block);
   for (auto& [warp, tags] : registers_) tags.reset(program);
   rules_.assign(program.instructions.size(), std::nullopt);
   loaded_by_.assign(program.taint_count, nullptr);

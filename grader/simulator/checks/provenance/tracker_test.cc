@@ -74,7 +74,7 @@ TEST_CASE("a value is followed to its inputs, whichever way it went") {
   Rig rig(GENERATE("-lineinfo", "-G"));
   CHECK(rig.sources({"through_shared"}) == Indices{26});
   CHECK(rig.store->line == Line{8});
-  CHECK(rig.store->by.thread == machine::Dim3{5, 0, 0});
+  CHECK(rig.store->by.thread.value == machine::Dim3{5, 0, 0});
   CHECK(rig.tracker.record().values[rig.store->value].line == Line{6});
   CHECK(rig.tracker.record().loads.size() == 32);
 
