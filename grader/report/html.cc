@@ -102,12 +102,13 @@ std::string page_html(const Page& page) {
   for (const std::string& name : page.assets) {
     (name.ends_with(".css") ? styles : scripts) += read_asset(name);
   }
+  // Where the skip link leads.
+  const std::string body = support::replace_all(page.body, "<main", R"(<main id="main-text")");
   return fmt::format(
       fmt::runtime(read_asset("page.html")), fmt::arg("title", escape_html(page.title)),
       fmt::arg("styles", styles), fmt::arg("page_script", read_asset("page.js")),
       fmt::arg("home", page.home.empty() ? "" : fmt::format(R"( href="{}")", page.home)),
-      fmt::arg("top_links", page.top_links), fmt::arg("body", page.body),
-      fmt::arg("scripts", scripts));
+      fmt::arg("top_links", page.top_links), fmt::arg("body", body), fmt::arg("scripts", scripts));
 }
 
 }  // namespace warpschool::report

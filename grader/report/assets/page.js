@@ -56,3 +56,51 @@ function legend(entries) {
     store((storage) => storage.setItem(key, root.style.colorScheme));
   });
 })();
+
+// Marks each box that scrolls sideways, for page.css to draw a sign on it, and lets Tab stop there.
+(() => {
+  const boxes = () => [...document.querySelectorAll("pre, .scroll, .sideways, .wiring, .top nav")];
+
+  function hiddenSides(box) {
+    const hidden = box.scrollWidth - box.clientWidth;
+    if (hidden <= 1) return "";
+    if (box.scrollLeft < 1) return "right";
+    return box.scrollLeft < hidden - 1 ? "left right" : "left";
+  }
+
+  function mark(box, sides) {
+    if ((box.dataset.more ?? "") === sides) return;
+    const attributes = {"data-more": sides, tabindex: 0};
+    if (box.localName !== "nav") Object.assign(attributes, {role: "group", "aria-label": "Scrolls sideways"});
+    for (const [name, value] of Object.entries(attributes)) {
+      if (sides) box.setAttribute(name, value);
+      else box.removeAttribute(name);
+    }
+  }
+
+  let isDue = false;
+  const sizes = new ResizeObserver(markSoon), watched = new WeakSet();
+
+  // Measures all before it marks any, so that the page is laid out once.
+  function markAll() {
+    isDue = false;
+    for (const [box, sides] of boxes().map((each) => [each, hiddenSides(each)])) {
+      mark(box, sides);
+      if (!watched.has(box)) sizes.observe(box);
+      watched.add(box);
+    }
+  }
+
+  function markSoon() {
+    if (!isDue) requestAnimationFrame(markAll);
+    isDue = true;
+  }
+
+  document.addEventListener("scroll", ({target}) => {
+    if (target.dataset?.more) mark(target, hiddenSides(target));
+  }, true);
+  document.addEventListener("DOMContentLoaded", () => {
+    markAll();
+    new MutationObserver(markSoon).observe(document.body, {childList: true, subtree: true});
+  });
+})();
