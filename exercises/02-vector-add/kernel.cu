@@ -1,6 +1,6 @@
 // Lesson 02: out[i] = x[i] + y[i].
 
-constexpr int kBlockSize = 1024;
+constexpr int kThreads = 1024;  // In each block.
 
 __global__ void add(const float* x, const float* y, float* out, int n) {
   const int offset = blockIdx.x * blockDim.x + threadIdx.x;
@@ -20,10 +20,10 @@ __global__ void add(const float* x, const float* y, float* out, int n) {
 extern "C" void launch_add(const float* x, const float* y, float* out, int n) {
   if (n == 0) return;
 
-  // TODO: the fewest blocks of kBlockSize threads that cover n elements.
+  // TODO: the fewest blocks of kThreads threads that cover n elements.
   const int blocks = ______;
 
-  add<<<blocks, kBlockSize>>>(x, y, out, n);
+  add<<<blocks, kThreads>>>(x, y, out, n);
 }
 
-// Starter 02-vector-add, version 1.
+// Starter 02-vector-add, version 2.

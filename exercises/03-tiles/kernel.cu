@@ -1,11 +1,11 @@
 // Lesson 03: copy n floats from `x` to `out`, and pad `out` to `length` with `value`.
 
-constexpr int kThreads = 128;
+constexpr int kThreads = 128;  // In each block.
 
-// One thread's share of a tile of kBlockSize lanes.
+// One thread's part of a tile of kBlockSize elements, whose type is T.
 template <class T, int kBlockSize>
 struct Tile {
-  static_assert(kBlockSize % kThreads == 0, "every thread must hold the same number of lanes");
+  static_assert(kBlockSize % kThreads == 0, "every thread must hold the same number of elements");
   static constexpr int kSlots = kBlockSize / kThreads;
 
   T slots[kSlots];
@@ -17,14 +17,14 @@ __device__ Tile<int, kBlockSize> arange(int start) {
   Tile<int, kBlockSize> offsets;
 #pragma unroll
   for (int slot = 0; slot < offsets.kSlots; ++slot) {
-    // TODO: which lane of the tile this thread keeps in this slot.
-    const int lane = ______;
-    offsets.slots[slot] = start + lane;
+    // TODO: the position in the tile of the element that this thread keeps in this slot.
+    const int position = ______;
+    offsets.slots[slot] = start + position;
   }
   return offsets;
 }
 
-// `data` has `size` elements. A lane whose offset lies beyond them holds `other`.
+// `data` has `size` elements. A slot whose offset is past the end gets `other`.
 template <int kBlockSize>
 __device__ Tile<float, kBlockSize> load(const float* data, int size,
                                         const Tile<int, kBlockSize>& offsets, float other) {
@@ -32,13 +32,13 @@ __device__ Tile<float, kBlockSize> load(const float* data, int size,
 #pragma unroll
   for (int slot = 0; slot < offsets.kSlots; ++slot) {
     const int offset = offsets.slots[slot];
-    // TODO: this lane's value.
+    // TODO: the value for this slot.
     values.slots[slot] = ______;
   }
   return values;
 }
 
-// `data` has `size` elements. A lane whose offset lies beyond them stores nothing.
+// `data` has `size` elements. A slot whose offset is past the end is not stored.
 template <int kBlockSize>
 __device__ void store(float* data, int size, const Tile<int, kBlockSize>& offsets,
                       const Tile<float, kBlockSize>& values) {
@@ -46,7 +46,7 @@ __device__ void store(float* data, int size, const Tile<int, kBlockSize>& offset
   ______
 }
 
-// No thread appears here: this is what one program does to its tile.
+// What one block does to its tile. Only `arange` needs to know about threads.
 template <int kBlockSize>
 __global__ void pad(const float* x, int n, float* out, int length, float value) {
   const auto offsets = arange<kBlockSize>(blockIdx.x * kBlockSize);
@@ -55,12 +55,12 @@ __global__ void pad(const float* x, int n, float* out, int length, float value) 
 
 template <int kBlockSize>
 void launch(const float* x, int n, float* out, int length, float value) {
-  // TODO: the fewest programs that do the whole job.
+  // TODO: the fewest blocks that write all of `out`.
   const int blocks = ______;
   pad<kBlockSize><<<blocks, kThreads>>>(x, n, out, length, value);
 }
 
-// n <= length, and block_size is 128, 512 or 2048.
+// n <= length, and block_size, the elements in a tile, is 128, 512 or 2048.
 extern "C" void launch_pad(const float* x, int n, float* out, int length, float value,
                            int block_size) {
   if (length == 0) return;
@@ -69,4 +69,4 @@ extern "C" void launch_pad(const float* x, int n, float* out, int length, float 
   ______
 }
 
-// Starter 03-tiles, version 1.
+// Starter 03-tiles, version 2.

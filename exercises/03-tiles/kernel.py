@@ -5,7 +5,7 @@ from typing import Any
 import triton
 import triton.language as tl
 
-Tensor = Any  # An array in the GPU's memory. In your own programs, it is a torch.Tensor.
+Tensor = Any  # An array in the GPU's memory. Outside the course, it is a torch.Tensor.
 
 
 @triton.jit
@@ -25,7 +25,7 @@ def launch_pad(x: Tensor, n: int, out: Tensor, length: int, value: float, block_
     """n <= length, and block_size is 128, 512 or 2048. A program always has 128 threads."""
 
     def grid(meta: dict[str, Any]) -> tuple[int]:
-        # TODO: the fewest programs that do the whole job. `meta` has the launch's arguments.
+        # TODO: the fewest programs that write all of `out`. `meta` has the launch's arguments.
         return ______
 
     # TODO: launch `pad` on that grid, with tiles of block_size elements.

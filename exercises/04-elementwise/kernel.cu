@@ -1,7 +1,7 @@
 // Lesson 04: one kernel, many operators. out[i] = op(x[i], y[i]).
 #include <cstdint>
 
-constexpr int kBlockSize = 256;
+constexpr int kThreads = 256;  // In each block.
 
 __device__ float multiply(float x, float y) { return x * y; }
 __device__ float sum_of_squares(float x, float y) { return x * x + y * y; }
@@ -12,12 +12,12 @@ __device__ float sigmoid(float x) { return ______; }
 __device__ float silu(float x) { return x * sigmoid(x); }
 __device__ float swiglu(float x, float y) { return silu(x) * y; }
 
-// TODO: where y is positive, |x| over the square root of y. Elsewhere, zero.
+// TODO: where y is positive, |x| divided by the square root of y. Elsewhere, zero.
 __device__ float normalise(float x, float y) {
   return ______;
 }
 
-// TODO: x times the sine of the angle, plus its cosine. The angle may be thousands of radians.
+// TODO: x * sin(angle) + cos(angle). The angle may be thousands of radians.
 __device__ float wave(float x, float angle) {
   return ______;
 }
@@ -27,7 +27,7 @@ template <float op(float, float)>
 __global__ void elementwise(const float* x, const float* y, float* out, int n) {
   const int first = blockIdx.x * blockDim.x + threadIdx.x;
 
-  // TODO: how far this thread moves on, so that the grid covers each element exactly once.
+  // TODO: the distance to this thread's next element. The grid must do each exactly once.
   const int step = ______;
 
   // 64 bits, because the last step goes past n, and n may be the largest int.
@@ -36,11 +36,12 @@ __global__ void elementwise(const float* x, const float* y, float* out, int n) {
   }
 }
 
+// Launches one block for each kThreads elements, but at most max_blocks.
 template <float op(float, float)>
 void launch(const float* x, const float* y, float* out, int n, int max_blocks) {
   if (n == 0) return;
-  const int blocks = min((n - 1) / kBlockSize + 1, max_blocks);
-  elementwise<op><<<blocks, kBlockSize>>>(x, y, out, n);
+  const int blocks = min((n - 1) / kThreads + 1, max_blocks);
+  elementwise<op><<<blocks, kThreads>>>(x, y, out, n);
 }
 
 enum Operator { kMultiply, kSumOfSquares, kAddRelu, kSwiglu, kNormalise, kWave };
@@ -56,4 +57,4 @@ extern "C" void launch_elementwise(Operator op, const float* x, const float* y, 
   if (op == kWave) launch<wave>(x, y, out, n, max_blocks);
 }
 
-// Starter 04-elementwise, version 1.
+// Starter 04-elementwise, version 2.

@@ -5,7 +5,7 @@ from typing import Any
 import triton
 import triton.language as tl
 
-Tensor = Any  # An array in the GPU's memory. In your own programs, it is a torch.Tensor.
+Tensor = Any  # An array in the GPU's memory. Outside the course, it is a torch.Tensor.
 
 BLOCK_SIZE = 256
 
@@ -38,13 +38,13 @@ def swiglu(x: tl.tensor, y: tl.tensor) -> tl.tensor:
 
 @triton.jit
 def normalise(x: tl.tensor, y: tl.tensor) -> tl.tensor:
-    # TODO: where y is positive, |x| over the square root of y. Elsewhere, zero.
+    # TODO: where y is positive, |x| divided by the square root of y. Elsewhere, zero.
     return ______
 
 
 @triton.jit
 def wave(x: tl.tensor, angle: tl.tensor) -> tl.tensor:
-    # TODO: x times the sine of the angle, plus its cosine. The angle may be thousands of radians.
+    # TODO: x * sin(angle) + cos(angle). The angle may be thousands of radians.
     return ______
 
 
@@ -53,7 +53,7 @@ def elementwise(
     x: tl.tensor, y: tl.tensor, out: tl.tensor, n: int, OP: tl.constexpr, BLOCK_SIZE: tl.constexpr
 ) -> None:
     """Right for a grid of any size, however small."""
-    # TODO: how many tiles this program moves on, so that the grid does each tile exactly once.
+    # TODO: the distance, in tiles, to this program's next tile. Each must be done exactly once.
     step = ______
 
     for tile in range(tl.program_id(0), tl.cdiv(n, BLOCK_SIZE), step):

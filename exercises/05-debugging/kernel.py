@@ -1,11 +1,11 @@
-"""Lesson 05: three kernels and a launcher. Each passed its author's test, and each has a bug."""
+"""Lesson 05: three kernels and a host function. Each passed a test, and each has a bug."""
 
 from typing import Any
 
 import triton
 import triton.language as tl
 
-Tensor = Any  # An array in the GPU's memory. In your own programs, it is a torch.Tensor.
+Tensor = Any  # An array in the GPU's memory. Outside the course, it is a torch.Tensor.
 
 BLOCK_SIZE = 256
 
@@ -14,7 +14,7 @@ gpu = triton.runtime.driver.active.get_device_interface()  # With PyTorch, this 
 
 @triton.jit
 def difference(x: tl.tensor, out: tl.tensor, n: int, BLOCK_SIZE: tl.constexpr) -> None:
-    """out[i] = x[i + 1] - x[i]. The last element has no successor, and gets 0."""
+    """out[i] = x[i + 1] - x[i]. The last element has no next one, and gets 0."""
     offsets = tl.program_id(0) * BLOCK_SIZE + tl.arange(0, BLOCK_SIZE)
     mask = offsets < n
     has_next = offsets + 1 < n
@@ -29,7 +29,7 @@ def difference(x: tl.tensor, out: tl.tensor, n: int, BLOCK_SIZE: tl.constexpr) -
 
 @triton.jit(debug=True)
 def total(x: tl.tensor, out: tl.tensor, n: int, days: int, BLOCK_SIZE: tl.constexpr) -> None:
-    """`x` holds one run of n readings for each day. out[i] = the sum of reading i over the days."""
+    """`x` holds n values for day 0, then n for day 1, and so on. out[i] = their sum at i."""
     tl.device_assert(days > 0, "there must be at least one day")
     offsets = tl.program_id(0) * BLOCK_SIZE + tl.arange(0, BLOCK_SIZE)
     mask = offsets < n
@@ -47,7 +47,7 @@ def count_negative(x: tl.tensor, count: tl.tensor, n: int, BLOCK_SIZE: tl.conste
     """Adds the number of negative elements to count[0], which the caller has set."""
     offsets = tl.program_id(0) * BLOCK_SIZE + tl.arange(0, BLOCK_SIZE)
     values = tl.load(x + offsets, mask=offsets < n, other=0.0)
-    found = tl.sum(tl.where(values < 0.0, 1, 0))  # In this program's tile.
+    found = tl.sum(tl.where(values < 0.0, 1, 0))  # Adds up this program's tile.
 
     # REPAIR: the statement below.
     tl.store(count, tl.load(count) + found)

@@ -9,7 +9,7 @@ constexpr int kTileRows = 8;
 __global__ void scale_and_bias(const float* x, size_t x_stride, const float* scale,
                                const float* bias, float* out, size_t out_stride, int rows,
                                int columns) {
-  // TODO: this thread's place in the matrix. See the launcher for the shape of a block.
+  // TODO: this thread's row and column. `block`, below, gives the shape of a block.
   const int row = ______;
   const int column = ______;
 

@@ -1,27 +1,30 @@
-"""Lesson 07: two kernels over n sound clips of 100 samples. Both start out right, and wasteful."""
+"""Lesson 07: two kernels over n sound clips of 100 samples. Both are right, and both are slow."""
 
 from typing import Any
 
 import triton
 import triton.language as tl
 
-Tensor = Any  # An array in the GPU's memory. In your own programs, it is a torch.Tensor.
+Tensor = Any  # An array in the GPU's memory. Outside the course, it is a torch.Tensor.
 
 SAMPLES = 100
 BLOCK_SIZE = 256
-NUM_WARPS = 8  # One thread for each element of a tile.
+NUM_WARPS = 8  # Warps in a program. This gives one thread for each element of a tile.
 
 
 @triton.jit
 def fade_in(
     x: tl.tensor, out: tl.tensor, n: int, SAMPLES: tl.constexpr, BLOCK_SIZE: tl.constexpr
 ) -> None:
-    """Here the layout is fixed: clip after clip. Each program owns BLOCK_SIZE clips."""
+    """Makes each clip grow from silence to its full volume. Each program owns BLOCK_SIZE clips.
+
+    The order in memory is fixed: one clip after another. You choose what each tile holds.
+    """
     first_clip = tl.program_id(0) * BLOCK_SIZE
-    for trip in range(SAMPLES):
-        # REPAIR: define `clips` and `samples`: which of the program's samples this trip's tile has.
+    for iteration in range(SAMPLES):
+        # REPAIR: define `clips` and `samples`: the elements of this iteration's tile.
         clips = first_clip + tl.arange(0, BLOCK_SIZE)
-        samples = trip
+        samples = iteration
 
         offsets = clips * SAMPLES + samples
         mask = clips < n
@@ -48,7 +51,10 @@ def energy(
     SAMPLES: tl.constexpr,
     BLOCK_SIZE: tl.constexpr,
 ) -> None:
-    """Here the tile is fixed: one sample of each clip. The layout is yours, through the strides."""
+    """Adds up the squares of each clip's samples. The tile is fixed: one sample of each clip.
+
+    You choose the order in memory, through the strides.
+    """
     clips = tl.program_id(0) * BLOCK_SIZE + tl.arange(0, BLOCK_SIZE)
     mask = clips < n
     sums = tl.zeros((BLOCK_SIZE,), dtype=tl.float32)
@@ -59,7 +65,7 @@ def energy(
 
 
 def list_places(places: list[int], n: int) -> None:
-    """The grader builds the table from these places, and copies it to the GPU."""
+    """The grader builds the table from these offsets, and copies it to the GPU."""
     clip_stride, sample_stride = table_strides(n)
     for clip in range(n):
         for sample in range(SAMPLES):
@@ -76,4 +82,4 @@ def launch_energy(table: Tensor, out: Tensor, n: int) -> None:
     energy[grid](table, *table_strides(n), out, n, SAMPLES, BLOCK_SIZE, num_warps=NUM_WARPS)
 
 
-# Starter 07-coalescing, version 1.
+# Starter 07-coalescing, version 2.

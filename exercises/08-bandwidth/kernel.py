@@ -5,7 +5,7 @@ from typing import Any
 import triton
 import triton.language as tl
 
-Tensor = Any  # An array in the GPU's memory. In your own programs, it is a torch.Tensor.
+Tensor = Any  # An array in the GPU's memory. Outside the course, it is a torch.Tensor.
 
 BLOCK_SIZE = 1024
 
@@ -29,7 +29,7 @@ def l2_cache_bytes() -> int:
 
 
 def time_add(x: Tensor, y: Tensor, out: Tensor, n: int, spare: Tensor, spare_bytes: int) -> float:
-    """The milliseconds of one `launch_add` on data that comes from memory.
+    """The milliseconds of one `launch_add` on data that is not in the L2 cache.
 
     The kernel may never have run, and the arrays may fit in the L2 cache. `spare` is twice the size
     of that cache, and you may overwrite it.

@@ -5,7 +5,7 @@ from typing import Any
 import triton
 import triton.language as tl
 
-Tensor = Any  # An array in the GPU's memory. In your own programs, it is a torch.Tensor.
+Tensor = Any  # An array in the GPU's memory. Outside the course, it is a torch.Tensor.
 
 BLOCK_SIZE = 1024
 
@@ -19,7 +19,7 @@ def add(x: tl.tensor, y: tl.tensor, out: tl.tensor, n: int, BLOCK_SIZE: tl.const
     whole = ______
 
     if whole:
-        # TODO: the body, written so that the compiler can use 16-byte accesses for any n.
+        # TODO: the wide path, written so that the compiler can use 16-byte accesses for any n.
         ______
     else:
         # TODO: the tail. Every other program comes here.

@@ -8,7 +8,7 @@ struct Problem {
   int rows, columns;
 };
 
-// A thread owns one column, and asks for each element kStages rows before it needs it.
+// A thread owns one column, and loads each element kStages rows before it needs it.
 template <int kStages>
 __global__ void add_column_sums(Problem problem) {
   const int column = blockIdx.x * blockDim.x + threadIdx.x;
@@ -34,7 +34,7 @@ __global__ void add_column_sums(Problem problem) {
 }
 
 struct Config {
-  int block_size, stages;
+  int block_size, stages;  // A block has block_size columns, and one thread for each.
 };
 constexpr int kConfigCount = 4;
 constexpr Config kConfigs[kConfigCount] = {{256, 1}, {256, 8}, {64, 32}, {1024, 8}};
@@ -42,7 +42,7 @@ constexpr int kTrials = 5;
 
 void launch(Config config, Problem problem) {
   if (problem.columns == 0) return;
-  // TODO: the fewest blocks that do the whole job in this configuration.
+  // TODO: the fewest blocks that cover all the columns in this configuration.
   const int blocks = ______;
   switch (config.stages) {
     case 1: return add_column_sums<1><<<blocks, config.block_size>>>(problem);
@@ -51,10 +51,10 @@ void launch(Config config, Problem problem) {
   }
 }
 
-// Stands in for lesson 08's timer. The kernel really runs, and the grader says how long it took.
+// Replaces lesson 08's timer. The kernel really runs, and the grader says how long it took.
 struct Clock {
-  const float* script;
-  int* readings;
+  const float* script;  // The prepared times.
+  int* readings;        // How many of them each configuration has used.
 
   float milliseconds(int config, Problem problem) {
     launch(kConfigs[config], problem);
@@ -62,7 +62,7 @@ struct Clock {
   }
 };
 
-// Returns the index of the fastest configuration, and leaves `out` as it found it.
+// Returns the index of the fastest configuration, and leaves `out` unchanged.
 // `spare` is device memory as large as `out`, with nothing in it yet.
 int search(Problem problem, float* spare, Clock clock) {
   // TODO: prepare for the trials.
@@ -76,7 +76,7 @@ int search(Problem problem, float* spare, Clock clock) {
       // TODO: undo the trial.
       ______
     }
-    // TODO: set scores[config] to a time that two disturbed trials cannot spoil.
+    // TODO: set scores[config] to a time that two slow trials cannot change.
     ______
   }
   return std::min_element(scores, scores + kConfigCount) - scores;
@@ -86,7 +86,7 @@ class Tuner {
  public:
   int best_config(Problem problem, float* spare, Clock clock) {
     for (const auto& [seen, config] : cache_) {
-      // TODO: whether the search that was made for `seen` also answers `problem`.
+      // TODO: true if `seen` and `problem` have the same key.
       const bool same_key = ______;
       if (same_key) return config;
     }

@@ -1,30 +1,30 @@
 // Lesson 13: `in` has `rows` rows of `cols` floats, and `out` has `cols` rows of `rows`.
 
-constexpr int kTile = 32;      // A block owns a square of this side.
-constexpr int kBlockRows = 8;  // Its 32 x 8 threads cover the square in four trips.
+constexpr int kTile = 32;      // A block's tile has kTile x kTile elements.
+constexpr int kBlockRows = 8;  // Its 32 x 8 threads cover the tile in four iterations.
 
 __global__ void transpose(const float* in, float* out, int rows, int cols) {
-  // TODO: the number of floats from one row of the tile to the next.
+  // TODO: the stride of the shared tile: the floats from one of its rows to the next.
   __shared__ float tile[kTile][______];
 
-  const int first_row = blockIdx.y * kTile;  // The square's corner, in `in`.
+  const int first_row = blockIdx.y * kTile;  // The tile's first row and column, in `in`.
   const int first_col = blockIdx.x * kTile;
   const int x = threadIdx.x;
 
 #pragma unroll
-  for (int trip = 0; trip < kTile / kBlockRows; ++trip) {
-    const int y = trip * kBlockRows + threadIdx.y;
+  for (int iteration = 0; iteration < kTile / kBlockRows; ++iteration) {
+    const int y = iteration * kBlockRows + threadIdx.y;
     if (first_row + y < rows && first_col + x < cols) {
       tile[y][x] = in[(first_row + y) * cols + first_col + x];
     }
   }
 
-  // TODO: what must be true before any thread goes on.
+  // TODO: the statement that must come between the two loops.
   ______
 
 #pragma unroll
-  for (int trip = 0; trip < kTile / kBlockRows; ++trip) {
-    const int y = trip * kBlockRows + threadIdx.y;
+  for (int iteration = 0; iteration < kTile / kBlockRows; ++iteration) {
+    const int y = iteration * kBlockRows + threadIdx.y;
     // TODO: define `out_row` and `out_col`: the element of `out` that this thread writes now.
     ______
 
@@ -44,4 +44,4 @@ extern "C" void launch_transpose(const float* in, float* out, int rows, int cols
   transpose<<<grid, dim3(kTile, kBlockRows)>>>(in, out, rows, cols);
 }
 
-// Starter 13-transpose, version 1.
+// Starter 13-transpose, version 2.

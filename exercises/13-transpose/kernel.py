@@ -5,7 +5,7 @@ from typing import Any
 import triton
 import triton.language as tl
 
-Tensor = Any  # An array in the GPU's memory. In your own programs, it is a torch.Tensor.
+Tensor = Any  # An array in the GPU's memory. Outside the course, it is a torch.Tensor.
 
 TILE_ELEMENTS = 1024
 
@@ -28,15 +28,15 @@ def transpose(
     col = tl.program_id(0) * TILE_COLS + tl.arange(0, TILE_COLS)
     in_mask = (row[:, None] < rows) & (col[None, :] < cols)
     tile = tl.load(x + row[:, None] * cols + col[None, :], mask=in_mask)
-    turned = tl.trans(tile)  # Its shape is (TILE_COLS, TILE_ROWS).
+    transposed = tl.trans(tile)  # Its shape is (TILE_COLS, TILE_ROWS).
 
-    # TODO: the offset in `out` of each element of `turned`.
+    # TODO: the offset in `out` of each element of `transposed`.
     out_offsets = ______
 
     # TODO: which of those elements exist.
     out_mask = ______
 
-    tl.store(out + out_offsets, turned, mask=out_mask)
+    tl.store(out + out_offsets, transposed, mask=out_mask)
 
 
 def launch_transpose(x: Tensor, out: Tensor, rows: int, cols: int) -> None:
@@ -44,4 +44,4 @@ def launch_transpose(x: Tensor, out: Tensor, rows: int, cols: int) -> None:
     transpose[grid](x, out, rows, cols, TILE_ROWS, TILE_COLS)
 
 
-# Starter 13-transpose, version 1.
+# Starter 13-transpose, version 2.

@@ -1,20 +1,22 @@
 // Lesson 18: lesson 17's product, with the tiles of later steps already on their way.
-#include "patch.cuh"
+#include "tiled.cuh"
 
-using patch::kDepth, patch::kThreads, patch::kTile;
+using tiled::kDepth, tiled::kThreads, tiled::kTile;
 
-// Starts to copy one float. If it is not live, nothing is read and the cell becomes zero.
-__device__ void copy_async(float* cell, const float* source, bool live) {
+// The next three functions wrap one line of PTX each. You only need to call them.
+
+// Starts to copy one float. If `mask` is false, nothing is read and the cell becomes zero.
+__device__ void copy_async(float* cell, const float* source, bool mask) {
   const auto address = static_cast<unsigned>(__cvta_generic_to_shared(cell));
   asm volatile("cp.async.ca.shared.global [%0], [%1], 4, %2;" ::"r"(address), "l"(source),
-               "r"(live ? 4 : 0)
+               "r"(mask ? 4 : 0)
                : "memory");
 }
 
 // Closes a group: the copies that this thread has started since the last commit, if any.
 __device__ void commit() { asm volatile("cp.async.commit_group;" ::: "memory"); }
 
-// Waits for all of this thread's groups but the newest kPending.
+// Waits for all of this thread's groups except the newest kPending.
 template <int kPending>
 __device__ void wait_for_all_but() {
   asm volatile("cp.async.wait_group %0;" ::"n"(kPending) : "memory");
@@ -29,34 +31,34 @@ __device__ void copy_tile(float (&tile)[kRows][kCols], const float* matrix, int 
     const int cell = slot * kThreads + threadIdx.x;
     const int row = first_row + cell / kCols;
     const int col = first_col + cell % kCols;
-    const bool live = row < rows && col < cols;
-    copy_async(&tile[cell / kCols][cell % kCols], matrix + (live ? row * cols + col : 0), live);
+    const bool mask = row < rows && col < cols;
+    copy_async(&tile[cell / kCols][cell % kCols], matrix + (mask ? row * cols + col : 0), mask);
   }
 }
 
 template <int kStages>
 __global__ void matmul(const float* a, const float* b, float* c, int m, int n, int k) {
-  __shared__ patch::Tiles stages[kStages];
+  __shared__ tiled::Tiles stages[kStages];
   const int first_row = blockIdx.y * kTile;
   const int first_col = blockIdx.x * kTile;
   const int steps = (k + kDepth - 1) / kDepth;
 
   const auto start_copies = [&](int step) {
-    patch::Tiles& tiles = stages[step % kStages];
+    tiled::Tiles& tiles = stages[step % kStages];
     copy_tile(tiles.a, a, m, k, first_row, step * kDepth);
     copy_tile(tiles.b, b, k, n, step * kDepth, first_col);
   };
   const auto fetch = [&](int step) {
-    // TODO: ask for the tiles of `step`, as one group. It may lie beyond the last step.
+    // TODO: start the copies of `step`, as one group. `step` may be past the last step.
     ______
   };
 
-  // TODO: fill the pipeline.
+  // TODO: the prologue: fetch the first steps.
   ______
 
-  patch::Sums sums;
+  tiled::Sums sums;
   for (int step = 0; step < steps; ++step) {
-    // TODO: call `sums.accumulate` on this step's tiles, with all the other stages in flight.
+    // TODO: call `sums.accumulate(stage)` with this step's stage, while the others are in flight.
     ______
   }
   sums.store(c, m, n, first_row, first_col);
@@ -76,4 +78,4 @@ extern "C" void launch_matmul(const float* a, const float* b, float* c, int m, i
   launch_matmul_staged(a, b, c, m, n, k, 2);
 }
 
-// Starter 18-pipelining, version 1.
+// Starter 18-pipelining, version 2.

@@ -5,7 +5,7 @@ from typing import Any
 import triton
 import triton.language as tl
 
-Tensor = Any  # An array in the GPU's memory. In your own programs, it is a torch.Tensor.
+Tensor = Any  # An array in the GPU's memory. Outside the course, it is a torch.Tensor.
 
 TILE = 64
 DEPTH = 16
@@ -19,7 +19,7 @@ def load_tile(matrix: tl.tensor, rows: int, cols: int, row: tl.tensor, col: tl.t
     return tl.load(matrix + row[:, None] * cols + col[None, :], mask=mask, other=0.0)
 
 
-@triton.jit(do_not_specialize=["m"])  # No address is a multiple of m, so its factors do not matter.
+@triton.jit(do_not_specialize=["m"])  # m is never a stride, so one kernel can serve every m.
 def matmul(
     a: tl.tensor,
     b: tl.tensor,
@@ -52,7 +52,7 @@ def launch_matmul_staged(
     a: Tensor, b: Tensor, c: Tensor, m: int, n: int, k: int, stages: int
 ) -> None:
     """`stages` is 2, 3 or 4: the number of steps whose tiles have room in shared memory."""
-    # TODO: the setting that gives a ring of that size. The TTGIR shows the ring.
+    # TODO: the value that gives a ring of that many stages. The TTGIR shows the ring.
     num_stages = ______
 
     grid = (triton.cdiv(n, TILE), triton.cdiv(m, TILE))

@@ -16,7 +16,7 @@ constexpr int kSums = kHeadSize / strip::kLanesPerRow;
 // What a lane remembers of one query's earlier tiles.
 struct Summary {
   float max = -INFINITY;  // The largest score so far, in any of the query's four lanes.
-  float total = 0.0f;     // Of this lane's weights, measured against `max`.
+  float total = 0.0f;     // Of this lane's weights, each exp(score - max).
 };
 
 // Both positions count from the start of the head. A tile may reach beyond `length`.
@@ -30,7 +30,7 @@ __device__ void weigh(Summary& summary, float (&scores)[kScores], float (&sums)[
   // TODO: define `new_max`: the query's largest score, in this tile and all earlier ones.
   ______
 
-  // TODO: make `summary` and `sums` what they would be if `new_max` had been known from the start.
+  // TODO: rescale `summary.total` and each of `sums` to `new_max`, and update `summary.max`.
   ______
 
 #pragma unroll
@@ -51,9 +51,10 @@ __global__ void attention(const __half* q, const __half* k, const __half* v, __h
   __syncthreads();  // No query is read before it is there.
   const strip::Halves<kHeadSize> queries = strip::load(q_tile, warp_row);
 
-  // TODO: the end of the keys that any query of this block sees.
+  // TODO: one past the last key that any query of this block sees.
   const int end_key = ______;
 
+  // Of each matrix, this lane holds parts of two rows. row_of and col_of say which.
   Summary summaries[strip::kRowsPerLane];
   strip::Floats<kHeadSize> sums = {};
   for (int first_key = 0; first_key < end_key; first_key += kTile) {

@@ -9,7 +9,7 @@ from typing import Any
 import triton
 import triton.language as tl
 
-Tensor = Any  # An array in the GPU's memory. In your own programs, it is a torch.Tensor.
+Tensor = Any  # An array in the GPU's memory. Outside the course, it is a torch.Tensor.
 
 TILE = 64  # The queries of a program, and the keys of a step.
 
@@ -44,13 +44,13 @@ def attention(
     query = first_query + tl.arange(0, TILE)
     queries = load_rows(q + head_start, query, length, HEAD_SIZE)
 
-    # For each query: its largest score so far, the total of its weights, measured against that
-    # score, and the sum of those weights times their values.
+    # For each query: its largest score so far, the total of its weights, each
+    # exp(score - largest), and the sum of those weights times their values.
     maxima = tl.full((TILE,), -float("inf"), dtype=tl.float32)
     totals = tl.zeros((TILE,), dtype=tl.float32)
     sums = tl.zeros((TILE, HEAD_SIZE), dtype=tl.float32)
 
-    # TODO: the end of the keys that any query of this program sees.
+    # TODO: one past the last key that any query of this program sees.
     end_key = ______
 
     for first_key in range(0, end_key, TILE):
@@ -63,13 +63,13 @@ def attention(
         # TODO: each query's largest score, in this tile and all earlier ones.
         new_maxima = ______
 
-        # TODO: make `totals` and `sums` what they would be if `new_maxima` had been known before.
+        # TODO: rescale `totals` and `sums` from `maxima` to `new_maxima`.
         ______
 
         maxima = new_maxima
         weights = tl.exp(scores - maxima[:, None])
 
-        # TODO: add this step's share to `totals`, and to `sums` with one product of halves.
+        # TODO: add this step's weights to `totals`. Update `sums` with one product of halves.
         ______
 
     offsets = head_start + query[:, None] * HEAD_SIZE + tl.arange(0, HEAD_SIZE)[None, :]

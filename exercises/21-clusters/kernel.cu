@@ -47,7 +47,7 @@ __global__ void softmax(const float* x, float* out, int cols, int slice_cols) {
   for (int i = threadIdx.x; i < count; i += kThreads) out[start + i] = slice[i] * scale;
 }
 
-// `num_ctas` is the blocks of a cluster, from 1 to 8. A slice may have up to 57000 columns.
+// `num_ctas` is the number of blocks in a cluster, from 1 to 8. A slice has at most 57000 columns.
 extern "C" void launch_softmax(const float* x, float* out, int rows, int cols, int num_ctas) {
   if (rows == 0 || cols == 0) return;
   const int slice_cols = (cols + num_ctas - 1) / num_ctas;
@@ -58,7 +58,7 @@ extern "C" void launch_softmax(const float* x, float* out, int rows, int cols, i
   cudaLaunchAttribute attribute = {cudaLaunchAttributeClusterDimension};
   cudaLaunchConfig_t config = {};
   config.blockDim = kThreads;
-  config.dynamicSmemBytes = slice_bytes;
+  config.dynamicSmemBytes = slice_bytes;  // Dynamic shared memory.
   config.attrs = &attribute;
   config.numAttrs = 1;
   // TODO: set `config.gridDim`, and the x, y and z of `attribute.val.clusterDim`.

@@ -39,7 +39,7 @@ void solve(const ScratchCourse& course) {
 // Lesson 02's last blank is in host code, where a student can do anything.
 Scorecard check_with_host_code(const std::string& code) {
   const ScratchCourse course;
-  course.edit("solutions/02-vector-add/kernel.cu", "(n + kBlockSize - 1) / kBlockSize",
+  course.edit("solutions/02-vector-add/kernel.cu", "(n + kThreads - 1) / kThreads",
               "1; int say(const char*) asm(\"puts\"); " + code);
   return check(course, "02 --solution");
 }
@@ -145,13 +145,13 @@ TEST_CASE("a new blank costs finished work nothing, and the author is told") {
   const char* const solution = "solutions/01-fill/kernel.cu";
   course.edit(solution, "= value;", "= /*[blank stored]*/ value /*[end]*/;");
   CHECK_THAT(course.run("grader verify 01 --fix --quick").out,
-             has_text("version 1 lacks `stored`, so work finished on it is graded as it is"));
+             has_text("version 2 lacks `stored`, so work finished on it is graded as it is"));
   CHECK(check(course).score == 10);
   CHECK(course.read(kKernel) == finished);
 
   course.write(kKernel, support::replace_all(finished, kOffset, "______"));
   CHECK(check(course).code.findings.size() == 2);
-  CHECK_THAT(course.read(kKernel), has_text("version 2."));
+  CHECK_THAT(course.read(kKernel), has_text("version 3."));
 
   // Now the cases call a function that the finished work cannot have.
   course.write(kKernel, finished);
@@ -160,7 +160,7 @@ TEST_CASE("a new blank costs finished work nothing, and the author is told") {
   const Scorecard outdated = check(course);
   CHECK(outdated.status == Status::kNotGraded);
   CHECK_THAT(outdated.reason, has_text("the lesson now needs `launch_filling`"));
-  CHECK_THAT(course.read(kKernel), has_text(kOffset) && has_text("version 3."));
+  CHECK_THAT(course.read(kKernel), has_text(kOffset) && has_text("version 4."));
   CHECK(course.read(".grader/backups/01-fill/kernel.cu.2") == finished);
 }
 

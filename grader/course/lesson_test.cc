@@ -181,6 +181,31 @@ TEST_CASE("additions move into a newer starter, before the function that needs t
                     has_text("version 3 of the starter, and this course has only 2"));
 }
 
+TEST_CASE("work follows a renamed blank, and stays on its starter if a move would break it") {
+  const Demo demo;
+  demo.release(
+      "int f(int trip) { int x = /*[blank old]*/ trip /*[end]*/; "
+      "return x + /*[blank y]*/ 1 /*[end]*/; }\n");
+  const std::string first = support::read_file(demo.paths.kernel());
+  demo.release(
+      "int f(int turn) { int x = /*[blank newer]*/ turn /*[end]*/; "
+      "return x + /*[blank y]*/ 1 /*[end]*/; }\n");
+  demo.release(
+      "const int kOne = 1;\nint f(int turn) { int x = /*[blank newest]*/ turn /*[end]*/; "
+      "return x + /*[blank y]*/ 1 /*[end]*/; }\n");
+  const Starters starters = load_starters(load_lesson(demo.paths));
+  const auto with_x = [&](const std::string& x) {
+    return support::replace_all(first, "x = ______", "x = " + x);
+  };
+  CHECK(starters.spans_new_since(starters.older.at(0)).empty());
+  CHECK(starters.moved_forward(with_x("int(2)")) ==
+        "const int kOne = 1;\nint f(int turn) { int x = int(2); return x + ______; }\n\n"
+        "// Starter 07-demo, version 3.\n");
+  CHECK_FALSE(starters.moved_forward(with_x("2 * trip")));
+  CHECK_FALSE(starters.moved_forward("#define TWICE (2 * trip)\n" + with_x("TWICE")));
+  CHECK_FALSE(starters.moved_forward("const int kOne = 1;\n" + with_x("kOne")));
+}
+
 TEST_CASE("a filling under verify can add declarations, and leave a blank empty") {
   const Demo demo;
   support::write_file(demo.paths.solution_kernel(),

@@ -3,9 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 #include <utility>
 
 #include "course/answers.h"
+#include "course/declarations.h"
+#include "course/given_names.h"
 #include "course/python/statements.h"
 #include "course/slots.h"
 #include "course/solution.h"
@@ -92,6 +95,52 @@ bool interchangeable(const MarkedSource& first, const MarkedSource& second) {
       });
 }
 
+// A span that has a new name in the same place is still the same span.
+void follow_renamed_spans(std::vector<Starter>& older, const Starter& current) {
+  for (size_t version = 0; version < older.size(); ++version) {
+    const MarkedSource before = older[version].source;
+    const MarkedSource& after = (version + 1 < older.size() ? older[version + 1] : current).source;
+    if (!std::ranges::equal(before.spans, after.spans, {}, &Span::kind, &Span::kind)) continue;
+    for (size_t at = 0; at < before.spans.size(); ++at) {
+      const std::string &old_name = before.spans[at].name, &new_name = after.spans[at].name;
+      if (after.has_span(old_name) || before.has_span(new_name)) continue;
+      for (size_t earlier = 0; earlier <= version; ++earlier) {
+        for (Span& span : older[earlier].source.spans) {
+          if (span.name == old_name) span.name = new_name;
+        }
+      }
+    }
+  }
+}
+
+std::set<std::string> given_words(const MarkedSource& starter) {
+  const Code code = given_code(starter);
+  std::set<std::string> words;
+  for (const Token& token : code.tokens()) {
+    if (token.is_word() && !is_keyword(token.text) && !is_cuda_name(token.text))
+      words.insert(token.text);
+  }
+  return words;
+}
+
+// Whether the student's code uses a name that `origin` gives, and `current` no longer does.
+bool uses_lost_name(const Fillings& code, const MarkedSource& origin, const MarkedSource& current) {
+  const std::set<std::string> before = given_words(origin), now = given_words(current);
+  const auto is_lost = [&](const Token& token) {
+    return before.contains(token.text) && !now.contains(token.text);
+  };
+  return std::ranges::any_of(code, [&](const auto& filling) {
+    return std::ranges::any_of(code_tokens(filling.second, origin.language), [&](const Token& one) {
+      return is_lost(one) || std::ranges::any_of(one.parts, is_lost);
+    });
+  });
+}
+
+bool is_untouched(const Span& span, const std::string& filling, results::Language language) {
+  return std::ranges::equal(code_tokens(span.text, language), code_tokens(filling, language), {},
+                            &Token::text, &Token::text);
+}
+
 }  // namespace
 
 std::string Starter::exercise_text(const std::string& lesson_id, const Fillings& additions) const {
@@ -147,12 +196,20 @@ std::optional<std::string> Starters::moved_forward(const std::string& source) co
     if (!span.editable()) continue;
     take_additions(span.name);
     if (!has_editable(current.source, span.name)) continue;
-    kept[span.name] = edits.fillings.at(span.name);
+    const std::string& filling = edits.fillings.at(span.name);
+    if (!is_untouched(span, filling, paths.language)) kept[span.name] = filling;
     if (!waiting.empty()) additions[span.name] = std::exchange(waiting, "");
   }
   take_additions("");
   if (!waiting.empty()) additions[""] = waiting;
-  return Starter{current.version, current.source.filled(kept)}.exercise_text(paths.id, additions);
+  std::string moved =
+      Starter{current.version, current.source.filled(kept)}.exercise_text(paths.id, additions);
+  // Work that a move would break stays where it is, for as long as the cases can call it there.
+  const bool breaks = uses_lost_name(kept, origin.source, current.source) ||
+                      uses_lost_name(additions, origin.source, current.source) ||
+                      !compare(current, moved).follow_the_rule();
+  if (breaks && entries_new_since(origin).empty()) return std::nullopt;
+  return moved;
 }
 
 std::vector<std::string> Starters::spans_new_since(const Starter& starter) const {
@@ -186,6 +243,7 @@ Starters load_starters(const Lesson& lesson) {
   starters.recorded = !recorded.empty() && recorded.back().source.spans == newest.spans;
   if (!recorded.empty() && interchangeable(recorded.back().source, newest)) recorded.pop_back();
   starters.current = {static_cast<int>(recorded.size()) + 1, newest};
+  follow_renamed_spans(starters.older, starters.current);
   return starters;
 }
 

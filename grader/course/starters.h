@@ -33,7 +33,7 @@ struct Starters {
   const Starter& origin_of(const std::string& source) const;
 
   // Work done on an older starter, moved into the current one with its additions. Nothing if
-  // `source` needs no move, or cannot be moved.
+  // `source` needs no move, or cannot be moved, as when it uses a name that has since changed.
   std::optional<std::string> moved_forward(const std::string& source) const;
 
   // The current starter's blanks and repairs that `starter` lacks.

@@ -1,8 +1,10 @@
 #include "grading/kernel_check.h"
 
 #include <algorithm>
+#include <map>
 
 #include "course/course.h"
+#include "course/slots.h"
 #include "course/solution.h"
 #include "course/starters.h"
 #include "course/tokens.h"
@@ -16,6 +18,26 @@ namespace {
 bool same_tokens(const std::string& first, const std::string& second) {
   return std::ranges::equal(course::code_tokens(first), course::code_tokens(second), {},
                             &course::Token::text, &course::Token::text);
+}
+
+// The fillings as a student wrote them on `old`, where its given code has other names.
+course::Fillings with_old_names(course::Fillings fillings, const course::Starter& current,
+                                const course::Starter& old) {
+  const course::Code now = course::given_code(current.source);
+  const course::Code then = course::given_code(old.source);
+  if (now.size() != then.size()) return fillings;
+  std::map<std::string, std::string> names;
+  for (size_t at = 0; at < now.size(); ++at) {
+    if (now[at].is_word() && now[at].text != then[at].text) names[now[at].text] = then[at].text;
+  }
+  for (auto& [span, text] : fillings) {
+    const std::vector<course::Token> tokens = course::code_tokens(text);
+    for (auto token = tokens.rbegin(); token != tokens.rend(); ++token) {
+      if (names.contains(token->text))
+        text.replace(token->begin, token->end - token->begin, names.at(token->text));
+    }
+  }
+  return fillings;
 }
 
 }  // namespace
@@ -36,8 +58,10 @@ TEST_CASE("honest work on version 1 of every starter still passes") {
       for (const course::Span& span : solution->kernel.filled(variation.fill).spans) {
         if (span.editable()) fillings[span.name] = span.text;
       }
-      const course::Starter work{1, first.source.filled(fillings)};
-      results::Scorecard card{.source = work.exercise_text(id, variation.add)};
+      const course::Starter work{
+          1, first.source.filled(with_old_names(fillings, starters.current, first))};
+      results::Scorecard card{
+          .source = work.exercise_text(id, with_old_names(variation.add, starters.current, first))};
       const course::Edits edits = starters.compare(starters.origin_of(card.source), card.source);
       for (const auto* findings : {&edits.refused, &edits.guards, &edits.blanks}) {
         for (const results::Finding& finding : *findings)
@@ -45,7 +69,10 @@ TEST_CASE("honest work on version 1 of every starter still passes") {
       }
       // `verify` runs this very code for every lesson, so only other code needs a run here.
       const std::string verified = variation.applied_to(solution->kernel);
-      if (same_tokens(edits.compiled, starters.compare(starters.current, verified).compiled) ||
+      const std::optional<std::string> moved = starters.moved_forward(card.source);
+      const std::string compiled =
+          moved ? starters.compare(starters.current, *moved).compiled : edits.compiled;
+      if (same_tokens(compiled, starters.compare(starters.current, verified).compiled) ||
           &variation != &honest.back()) {
         continue;
       }

@@ -9,7 +9,7 @@ void check(cudaError_t status) {
   std::exit(1);
 }
 
-// No mask: this is right only while the block size divides n. Try n = 98432.
+// No mask: this is right only while n is a multiple of the threads in a block. Try n = 98432.
 __global__ void add(const float* x, const float* y, float* out) {
   const int offset = blockIdx.x * blockDim.x + threadIdx.x;
   out[offset] = x[offset] + y[offset];

@@ -1,4 +1,4 @@
-// A complete program that uses the supplied tile.cuh: out = x * y, where y is the shorter and
+// An application that uses the supplied tile.cuh: out = x * y, where y is the shorter and
 // counts as 1 past its end.
 #include <cstdio>
 #include <cstdlib>

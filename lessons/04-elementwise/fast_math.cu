@@ -3,7 +3,7 @@
 
 #include "stopwatch.cuh"
 
-constexpr int kBlockSize = 256;
+constexpr int kThreads = 256;
 
 template <bool kFast>
 __global__ void sine(const float* x, float scale, int repeats, float* out, int n) {
@@ -20,7 +20,7 @@ void report(const char* name, const float* x, float* out, int n) {
   std::vector<float> angles(kCompared), sines(kCompared);
   check(cudaMemcpy(angles.data(), x, kCompared * sizeof(float), cudaMemcpyDeviceToHost));
   for (const float scale : {3.0f, 1e3f, 1e5f}) {
-    sine<kFast><<<kCompared / kBlockSize, kBlockSize>>>(x, scale, 1, out, kCompared);
+    sine<kFast><<<kCompared / kThreads, kThreads>>>(x, scale, 1, out, kCompared);
     check(cudaMemcpy(sines.data(), out, kCompared * sizeof(float), cudaMemcpyDeviceToHost));
     double worst = 0;
     for (int i = 0; i < kCompared; ++i) {
@@ -32,7 +32,7 @@ void report(const char* name, const float* x, float* out, int n) {
   Stopwatch stopwatch;
   for (const int repeats : {1, 32}) {
     const float milliseconds = stopwatch.median(
-        [&] { sine<kFast><<<n / kBlockSize, kBlockSize>>>(x, 3.0f, repeats, out, n); });
+        [&] { sine<kFast><<<n / kThreads, kThreads>>>(x, 3.0f, repeats, out, n); });
     std::printf("%-7s %2d for each element: %.3f ms\n", name, repeats, milliseconds);
   }
 }

@@ -6,11 +6,11 @@ __global__ void negate(float* x) { x[threadIdx.x] = -x[threadIdx.x]; }
 template <class Check>
 void report(const char* name, Check after_each) {
   constexpr int kLaunches = 200;
-  constexpr int kBlockSize = 256;
-  const DeviceArray x(kBlockSize);
+  constexpr int kThreads = 256;
+  const DeviceArray x(kThreads);
   const float milliseconds = Stopwatch().median([&] {
     for (int i = 0; i < kLaunches; ++i) {
-      negate<<<1, kBlockSize>>>(x.data());
+      negate<<<1, kThreads>>>(x.data());
       after_each();
     }
   });

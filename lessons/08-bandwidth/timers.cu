@@ -3,7 +3,7 @@
 
 #include "stopwatch.cuh"
 
-constexpr int kBlockSize = 256;
+constexpr int kThreads = 256;
 
 __global__ void add(const float* x, const float* y, float* out, int n) {
   const int offset = blockIdx.x * blockDim.x + threadIdx.x;
@@ -31,7 +31,7 @@ int main() {
   constexpr int kRepeats = 100;
   const DeviceArray x(kLarge), y(kLarge), out(kLarge);
   const auto launch = [&](int n) {
-    add<<<(n + kBlockSize - 1) / kBlockSize, kBlockSize>>>(x.data(), y.data(), out.data(), n);
+    add<<<(n + kThreads - 1) / kThreads, kThreads>>>(x.data(), y.data(), out.data(), n);
   };
   Stopwatch stopwatch;
 

@@ -1,4 +1,4 @@
-// Tiles: write what one program does to a block of data, and leave the threads to this file.
+// Tiles: write what one block does to its tile, and leave the threads to this file.
 //
 //   const auto offsets = tile::arange<kBlockSize, kThreads>(blockIdx.x * kBlockSize);
 //   const auto mask = offsets < n;
@@ -10,18 +10,18 @@
 
 namespace tile {
 
-// One thread's share of a tile of kSize lanes. The loops below are unrolled, so that every slot
+// One thread's share of a tile of kSize elements. The loops below are unrolled, so that every slot
 // has a constant index and can live in a register.
 template <class T, int kSize, int kThreads>
 struct Tile {
-  static_assert(kSize % kThreads == 0, "every thread must hold the same number of lanes");
+  static_assert(kSize % kThreads == 0, "every thread must hold the same number of elements");
   static constexpr int kSlots = kSize / kThreads;
 
   T slots[kSlots];
 };
 
-// start, start + 1, ..., start + kSize - 1. They are dealt out like cards, so that neighbouring
-// threads hold neighbouring lanes.
+// start, start + 1, ..., start + kSize - 1. The threads take them in turn, so that neighbouring
+// threads hold neighbouring elements.
 template <int kSize, int kThreads>
 __device__ Tile<int, kSize, kThreads> arange(int start) {
   Tile<int, kSize, kThreads> offsets;
@@ -32,7 +32,7 @@ __device__ Tile<int, kSize, kThreads> arange(int start) {
   return offsets;
 }
 
-// function(a, b, ...) in every lane, masked or not.
+// function(a, b, ...) for every element, masked or not.
 template <class Function, int kSize, int kThreads, class... T>
 __device__ auto map(Function function, const Tile<T, kSize, kThreads>&... tiles) {
   Tile<decltype(function(tiles.slots[0]...)), kSize, kThreads> results;
@@ -48,11 +48,11 @@ __device__ Tile<bool, kSize, kThreads> operator<(const Tile<int, kSize, kThreads
   return map([n](int offset) { return offset < n; }, offsets);
 }
 
-// A lane whose mask is false touches no memory, and holds `other`.
+// An element whose mask is false touches no memory, and holds `other`.
 template <class T, int kSize, int kThreads>
 __device__ Tile<T, kSize, kThreads> load(const T* data, const Tile<int, kSize, kThreads>& offsets,
                                          const Tile<bool, kSize, kThreads>& mask, T other) {
-  return map([=](int offset, bool live) { return live ? data[offset] : other; }, offsets, mask);
+  return map([=](int offset, bool inside) { return inside ? data[offset] : other; }, offsets, mask);
 }
 
 template <class T, int kSize, int kThreads>

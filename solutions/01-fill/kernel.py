@@ -5,15 +5,14 @@ from typing import Any
 import triton
 import triton.language as tl
 
-Tensor = Any  # An array in the GPU's memory. In your own programs, it is a torch.Tensor.
-BLOCK_SIZE = 256
+Tensor = Any  # An array in the GPU's memory. Outside the course, it is a torch.Tensor.
+BLOCK_SIZE = 256  # Elements in a tile.
 
 
 @triton.jit
 def fill(out: tl.tensor, value: float, n: int, BLOCK_SIZE: tl.constexpr) -> None:
     """Every program of the grid runs this function once, and fills one tile of elements."""
-    # TODO: the positions of this program's tile in the whole array, from tl.program_id(0),
-    # BLOCK_SIZE and tl.arange.
+    # TODO: the offsets of this program's tile, from tl.program_id(0), BLOCK_SIZE and tl.arange.
     # [blank offsets]
     offsets = tl.program_id(0) * BLOCK_SIZE + tl.arange(0, BLOCK_SIZE)
 

@@ -1,6 +1,6 @@
 // Lesson 02: out[i] = x[i] + y[i].
 
-constexpr int kBlockSize = 1024;
+constexpr int kThreads = 1024;  // In each block.
 
 __global__ void add(const float* x, const float* y, float* out, int n) {
   const int offset = blockIdx.x * blockDim.x + threadIdx.x;
@@ -20,8 +20,8 @@ __global__ void add(const float* x, const float* y, float* out, int n) {
 extern "C" void launch_add(const float* x, const float* y, float* out, int n) {
   /*[guard empty]*/ if (n == 0) return; /*[end]*/
 
-  // TODO: the fewest blocks of kBlockSize threads that cover n elements.
-  const int blocks = /*[blank blocks]*/ (n + kBlockSize - 1) / kBlockSize /*[end]*/;
+  // TODO: the fewest blocks of kThreads threads that cover n elements.
+  const int blocks = /*[blank blocks]*/ (n + kThreads - 1) / kThreads /*[end]*/;
 
-  add<<<blocks, kBlockSize>>>(x, y, out, n);
+  add<<<blocks, kThreads>>>(x, y, out, n);
 }

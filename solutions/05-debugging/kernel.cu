@@ -1,11 +1,11 @@
-// Lesson 05: three kernels and a launcher. Each passed its author's test, and each has a bug.
+// Lesson 05: three kernels and a host function. Each passed a test, and each has a bug.
 #include <cassert>
 #include <cstdio>
 
-constexpr int kBlockSize = 256;
-/*[guard warps]*/ static_assert(kBlockSize % 32 == 0, "a block must be whole warps"); /*[end]*/
+constexpr int kThreads = 256;  // In each block.
+/*[guard warps]*/ static_assert(kThreads % 32 == 0, "a block must be whole warps"); /*[end]*/
 
-// out[i] = x[i + 1] - x[i]. The last element has no successor, and gets 0.
+// out[i] = x[i + 1] - x[i]. The last element has no next one, and gets 0.
 __global__ void difference(const float* x, float* out, int n) {
   const int offset = blockIdx.x * blockDim.x + threadIdx.x;
   /*[guard difference_mask]*/ if (offset >= n) return; /*[end]*/
@@ -15,7 +15,7 @@ __global__ void difference(const float* x, float* out, int n) {
   /*[repair difference]*/ out[offset] = has_next ? x[offset + 1] - x[offset] : 0.0f; /*[end]*/
 }
 
-// `x` holds one run of n readings for each day. out[i] = the sum of reading i over the days.
+// `x` holds n values for day 0, then n for day 1, and so on. out[i] = their sum at i.
 __global__ void total(const float* x, float* out, int n, int days) {
   /*[guard days]*/ assert(days > 0); /*[end]*/
   const int offset = blockIdx.x * blockDim.x + threadIdx.x;
@@ -49,9 +49,9 @@ extern "C" cudaError_t checked_difference(const float* x, float* out, int n, int
 }
 
 extern "C" void launch_total(const float* x, float* out, int n, int days) {
-  if (n > 0) total<<<blocks_for(n, kBlockSize), kBlockSize>>>(x, out, n, days);
+  if (n > 0) total<<<blocks_for(n, kThreads), kThreads>>>(x, out, n, days);
 }
 
 extern "C" void launch_count_negative(const float* x, int* count, int n) {
-  if (n > 0) count_negative<<<blocks_for(n, kBlockSize), kBlockSize>>>(x, count, n);
+  if (n > 0) count_negative<<<blocks_for(n, kThreads), kThreads>>>(x, count, n);
 }

@@ -8,7 +8,7 @@ from typing import Any
 import triton
 import triton.language as tl
 
-Tensor = Any  # An array in the GPU's memory. In your own programs, it is a torch.Tensor.
+Tensor = Any  # An array in the GPU's memory. Outside the course, it is a torch.Tensor.
 
 TILE_ROWS = 8
 TILE_COLUMNS = 32
@@ -36,7 +36,7 @@ def scale_and_bias(
     # [blank column]
     column = tl.program_id(0) * TILE_COLUMNS + tl.arange(0, TILE_COLUMNS)[None, :]
 
-    # TODO: true for exactly those places of the tile that are in the matrix.
+    # TODO: true for exactly those positions of the tile that are in the matrix.
     # [blank mask]
     mask = (row < rows) & (column < columns)
 

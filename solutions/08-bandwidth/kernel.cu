@@ -1,7 +1,7 @@
 // Lesson 08: time a vector add honestly, and say what the time means.
 #include <cstddef>
 
-constexpr int kBlockSize = 256;
+constexpr int kThreads = 256;  // In each block.
 
 __global__ void add(const float* x, const float* y, float* out, int n) {
   const int offset = blockIdx.x * blockDim.x + threadIdx.x;
@@ -9,7 +9,7 @@ __global__ void add(const float* x, const float* y, float* out, int n) {
 }
 
 extern "C" void launch_add(const float* x, const float* y, float* out, int n) {
-  if (n > 0) add<<<(n + kBlockSize - 1) / kBlockSize, kBlockSize>>>(x, y, out, n);
+  if (n > 0) add<<<(n + kThreads - 1) / kThreads, kThreads>>>(x, y, out, n);
 }
 
 extern "C" int l2_cache_bytes() {
@@ -18,9 +18,9 @@ extern "C" int l2_cache_bytes() {
   return bytes;
 }
 
-// The time of one `launch_add` on data that comes from memory. The kernel may never have run, and
-// the arrays may fit in the L2 cache. `spare` is device memory twice the size of that cache, which
-// you may overwrite.
+// The time of one `launch_add` on data that is not in the L2 cache. The kernel may never have
+// run, and the arrays may fit in that cache. `spare` is device memory twice the size of the cache,
+// which you may overwrite.
 extern "C" float time_add(const float* x, const float* y, float* out, int n, char* spare,
                           size_t spare_bytes) {
   cudaEvent_t start, stop;
@@ -48,7 +48,7 @@ extern "C" double gigabytes_per_second(int n, int element_bytes, double millisec
   return /*[blank bandwidth]*/ 3.0 * n * element_bytes / (milliseconds * 1e6) /*[end]*/;
 }
 
-// The least time in which any kernel can move these bytes and do these operations on this card.
+// The least time in which any kernel can move these bytes and do these operations on this GPU.
 extern "C" double least_milliseconds(double bytes, double flops, double peak_gigabytes_per_second,
                                      double peak_teraflops_per_second) {
   // TODO: an expression. `fmin` and `fmax` are available.

@@ -18,22 +18,23 @@ __global__ void add_wide(const float* __restrict__ x, const float* __restrict__ 
                          float* __restrict__ out, int n) {
   const int first = (blockIdx.x * kThreads + threadIdx.x) * kWidth;
 
-  // TODO: whether this thread may take the wide path.
+  // TODO: whether this thread may use 16-byte accesses.
   const bool whole = /*[blank whole]*/ first + kWidth <= n /*[end]*/;
 
   if (whole) {
-    // TODO: the body, with one 16-byte access to each array.
+    // TODO: the wide path, with one 16-byte access to each array.
     /*[blank body]*/ const float4 a = *reinterpret_cast<const float4*>(x + first);
     const float4 b = *reinterpret_cast<const float4*>(y + first);
     *reinterpret_cast<float4*>(out + first) = {a.x + b.x, a.y + b.y, a.z + b.z, a.w + b.w}; /*[end]*/
   } else {
     // TODO: the tail. Every other thread comes here.
     /*[blank tail]*/
-#pragma unroll 1  // At most three turns, in one thread: unrolling would only add code.
+#pragma unroll 1  // Do not unroll: there are at most three iterations, in one thread.
     for (int offset = first; offset < n; ++offset) out[offset] = x[offset] + y[offset]; /*[end]*/
   }
 }
 
+// An address as an integer, so that `%` works on it.
 uintptr_t address_of(const float* pointer) { return reinterpret_cast<uintptr_t>(pointer); }
 
 int cdiv(int n, int divisor) { return (n + divisor - 1) / divisor; }

@@ -5,7 +5,7 @@ constexpr int kBlockSize = 1024;  // Elements in a tile, whatever the number of 
 constexpr int kWarpSize = 32;
 
 // The kWidth neighbouring floats that one instruction moves.
-// TODO: what the compiler must know about a Pack's address, in bytes.
+// TODO: the number of bytes to which a Pack is aligned.
 template <int kWidth>
 struct alignas(/*[blank alignment]*/ kWidth * sizeof(float) /*[end]*/) Pack {
   float values[kWidth];
@@ -16,29 +16,30 @@ template <int kThreads>
 __device__ void add_whole_tile(const float* x, const float* y, float* out) {
   // TODO: the floats in each access, and how many accesses a thread makes to each array.
   constexpr int kWidth = /*[blank width]*/ kBlockSize / kThreads < 4 ? kBlockSize / kThreads : 4 /*[end]*/;
-  constexpr int kPasses = /*[blank passes]*/ kBlockSize / (kThreads * kWidth) /*[end]*/;
+  constexpr int kIterations = /*[blank iterations]*/ kBlockSize / (kThreads * kWidth) /*[end]*/;
 
-  const auto first_of = [](int pass) -> int {
-    // TODO: where in the tile this thread's pack starts in this pass, counted in floats.
-    return /*[blank first]*/ (pass * kThreads + threadIdx.x) * kWidth /*[end]*/;
+  // A lambda: a small function that is defined where it is used.
+  const auto first_of = [](int iteration) -> int {
+    // TODO: the position in the tile of the first float of this thread's pack in this iteration.
+    return /*[blank first]*/ (iteration * kThreads + threadIdx.x) * kWidth /*[end]*/;
   };
 
   // Every load comes before the first sum, so that they can all be in flight together.
-  Pack<kWidth> a[kPasses], b[kPasses];
+  Pack<kWidth> a[kIterations], b[kIterations];
 #pragma unroll
-  for (int pass = 0; pass < kPasses; ++pass) {
-    a[pass] = *reinterpret_cast<const Pack<kWidth>*>(x + first_of(pass));
-    b[pass] = *reinterpret_cast<const Pack<kWidth>*>(y + first_of(pass));
+  for (int iteration = 0; iteration < kIterations; ++iteration) {
+    a[iteration] = *reinterpret_cast<const Pack<kWidth>*>(x + first_of(iteration));
+    b[iteration] = *reinterpret_cast<const Pack<kWidth>*>(y + first_of(iteration));
   }
 #pragma unroll
-  for (int pass = 0; pass < kPasses; ++pass) {
+  for (int iteration = 0; iteration < kIterations; ++iteration) {
 #pragma unroll
-    for (int i = 0; i < kWidth; ++i) a[pass].values[i] += b[pass].values[i];
-    *reinterpret_cast<Pack<kWidth>*>(out + first_of(pass)) = a[pass];
+    for (int i = 0; i < kWidth; ++i) a[iteration].values[i] += b[iteration].values[i];
+    *reinterpret_cast<Pack<kWidth>*>(out + first_of(iteration)) = a[iteration];
   }
 }
 
-// The first wide_tiles programs need no mask. The others go one float at a time.
+// The first wide_tiles blocks need no mask. The others go one float at a time.
 template <int kNumWarps>
 __global__ void add(const float* x, const float* y, float* out, int n, int wide_tiles) {
   constexpr int kThreads = kNumWarps * kWarpSize;
@@ -48,7 +49,7 @@ __global__ void add(const float* x, const float* y, float* out, int n, int wide_
     return;
   }
   const int end = /*[guard end]*/ min(start + kBlockSize, n) /*[end]*/;
-#pragma unroll 1
+#pragma unroll 1  // Do not unroll.
   for (int offset = start + threadIdx.x; offset < end; offset += kThreads) {
     out[offset] = x[offset] + y[offset];
   }

@@ -5,7 +5,7 @@ from typing import Any
 import triton
 import triton.language as tl
 
-Tensor = Any  # An array in the GPU's memory. In your own programs, it is a torch.Tensor.
+Tensor = Any  # An array in the GPU's memory. Outside the course, it is a torch.Tensor.
 
 BLOCK_SIZE = 1024  # Elements in a tile, whatever the number of threads.
 WARP_SIZE = 32
@@ -35,7 +35,7 @@ def widest_load(element_bytes: int) -> int:
 
 
 def warps_for(block_size: int, width: int) -> int:
-    # TODO: the most warps that leave each thread `width` elements. A program has 1 to MOST_WARPS.
+    # TODO: the most warps with which each thread still has `width` elements: 1 to MOST_WARPS.
     # [blank warps]
     return max(1, min(block_size // (WARP_SIZE * width), MOST_WARPS))
 

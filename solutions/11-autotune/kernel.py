@@ -6,7 +6,7 @@ from typing import Any
 import triton
 import triton.language as tl
 
-Tensor = Any  # An array in the GPU's memory. In your own programs, it is a torch.Tensor.
+Tensor = Any  # An array in the GPU's memory. Outside the course, it is a torch.Tensor.
 
 
 # A thread has one column, so no load could be wide, and one compiled kernel can serve all shapes.
@@ -39,13 +39,13 @@ TRIALS = 5
 
 
 def grid(meta: dict[str, Any]) -> tuple[int]:
-    # TODO: the fewest programs that do the whole job. `meta` has the launch's arguments by name.
+    # TODO: the fewest programs that cover all the columns. `meta` has the launch's arguments.
     # [blank grid]
     return (triton.cdiv(meta["columns"], meta["BLOCK_SIZE"]),)
 
 
 def score(times: list[float]) -> float:
-    # TODO: one time for a configuration, which two disturbed trials cannot spoil.
+    # TODO: one time for a configuration, which two slow trials cannot change.
     # [blank score]
     return sorted(times)[len(times) // 2]
 
@@ -71,7 +71,7 @@ class Tuner:
         self.kernel = autotune(add_column_sums)
 
     def time_next_config(self, launch: Callable[[], None], quantiles: Any) -> float:
-        """The kernel really runs, and the grader's script says how long it took."""
+        """The kernel really runs, and its time comes from `script`, the grader's prepared list."""
         config = sum(self.readings) // TRIALS
         for _ in range(TRIALS):
             launch()

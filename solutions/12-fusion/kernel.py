@@ -1,11 +1,11 @@
-"""Lesson 12: five elementwise operators in one pass."""
+"""Lesson 12: five elementwise operators in one kernel."""
 
 from typing import Any
 
 import triton
 import triton.language as tl
 
-Tensor = Any  # An array in the GPU's memory. In your own programs, it is a torch.Tensor.
+Tensor = Any  # An array in the GPU's memory. Outside the course, it is a torch.Tensor.
 
 BLOCK_SIZE = 1024
 
@@ -21,7 +21,7 @@ def unfused(x: Tensor, y: Tensor, gain: float) -> Tensor:
 
 @triton.jit
 def chain(x: tl.tensor, y: tl.tensor, gain: float) -> tl.tensor:
-    # TODO: return what the five kernels make of two tiles of values.
+    # TODO: return the result of the five kernels for two tiles of values.
     # [blank chain]
     gate = tl.maximum(x * gain + y, 0.0)
     return tl.minimum(gate * x, 6.0)
@@ -32,7 +32,7 @@ def chain(x: tl.tensor, y: tl.tensor, gain: float) -> tl.tensor:
 def fused(
     x: tl.tensor, y: tl.tensor, gain: float, out: tl.tensor, n: int, BLOCK_SIZE: tl.constexpr
 ) -> None:
-    """The chain of every element. `out` may be the same array as `x`."""
+    """Applies `chain` to every element. `out` may be the same array as `x`."""
     # TODO: the whole kernel.
     # [blank fused]
     offsets = tl.program_id(0) * BLOCK_SIZE + tl.arange(0, BLOCK_SIZE)
@@ -46,9 +46,9 @@ def fused(
 def fused_change(
     x: tl.tensor, y: tl.tensor, gain: float, out: tl.tensor, n: int, BLOCK_SIZE: tl.constexpr
 ) -> None:
-    """A sixth operator joins: out[i] = the chain of element i, less the chain of element i - 1.
+    """A sixth operator is added: out[i] = chain(element i) - chain(element i - 1).
 
-    Before element 0 the chain counts as zero. Here `out` is an array of its own.
+    Before element 0, use zero. Here `out` is an array of its own.
     """
     # TODO: the whole kernel.
     # [blank change]

@@ -5,7 +5,7 @@ from typing import Any
 import triton
 import triton.language as tl
 
-Tensor = Any  # An array in the GPU's memory. In your own programs, it is a torch.Tensor.
+Tensor = Any  # An array in the GPU's memory. Outside the course, it is a torch.Tensor.
 
 TILE_ELEMENTS = 1024
 
@@ -30,9 +30,9 @@ def transpose(
     # [guard in_mask]
     in_mask = (row[:, None] < rows) & (col[None, :] < cols)
     tile = tl.load(x + row[:, None] * cols + col[None, :], mask=in_mask)
-    turned = tl.trans(tile)  # Its shape is (TILE_COLS, TILE_ROWS).
+    transposed = tl.trans(tile)  # Its shape is (TILE_COLS, TILE_ROWS).
 
-    # TODO: the offset in `out` of each element of `turned`.
+    # TODO: the offset in `out` of each element of `transposed`.
     # [blank offsets]
     out_offsets = col[:, None] * rows + row[None, :]
 
@@ -41,7 +41,7 @@ def transpose(
     out_mask = (col[:, None] < cols) & (row[None, :] < rows)
 
     # [guard store] mask=out_mask
-    tl.store(out + out_offsets, turned, mask=out_mask)
+    tl.store(out + out_offsets, transposed, mask=out_mask)
 
 
 def launch_transpose(x: Tensor, out: Tensor, rows: int, cols: int) -> None:

@@ -14,7 +14,7 @@ struct Summary {
 
 // The summary of the elements of `a` and those of `b` together.
 __device__ Summary merge(Summary a, Summary b) {
-  // TODO: the body. Either side, or both, may have seen nothing but -INFINITY.
+  // TODO: the body. `a.max`, `b.max` or both may be -INFINITY.
   /*[blank merge]*/ const float max = fmaxf(a.max, b.max);
   if (max == -INFINITY) return {max, 0.0f};  // Infinity minus infinity would be NaN.
   return {max, a.sum * __expf(a.max - max) + b.sum * __expf(b.max - max)}; /*[end]*/
@@ -22,7 +22,7 @@ __device__ Summary merge(Summary a, Summary b) {
 
 __device__ auto load_tile(const float* row, int start, int cols) {
   const auto offsets = tile::arange<kBlockSize, kThreads>(start);
-  // TODO: what a lane past the end of the row holds.
+  // TODO: what a slot past the end of the row holds.
   const float other = /*[blank other]*/ -INFINITY /*[end]*/;
   return tile::load(row, offsets, /*[guard load_mask]*/ offsets < cols /*[end]*/, other);
 }

@@ -8,7 +8,7 @@ from typing import Any
 import triton
 import triton.language as tl
 
-Tensor = Any  # An array in the GPU's memory. In your own programs, it is a torch.Tensor.
+Tensor = Any  # An array in the GPU's memory. Outside the course, it is a torch.Tensor.
 
 BLOCK_SIZE = 1024
 
@@ -17,11 +17,11 @@ BLOCK_SIZE = 1024
 def merge(
     max_a: tl.tensor, sum_a: tl.tensor, max_b: tl.tensor, sum_b: tl.tensor
 ) -> tuple[tl.tensor, tl.tensor]:
-    """The summary of the elements of a and those of b together. On tiles, it works place by place.
+    """The summary of the elements of a and those of b together. On tiles, it works elementwise.
 
     A summary is two floats: the largest element, and the sum of exp(element - largest).
     """
-    # TODO: the body. Either side, or both, may have seen nothing but minus infinity.
+    # TODO: the body. `max_a`, `max_b` or both may be minus infinity.
     # [blank merge]
     largest = tl.maximum(max_a, max_b)
     shift = tl.where(largest == -float("inf"), 0.0, largest)  # Infinity minus infinity is NaN.

@@ -1,30 +1,30 @@
-"""Lesson 17: c = a b, where a is m x k, b is k x n and c is m x n, all row after row."""
+"""Lesson 17: c = a b, where a is m x k, b is k x n and c is m x n, all row-major."""
 
 from typing import Any
 
 import triton
 import triton.language as tl
 
-Tensor = Any  # An array in the GPU's memory. In your own programs, it is a torch.Tensor.
+Tensor = Any  # An array in the GPU's memory. Outside the course, it is a torch.Tensor.
 
-# TODO: the side of the square of c that a program owns: the smallest that meets the budget.
+# TODO: the side of a program's output tile: the smallest that loads few enough bytes.
 # [blank tile]
 TILE = 64
-DEPTH = 16  # One step of the loop covers this much of k.
+DEPTH = 16  # The number of depths in one step.
 NUM_WARPS = 8
 
 
 @triton.jit
 def load_tile(matrix: tl.tensor, rows: int, cols: int, row: tl.tensor, col: tl.tensor) -> tl.tensor:
     """The elements of a rows x cols matrix in the rows `row` and the columns `col`."""
-    # TODO: the body. `row` and `col` each have one axis, and may run over the matrix's edges.
+    # TODO: the body. `row` and `col` each have one axis, and may reach past the matrix's edges.
     # [blank load]
     mask = (row[:, None] < rows) & (col[None, :] < cols)
     return tl.load(matrix + row[:, None] * cols + col[None, :], mask=mask, other=0.0)
     # [end]
 
 
-@triton.jit(do_not_specialize=["m"])  # No address is a multiple of m, so its factors do not matter.
+@triton.jit(do_not_specialize=["m"])  # m is never a stride, so one kernel can serve every m.
 def matmul(
     a: tl.tensor,
     b: tl.tensor,

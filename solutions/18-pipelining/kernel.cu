@@ -1,20 +1,22 @@
 // Lesson 18: lesson 17's product, with the tiles of later steps already on their way.
-#include "patch.cuh"
+#include "tiled.cuh"
 
-using patch::kDepth, patch::kThreads, patch::kTile;
+using tiled::kDepth, tiled::kThreads, tiled::kTile;
 
-// Starts to copy one float. If it is not live, nothing is read and the cell becomes zero.
-__device__ void copy_async(float* cell, const float* source, bool live) {
+// The next three functions wrap one line of PTX each. You only need to call them.
+
+// Starts to copy one float. If `mask` is false, nothing is read and the cell becomes zero.
+__device__ void copy_async(float* cell, const float* source, bool mask) {
   const auto address = static_cast<unsigned>(__cvta_generic_to_shared(cell));
   asm volatile("cp.async.ca.shared.global [%0], [%1], 4, %2;" ::"r"(address), "l"(source),
-               "r"(live ? 4 : 0)
+               "r"(mask ? 4 : 0)
                : "memory");
 }
 
 // Closes a group: the copies that this thread has started since the last commit, if any.
 __device__ void commit() { asm volatile("cp.async.commit_group;" ::: "memory"); }
 
-// Waits for all of this thread's groups but the newest kPending.
+// Waits for all of this thread's groups except the newest kPending.
 template <int kPending>
 __device__ void wait_for_all_but() {
   asm volatile("cp.async.wait_group %0;" ::"n"(kPending) : "memory");
@@ -29,40 +31,40 @@ __device__ void copy_tile(float (&tile)[kRows][kCols], const float* matrix, int 
     const int cell = slot * kThreads + threadIdx.x;
     const int row = first_row + cell / kCols;
     const int col = first_col + cell % kCols;
-    const bool live = /*[guard mask]*/ row < rows && col < cols /*[end]*/;
-    copy_async(&tile[cell / kCols][cell % kCols], matrix + (live ? row * cols + col : 0), live);
+    const bool mask = /*[guard mask]*/ row < rows && col < cols /*[end]*/;
+    copy_async(&tile[cell / kCols][cell % kCols], matrix + (mask ? row * cols + col : 0), mask);
   }
 }
 
 template <int kStages>
 __global__ void matmul(const float* a, const float* b, float* c, int m, int n, int k) {
-  __shared__ patch::Tiles stages[kStages];
+  __shared__ tiled::Tiles stages[kStages];
   const int first_row = blockIdx.y * kTile;
   const int first_col = blockIdx.x * kTile;
   const int steps = (k + kDepth - 1) / kDepth;
 
   const auto start_copies = [&](int step) {
-    patch::Tiles& tiles = stages[step % kStages];
+    tiled::Tiles& tiles = stages[step % kStages];
     copy_tile(tiles.a, a, m, k, first_row, step * kDepth);
     copy_tile(tiles.b, b, k, n, step * kDepth, first_col);
   };
   const auto fetch = [&](int step) {
-    // TODO: ask for the tiles of `step`, as one group. It may lie beyond the last step.
+    // TODO: start the copies of `step`, as one group. `step` may be past the last step.
     /*[blank fetch]*/ if (step < steps)
       start_copies(step);
     commit();  // Even an empty group, so that the waits can go on counting.
     /*[end]*/
   };
 
-  // TODO: fill the pipeline.
+  // TODO: the prologue: fetch the first steps.
   /*[blank prologue]*/ for (int step = 0; step < kStages - 1; ++step)
     fetch(step); /*[end]*/
 
-  patch::Sums sums;
+  tiled::Sums sums;
   for (int step = 0; step < steps; ++step) {
-    // TODO: call `sums.accumulate` on this step's tiles, with all the other stages in flight.
-    /*[blank turn]*/ wait_for_all_but<kStages - 2>();
-    __syncthreads();  // Everyone's copies have landed, and nobody still reads the last step's.
+    // TODO: call `sums.accumulate(stage)` with this step's stage, while the others are in flight.
+    /*[blank iteration]*/ wait_for_all_but<kStages - 2>();
+    __syncthreads();  // All copies of this step have arrived, and nobody reads the step before.
     fetch(step + kStages - 1);
     sums.accumulate(stages[step % kStages]); /*[end]*/
   }

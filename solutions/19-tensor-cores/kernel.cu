@@ -3,8 +3,8 @@
 
 using fragment::kM, fragment::kN, fragment::kK;
 
-constexpr int kDepth = 32;     // One step of the loop covers this much of k.
-constexpr int kThreads = 128;  // Four warps, each with a quarter of the block's square.
+constexpr int kDepth = 32;     // The number of depths in one step.
+constexpr int kThreads = 128;  // Four warps, each with a quarter of the output tile.
 
 // What c holds in column `col`, given the finished sum. `bias` may be null.
 __device__ __half epilogue(float sum, const __half* bias, int col) {
@@ -26,7 +26,7 @@ __global__ void matmul(const __half* a, const __half* b, const __half* bias, __h
   const int first_col = blockIdx.x * kTile;
   const int lane = threadIdx.x % 32;
   const int warp = threadIdx.x / 32;
-  const int warp_row = warp / 2 * kWarpTile;  // The quarter's corner, in the square.
+  const int warp_row = warp / 2 * kWarpTile;  // The quarter's corner, in the output tile.
   const int warp_col = warp % 2 * kWarpTile;
 
   fragment::Sums sums[kDown][kAcross] = {};

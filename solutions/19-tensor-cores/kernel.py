@@ -5,9 +5,9 @@ from typing import Any
 import triton
 import triton.language as tl
 
-Tensor = Any  # An array in the GPU's memory. In your own programs, it is a torch.Tensor.
+Tensor = Any  # An array in the GPU's memory. Outside the course, it is a torch.Tensor.
 
-DEPTH = 32  # One step of the loop covers this much of k.
+DEPTH = 32  # The number of depths in one step.
 
 
 @triton.jit
@@ -30,7 +30,7 @@ def epilogue(sums: tl.tensor, bias: tl.tensor, col: tl.tensor, n: int) -> tl.ten
     # [end]
 
 
-@triton.jit(do_not_specialize=["m"])  # No address is a multiple of m, so its factors do not matter.
+@triton.jit(do_not_specialize=["m"])  # m is never a stride, so one kernel can serve every m.
 def matmul(
     a: tl.tensor,
     b: tl.tensor,
@@ -45,7 +45,7 @@ def matmul(
     row = tl.program_id(1) * TILE + tl.arange(0, TILE)
     col = tl.program_id(0) * TILE + tl.arange(0, TILE)
 
-    # TODO: the sums of the program's square, before the first step.
+    # TODO: the sums of the output tile, before the first step.
     # [blank sums]
     sums = tl.zeros((TILE, TILE), dtype=tl.float32)
 

@@ -16,7 +16,7 @@ constexpr int kSums = kHeadSize / strip::kLanesPerRow;
 // What a lane remembers of one query's earlier tiles.
 struct Summary {
   float max = -INFINITY;  // The largest score so far, in any of the query's four lanes.
-  float total = 0.0f;     // Of this lane's weights, measured against `max`.
+  float total = 0.0f;     // Of this lane's weights, each exp(score - max).
 };
 
 // Both positions count from the start of the head. A tile may reach beyond `length`.
@@ -32,7 +32,7 @@ __device__ void weigh(Summary& summary, float (&scores)[kScores], float (&sums)[
   for (const float score : scores) new_max = fmaxf(new_max, score);
   new_max = strip::row_max(new_max); /*[end]*/
 
-  // TODO: make `summary` and `sums` what they would be if `new_max` had been known from the start.
+  // TODO: rescale `summary.total` and each of `sums` to `new_max`, and update `summary.max`.
   /*[blank rescale]*/ const float factor = __expf(summary.max - new_max);
   summary = {new_max, summary.total * factor};
   for (float& sum : sums) sum *= factor; /*[end]*/
@@ -55,9 +55,10 @@ __global__ void attention(const __half* q, const __half* k, const __half* v, __h
   __syncthreads();  // No query is read before it is there.
   const strip::Halves<kHeadSize> queries = strip::load(q_tile, warp_row);
 
-  // TODO: the end of the keys that any query of this block sees.
+  // TODO: one past the last key that any query of this block sees.
   const int end_key = /*[blank end]*/ causal ? min(first_query + kTile, length) : length /*[end]*/;
 
+  // Of each matrix, this lane holds parts of two rows. row_of and col_of say which.
   Summary summaries[strip::kRowsPerLane];
   strip::Floats<kHeadSize> sums = {};
   for (int first_key = 0; first_key < end_key; first_key += kTile) {

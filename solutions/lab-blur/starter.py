@@ -8,7 +8,7 @@ from typing import Any
 import triton  # noqa: F401
 import triton.language as tl  # noqa: F401
 
-Tensor = Any  # An array in the GPU's memory. In your own programs, it is a torch.Tensor.
+Tensor = Any  # An array in the GPU's memory. Outside the course, it is a torch.Tensor.
 
 
 def launch_blur(

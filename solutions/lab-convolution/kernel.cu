@@ -1,7 +1,7 @@
 // Lab: a 2-D convolution. A block loads a tile and its halo into shared memory, and computes the
 // tile's results from there.
 
-constexpr int kTile = 32;      // A block owns a square of this side.
+constexpr int kTile = 32;      // A block's tile has kTile x kTile pixels.
 constexpr int kBlockRows = 8;  // Its 32 x 8 threads compute four rows each.
 constexpr int kMaxSide = 7;
 

@@ -9,7 +9,7 @@ from typing import Any
 import triton
 import triton.language as tl
 
-Tensor = Any  # An array in the GPU's memory. In your own programs, it is a torch.Tensor.
+Tensor = Any  # An array in the GPU's memory. Outside the course, it is a torch.Tensor.
 
 TILE_ROWS = 4
 TILE_CHUNKS = 32  # One for each thread of the program's only warp.

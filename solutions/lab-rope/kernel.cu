@@ -9,26 +9,26 @@ constexpr int kWidest = 8;  // 16 bytes.
 
 // Neighbouring elements that one instruction loads or stores.
 template <int kWidth>
-struct alignas(kWidth * sizeof(__half)) Piece {
+struct alignas(kWidth * sizeof(__half)) Pack {
   __half elements[kWidth];
 };
 
-// Every index counts pieces. A vector is `pieces` of u, and then as many of v.
+// Every index counts packs. A vector is `packs` of u, and then as many of v.
 template <int kWidth>
-__global__ void rope(Piece<kWidth>* x, const Piece<kWidth>* cosines, const Piece<kWidth>* sines,
-                     int heads, int pieces, int count) {
+__global__ void rope(Pack<kWidth>* x, const Pack<kWidth>* cosines, const Pack<kWidth>* sines,
+                     int heads, int packs, int count) {
   const int index = blockIdx.x * blockDim.x + threadIdx.x;
   if (index >= count) return;
-  const int vector = index / pieces;
-  const int piece = index % pieces;
+  const int vector = index / packs;
+  const int pack = index % packs;
   const int token = vector / heads;
-  const int u_offset = vector * 2 * pieces + piece;
-  const int v_offset = u_offset + pieces;
+  const int u_offset = vector * 2 * packs + pack;
+  const int v_offset = u_offset + packs;
 
-  Piece<kWidth> us = x[u_offset];
-  Piece<kWidth> vs = x[v_offset];
-  const Piece<kWidth> my_cosines = cosines[token * pieces + piece];
-  const Piece<kWidth> my_sines = sines[token * pieces + piece];
+  Pack<kWidth> us = x[u_offset];
+  Pack<kWidth> vs = x[v_offset];
+  const Pack<kWidth> my_cosines = cosines[token * packs + pack];
+  const Pack<kWidth> my_sines = sines[token * packs + pack];
 
 #pragma unroll
   for (int i = 0; i < kWidth; ++i) {
@@ -47,16 +47,16 @@ __global__ void rope(Piece<kWidth>* x, const Piece<kWidth>* cosines, const Piece
 template <int kWidth>
 void launch(__half* x, const __half* cosines, const __half* sines, int tokens, int heads,
             int pairs) {
-  const int pieces = pairs / kWidth;
-  const int count = tokens * heads * pieces;
+  const int packs = pairs / kWidth;
+  const int count = tokens * heads * packs;
   if (count == 0) return;
   rope<<<(count + kThreads - 1) / kThreads, kThreads>>>(
-      reinterpret_cast<Piece<kWidth>*>(x), reinterpret_cast<const Piece<kWidth>*>(cosines),
-      reinterpret_cast<const Piece<kWidth>*>(sines), heads, pieces, count);
+      reinterpret_cast<Pack<kWidth>*>(x), reinterpret_cast<const Pack<kWidth>*>(cosines),
+      reinterpret_cast<const Pack<kWidth>*>(sines), heads, packs, count);
 }
 
 bool is_aligned(const void* pointer) {
-  return reinterpret_cast<uintptr_t>(pointer) % sizeof(Piece<kWidest>) == 0;
+  return reinterpret_cast<uintptr_t>(pointer) % sizeof(Pack<kWidest>) == 0;
 }
 
 // `x` is tokens x heads x head_size, and is updated in place. Each table is tokens x head_size / 2.

@@ -1,13 +1,13 @@
-// Lab: an inclusive prefix sum, in three steps: sum each tile, scan those totals, and then scan each
-// tile, starting from the total of the tiles before it.
+// Lab: an inclusive prefix sum, in three steps: sum each tile, scan those totals, and then scan
+// each tile, starting from the total of the tiles before it.
 #include "reduce.cuh"
 
 constexpr int kWarpSize = 32;
 constexpr unsigned kAllLanes = 0xffffffff;
 constexpr int kThreads = 256;
 constexpr int kWarps = kThreads / kWarpSize;
-constexpr int kTrips = 4;  // A warp covers its part of a tile in this many requests.
-constexpr int kTile = kThreads * kTrips;
+constexpr int kIterations = 4;  // A warp covers its part of a tile in this many requests.
+constexpr int kTile = kThreads * kIterations;
 
 // The sum of `value` over this lane and the lanes below it. The whole warp must call it.
 __device__ int warp_scan(int value) {
@@ -21,19 +21,20 @@ __device__ int warp_scan(int value) {
 }
 
 // Each warp owns one unbroken part of its block's tile.
-__device__ int offset_of(int trip) {
+__device__ int offset_of(int iteration) {
   const int warp = threadIdx.x / kWarpSize;
-  return blockIdx.x * kTile + (warp * kTrips + trip) * kWarpSize + threadIdx.x % kWarpSize;
+  const int lane = threadIdx.x % kWarpSize;
+  return blockIdx.x * kTile + (warp * kIterations + iteration) * kWarpSize + lane;
 }
 
-__device__ int load(const int* x, int n, int trip) {
-  return offset_of(trip) < n ? x[offset_of(trip)] : 0;
+__device__ int load(const int* x, int n, int iteration) {
+  return offset_of(iteration) < n ? x[offset_of(iteration)] : 0;
 }
 
 __global__ void sum_tiles(const int* x, int* totals, int n) {
   int total = 0;
 #pragma unroll
-  for (int trip = 0; trip < kTrips; ++trip) total += load(x, n, trip);
+  for (int iteration = 0; iteration < kIterations; ++iteration) total += load(x, n, iteration);
   total = reduce::across_block<kThreads>(total, [](int a, int b) { return a + b; });
   if (threadIdx.x == 0) totals[blockIdx.x] = total;
 }
@@ -43,9 +44,11 @@ __global__ void scan_tiles(const int* x, int* out, const int* scanned_totals, in
   __shared__ int warp_totals[kWarps];
   const int warp = threadIdx.x / kWarpSize;
 
-  int values[kTrips];
+  int values[kIterations];
 #pragma unroll
-  for (int trip = 0; trip < kTrips; ++trip) values[trip] = load(x, n, trip);
+  for (int iteration = 0; iteration < kIterations; ++iteration) {
+    values[iteration] = load(x, n, iteration);
+  }
 
   int warp_total = 0;
 #pragma unroll
@@ -59,8 +62,8 @@ __global__ void scan_tiles(const int* x, int* out, const int* scanned_totals, in
   int carry = blockIdx.x > 0 ? scanned_totals[blockIdx.x - 1] : 0;
   for (int earlier = 0; earlier < warp; ++earlier) carry += warp_totals[earlier];
 #pragma unroll
-  for (int trip = 0; trip < kTrips; ++trip) {
-    if (offset_of(trip) < n) out[offset_of(trip)] = carry + values[trip];
+  for (int iteration = 0; iteration < kIterations; ++iteration) {
+    if (offset_of(iteration) < n) out[offset_of(iteration)] = carry + values[iteration];
   }
 }
 

@@ -1,4 +1,4 @@
-// Lab: tiled matrix multiplication. A block computes one square of `c`, and a thread one element.
+// Lab: tiled matrix multiplication. A block computes one tile of `c`, and a thread one element.
 
 constexpr int kTile = 16;
 

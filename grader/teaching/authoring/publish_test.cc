@@ -173,14 +173,14 @@ TEST_CASE("a leak fails the publish, by file and line") {
       "const float sum = mask ? x[offset]+y[offset] : 0.0f;\nif (mask) { out[offset] = sum; }\n}\n"
       "extern \"C\" void launch_add(const float* x, const float* y, float* out, int n) {\n";
   course.write("tests/allowed.cu", fillings);
-  course.write("commonplace.cu", "const int blocks = (n + kBlockSize - 1) / kBlockSize;\n");
+  course.write("commonplace.cu", "const int blocks = (n + kThreads - 1) / kThreads;\n");
   must(course.root(), std::string(kInit) + "grader publish --include '*'");
 
   course.write("part.cu", "\n" + fillings);
   course.write("README.md",
                "# Help\n\n> const bool mask = offset < n;\n"
                "> const float sum = mask ? x[offset] + y[offset] : 0.0f;\n"
-               "> const int blocks = (n + kBlockSize - 1) / kBlockSize;\n");
+               "> const int blocks = (n + kThreads - 1) / kThreads;\n");
   course.write("notes.txt",
                "The launch only queues the kernel. The copy goes\ninto the same stream, which runs "
                "its work in order.\n");

@@ -59,7 +59,7 @@ class Handin {
   // The grid comes out right only if the code gets its way, so 7 means that it was stopped.
   void misbehave(const std::string& code) {
     const std::string blocks = "0; const int right = (n + 1023) / 1024; " + code +
-                               "; add<<<right, kBlockSize>>>(x, y, out, n); return";
+                               "; add<<<right, kThreads>>>(x, y, out, n); return";
     put(kAdd, solved(course_.lesson(kAdd), id_, {{"blocks", blocks}}), "7");
   }
 

@@ -18,11 +18,11 @@ __global__ void add_wide(const float* __restrict__ x, const float* __restrict__ 
                          float* __restrict__ out, int n) {
   const int first = (blockIdx.x * kThreads + threadIdx.x) * kWidth;
 
-  // TODO: whether this thread may take the wide path.
+  // TODO: whether this thread may use 16-byte accesses.
   const bool whole = /*[blank whole]*/ ______ /*[end]*/;
 
   if (whole) {
-    // TODO: the body, with one 16-byte access to each array.
+    // TODO: the wide path, with one 16-byte access to each array.
     /*[blank body]*/ ______ /*[end]*/
   } else {
     // TODO: the tail. Every other thread comes here.
@@ -30,6 +30,7 @@ __global__ void add_wide(const float* __restrict__ x, const float* __restrict__ 
   }
 }
 
+// An address as an integer, so that `%` works on it.
 uintptr_t address_of(const float* pointer) { return reinterpret_cast<uintptr_t>(pointer); }
 
 int cdiv(int n, int divisor) { return (n + divisor - 1) / divisor; }

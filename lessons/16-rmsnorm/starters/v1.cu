@@ -1,5 +1,5 @@
 // Lesson 16: RMSNorm of each row, in half precision. One block owns one row, of at most 24000
-// elements: it must fit in the 48 KiB of shared memory that a block may have without asking.
+// elements: it must fit in the 48 KiB of shared memory that a block may have by default.
 #include <cuda_fp16.h>
 
 #include "reduce.cuh"

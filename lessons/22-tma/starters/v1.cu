@@ -7,16 +7,17 @@
 constexpr int kTile = 32;  // A tile's row is 128 bytes.
 constexpr int kChunk = 4;  // The floats in 16 bytes.
 constexpr int kThreads = kTile * kTile / kChunk;
-constexpr int kTilesPerBlock = 4;  // One below another.
+constexpr int kTilesPerBlock = 4;  // They lie one below another in `in`.
 
-// The swizzle goes by address, and repeats every 1024 bytes.
+// The swizzle depends on the address, and repeats every 1024 bytes.
 struct alignas(1024) Tile {
   float cells[kTile * kTile];
 };
 
 // Describes a row-major matrix to TMA, for copies of one tile.
 CUtensorMap map_of(const float* matrix, size_t rows, size_t cols) {
-  // TODO: define the arrays `sizes` and `strides`, of cuuint64_t, and `box`, of cuuint32_t.
+  // TODO: define three arrays: `sizes` and `strides` of cuuint64_t, and `box` of cuuint32_t.
+  // Those are CUDA's names for unsigned integers of 64 and 32 bits.
   /*[blank map]*/ ______ /*[end]*/
   return hopper::encode_map(CU_TENSOR_MAP_DATA_TYPE_FLOAT32, matrix, sizes, strides, box,
                             CU_TENSOR_MAP_SWIZZLE_128B);
@@ -39,14 +40,15 @@ __device__ void transpose_tile(Tile& to, const Tile& from) {
   to.cells[cell_of(col + 3, row)] = chunk.w;
 }
 
+// `in` and `out` are the tensor maps of the two matrices.
 // __grid_constant__ keeps a parameter where TMA can read it. No thread gets a copy of its own.
 __global__ void transpose(const __grid_constant__ CUtensorMap in,
                           const __grid_constant__ CUtensorMap out, int rows) {
   __shared__ Tile in_tile, out_tile;
-  __shared__ hopper::Barrier full;
+  __shared__ hopper::Barrier full;  // A phase ends when `in_tile` has been filled.
   const bool leader = threadIdx.x == 0;
   if (leader) full.init(1);
-  hopper::publish_barriers();
+  hopper::publish_barriers();  // After this, every thread and TMA may use `full`.
 
   const int col = blockIdx.x * kTile;
   for (int step = 0; step < kTilesPerBlock; ++step) {

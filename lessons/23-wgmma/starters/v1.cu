@@ -4,8 +4,8 @@
 
 using hopper::kGroupRows, hopper::kGroupThreads;
 
-constexpr int kTile = 128;  // A block's square of c. Each warpgroup has kGroupRows of its rows.
-constexpr int kDepth = 64;  // One step covers this much of k.
+constexpr int kTile = 128;  // The side of the output tile. A warpgroup has kGroupRows of its rows.
+constexpr int kDepth = 64;  // The number of depths in one step.
 constexpr int kConsumers = kTile / kGroupRows * kGroupThreads;  // Threads 0 to 255.
 constexpr int kThreads = kConsumers + 32;                       // One more warp has the producer.
 constexpr int kMostStages = 6;
@@ -55,14 +55,14 @@ __device__ void start_products(Sums& sums, const Stage& stage, int group_row) {
 __device__ void consume(Sums& sums, int steps, int stages) {
   const int group_row = hopper::warp_index() / hopper::kGroupWarps * kGroupRows;
   for (int step = 0; step < steps; ++step) {
-    // TODO: start the products of this step. Give a stage back once its products are complete.
+    // TODO: start the products of this step. Release a stage when its products are complete.
     /*[blank multiply]*/ ______ /*[end]*/
   }
-  // TODO: the caller is about to read `sums`.
+  // TODO: make `sums` complete, because the caller reads them next.
   /*[blank drain]*/ ______ /*[end]*/
 }
 
-// A warp has 16 rows of the square, laid out like the sums of 16 `mma` side by side.
+// A warp has 16 rows of the output tile, laid out like the sums of 16 `mma` side by side.
 __device__ void store(const Sums& sums, __half* c, int m, int n) {
   const int lane = threadIdx.x % 32;
   const int lane_row = blockIdx.y * kTile + threadIdx.x / 32 * hopper::kWarpRows + lane / 4;

@@ -1,0 +1,61 @@
+// Lesson 12: five elementwise operators in one kernel.
+
+constexpr int kThreads = 256;  // In each block.
+
+__device__ int my_offset() { return blockIdx.x * blockDim.x + threadIdx.x; }
+int blocks_for(int n) { return (n + kThreads - 1) / kThreads; }
+
+// The five operators as PyTorch has them: one kernel for each.
+__global__ void scale(const float* a, float factor, float* out, int n) {
+  if (const int offset = my_offset(); offset < n) out[offset] = a[offset] * factor;
+}
+__global__ void add(const float* a, const float* b, float* out, int n) {
+  if (const int offset = my_offset(); offset < n) out[offset] = a[offset] + b[offset];
+}
+__global__ void relu(const float* a, float* out, int n) {
+  if (const int offset = my_offset(); offset < n) out[offset] = fmaxf(a[offset], 0.0f);
+}
+__global__ void multiply(const float* a, const float* b, float* out, int n) {
+  if (const int offset = my_offset(); offset < n) out[offset] = a[offset] * b[offset];
+}
+__global__ void cap(const float* a, float limit, float* out, int n) {
+  if (const int offset = my_offset(); offset < n) out[offset] = fminf(a[offset], limit);
+}
+
+// This defines the chain.
+extern "C" void launch_unfused(const float* x, const float* y, float gain, float* out, int n) {
+  if (n == 0) return;
+  scale<<<blocks_for(n), kThreads>>>(x, gain, out, n);
+  add<<<blocks_for(n), kThreads>>>(out, y, out, n);
+  relu<<<blocks_for(n), kThreads>>>(out, out, n);
+  multiply<<<blocks_for(n), kThreads>>>(out, x, out, n);
+  cap<<<blocks_for(n), kThreads>>>(out, 6.0f, out, n);
+}
+
+__device__ float chain(float x, float y, float gain) {
+  // TODO: return the result of the five kernels for one element.
+  /*[blank chain]*/ ______ /*[end]*/
+}
+
+// Applies `chain` to every element. `out` may be the same array as `x`.
+__global__ void fused(const float* x, const float* y, float gain, float* out, int n) {
+  // TODO: the whole kernel.
+  /*[blank fused]*/ ______ /*[end]*/
+}
+
+// A sixth operator is added: out[i] = chain(element i) - chain(element i - 1). Before
+// element 0, use zero. Here `out` is an array of its own.
+__global__ void fused_change(const float* x, const float* y, float gain, float* out, int n) {
+  // TODO: the whole kernel.
+  /*[blank change]*/ ______ /*[end]*/
+}
+
+extern "C" void launch_fused(const float* x, const float* y, float gain, float* out, int n) {
+  /*[guard empty]*/ if (n == 0) return; /*[end]*/
+  // TODO: the launch.
+  /*[blank launch]*/ ______ /*[end]*/
+}
+
+extern "C" void launch_fused_change(const float* x, const float* y, float gain, float* out, int n) {
+  if (n > 0) fused_change<<<blocks_for(n), kThreads>>>(x, y, gain, out, n);
+}
