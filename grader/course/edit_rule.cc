@@ -1,6 +1,5 @@
 #include "course/edit_rule.h"
 
-#include <span>
 #include <utility>
 
 #include "course/comparison.h"
@@ -17,21 +16,6 @@ namespace {
 
 using results::Finding;
 using results::say;
-
-// One mistyped character is one message, and is never taken for an edit of the code around it.
-std::vector<Finding> invalid_characters(const std::vector<Token>& tokens, const std::string& source,
-                                        const GivenNames& given) {
-  std::vector<Finding> findings;
-  size_t previous_end = kNowhere;
-  for (const Token& whole : tokens) {
-    for (const Token& token : whole.parts.empty() ? std::span(&whole, 1) : std::span(whole.parts)) {
-      if (token.kind != Token::Kind::kInvalid || given.tokens.contains(token.text)) continue;
-      if (std::exchange(previous_end, token.end) != token.begin && findings.size() < kMostRefusals)
-        findings.push_back(explain_invalid(token, source, results::Language::kCuda));
-    }
-  }
-  return findings;
-}
 
 // The student sees the code that is missing, and not that a comment has taken it.
 void note_runaway_comment(const std::string& source, Finding& finding) {
@@ -68,7 +52,10 @@ Edits compare_with_starter(const MarkedSource& starter, const std::string& sourc
   if (starter.is_python()) return compare_python(starter, source);
   const GivenNames given(starter, include_dir);
   const Code code(code_tokens(source));
-  if (auto invalid = invalid_characters(code.tokens(), source, given); !invalid.empty())
+  // These come first, so that a mistyped character is never taken for an edit of the code around
+  // it.
+  const auto is_given = [&](const Token& token) { return given.tokens.contains(token.text); };
+  if (auto invalid = invalid_characters(code.tokens(), source, is_given); !invalid.empty())
     return {.refused = std::move(invalid), .unreadable = true};
 
   Edits edits = best_reading(starter, source, code, compiled_text(code.tokens()),

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <span>
+#include <utility>
 
+#include "course/comparison.h"
 #include "results/say.h"
 #include "support/encoding.h"
 
@@ -112,6 +114,21 @@ results::Finding explain_invalid(const Token& token, std::string_view source,
                         : describe(source.substr(token.begin),
                                    language == results::Language::kCuda ? "C++" : "Python");
   return finding;
+}
+
+std::vector<results::Finding> invalid_characters(
+    const std::vector<Token>& tokens, std::string_view source,
+    const std::function<bool(const Token&)>& is_excused) {
+  std::vector<results::Finding> findings;
+  size_t previous_end = kNowhere;
+  for (const Token& whole : tokens) {
+    for (const Token& token : whole.parts.empty() ? std::span(&whole, 1) : std::span(whole.parts)) {
+      if (token.kind != Token::Kind::kInvalid || (is_excused && is_excused(token))) continue;
+      if (std::exchange(previous_end, token.end) != token.begin && findings.size() < kMostRefusals)
+        findings.push_back(explain_invalid(token, source, results::Language::kCuda));
+    }
+  }
+  return findings;
 }
 
 }  // namespace warpschool::course

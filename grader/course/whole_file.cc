@@ -1,6 +1,5 @@
 #include "course/whole_file.h"
 
-#include <span>
 #include <utility>
 
 #include "course/code.h"
@@ -13,25 +12,16 @@
 namespace warpschool::course {
 namespace {
 
-constexpr size_t kMostFindings = 5;
-
-// Under an #if, they may be in text that is never compiled, so those are left to the compiler.
-std::vector<results::Finding> invalid_characters(const std::vector<Token>& tokens,
-                                                 const std::string& source) {
-  std::vector<results::Finding> findings;
-  size_t previous_end = kNowhere;
+// Text under an #if may never be compiled, so its invalid characters are left to the compiler.
+std::vector<Token> unconditional(const std::vector<Token>& tokens) {
+  std::vector<Token> kept;
   int open_conditions = 0;
-  for (const Token& whole : tokens) {
-    if (!whole.parts.empty() && whole.parts[0].text.starts_with("if")) ++open_conditions;
-    if (whole.is_directive("endif")) --open_conditions;
-    if (open_conditions > 0) continue;
-    for (const Token& token : whole.parts.empty() ? std::span(&whole, 1) : std::span(whole.parts)) {
-      if (token.kind != Token::Kind::kInvalid) continue;
-      if (std::exchange(previous_end, token.end) != token.begin && findings.size() < kMostFindings)
-        findings.push_back(explain_invalid(token, source, results::Language::kCuda));
-    }
+  for (const Token& token : tokens) {
+    if (!token.parts.empty() && token.parts[0].text.starts_with("if")) ++open_conditions;
+    if (token.is_directive("endif")) --open_conditions;
+    if (open_conditions <= 0) kept.push_back(token);
   }
-  return findings;
+  return kept;
 }
 
 }  // namespace
@@ -49,7 +39,7 @@ Edits read_whole_file(const std::string& source, results::Language language) {
     return {.compiled = python::compiled_text(lines)};
   }
   const std::vector<Token> tokens = code_tokens(source);
-  if (auto invalid = invalid_characters(tokens, source); !invalid.empty())
+  if (auto invalid = invalid_characters(unconditional(tokens), source); !invalid.empty())
     return {.refused = std::move(invalid), .unreadable = true};
   return {.compiled = compiled_text(tokens)};
 }
