@@ -8,6 +8,7 @@ endif()
 option(WARPSCHOOL_WERROR "Treat compiler warnings as errors" OFF)
 option(WARPSCHOOL_SANITIZE "Build the trusted side with ASan and UBSan" OFF)
 option(WARPSCHOOL_SANITIZE_THREADS "Build the trusted side with ThreadSanitizer" OFF)
+option(WARPSCHOOL_UNITY "Compile a module as one file: a faster first build, and slower later ones" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)

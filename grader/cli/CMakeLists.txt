@@ -1,5 +1,5 @@
 # An object library, because commands register themselves and nothing else refers to them.
-warpschool_module(cli OBJECT USES study authoring LIBRARIES cxxopts::cxxopts)
+warpschool_module(cli OBJECT NO_UNITY USES study authoring LIBRARIES cxxopts::cxxopts)
 
 add_executable(grader main.cc)
 target_link_libraries(grader PRIVATE cli)

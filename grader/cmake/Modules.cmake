@@ -81,11 +81,12 @@ function(warpschool_tests name)
   warpschool_test_program(${name} ${name} "${tests}" ${ARGN})
 endfunction()
 
-# warpschool_module(NAME [OBJECT] [HOT] [USES <modules>] [LIBRARIES <others' libraries>]): the
-# library of this folder, and its tests. Only a HOT module, one in which a check spends its time, is
-# worth optimising in full.
+# warpschool_module(NAME [OBJECT] [HOT] [NO_UNITY] [USES <modules>] [LIBRARIES <others' libraries>]):
+# the library of this folder, and its tests. Only a HOT module, one in which a check spends its
+# time, is worth optimising in full. Two files of a module may have a private name in common only
+# with NO_UNITY.
 function(warpschool_module name)
-  cmake_parse_arguments(PARSE_ARGV 1 module "OBJECT;HOT" "" "USES;LIBRARIES")
+  cmake_parse_arguments(PARSE_ARGV 1 module "OBJECT;HOT;NO_UNITY" "" "USES;LIBRARIES")
   warpschool_own_files(sources *.cc)
   list(FILTER sources EXCLUDE REGEX "(_test|[/_]main)\\.cc$")
   if(module_OBJECT)
@@ -101,6 +102,12 @@ function(warpschool_module name)
   else()
     target_precompile_headers(${name} REUSE_FROM ${WARPSCHOOL_O1_HEADERS})
     target_compile_options(${name} PRIVATE $<$<CONFIG:Release>:-O1>)
+  endif()
+  if(WARPSCHOOL_UNITY AND NOT module_NO_UNITY)
+    # One batch, so that adding a file never brings two others together for the first time.
+    set_target_properties(${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+    # These two would be about the joined file, which no one wrote.
+    target_compile_options(${name} PRIVATE -Wno-shadow -Wno-subobject-linkage)
   endif()
   warpschool_tests(${name} ${name})
 endfunction()

@@ -8,7 +8,7 @@
 namespace warpschool::course {
 namespace {
 
-using Kind = Declaration::Kind;
+using DeclarationKind = Declaration::Kind;
 using results::Finding;
 using results::Phrase;
 using results::say;
@@ -40,9 +40,9 @@ Phrase macro_clash(const std::string& name, const GivenNames& given) {
   return {};
 }
 
-class Checker {
+class AdditionChecker {
  public:
-  Checker(const OwnedCode& owned, const GivenNames& given, std::vector<Finding>& refused)
+  AdditionChecker(const OwnedCode& owned, const GivenNames& given, std::vector<Finding>& refused)
       : code_(owned.code), given_(given), declarations_(owned.code), refused_(refused) {}
 
   void check(const OwnedCode::Piece& piece) {
@@ -76,8 +76,9 @@ class Checker {
     if (found.empty() && !needs_no_name) refuse(begin, say<"addition.no_declaration">());
     for (const Declaration& declaration : found) {
       if (imports_from_library(declaration)) continue;
-      const Phrase clash =
-          declaration.kind == Kind::kOperator ? operator_clash(declaration) : clash_of(declaration);
+      const Phrase clash = declaration.kind == DeclarationKind::kOperator
+                               ? operator_clash(declaration)
+                               : clash_of(declaration);
       if (!clash.empty()) return refuse(declaration.name, clash);
     }
   }
@@ -107,7 +108,7 @@ class Checker {
 
   Phrase clash_of(const Declaration& declaration) {
     const std::string& name = code_[declaration.name].text;
-    if (declaration.kind == Kind::kMember)
+    if (declaration.kind == DeclarationKind::kMember)
       return own_scopes_.contains(name) ? Phrase() : say<"addition.member(name)">(name);
     if (const auto known = given_.declared.find(name); known != given_.declared.end())
       return say<"addition.declared(name, header)">(name, known->second);
@@ -115,11 +116,12 @@ class Checker {
       return say<"addition.called(name, header)">(name, known->second);
     // A launch is a call of the last three.
     if (is_cuda_name(name) ||
-        (declaration.kind != Kind::kValue && is_among(name, kLibraryNamespaces)) ||
+        (declaration.kind != DeclarationKind::kValue && is_among(name, kLibraryNamespaces)) ||
         starts_with_any(name, {"cudaLaunch", "cudaGetKernel", "cudaConfigureCall"})) {
       return say<"addition.reserved(name)">(name);
     }
-    if (declaration.kind == Kind::kClass || declaration.kind == Kind::kNamespace)
+    if (declaration.kind == DeclarationKind::kClass ||
+        declaration.kind == DeclarationKind::kNamespace)
       own_scopes_.insert(name);
     return {};
   }
@@ -187,7 +189,7 @@ void check_added_directive(const Code& written, size_t at, const GivenNames& giv
 
 void check_additions(const OwnedCode& owned, const GivenNames& given,
                      std::vector<Finding>& refused) {
-  Checker checker(owned, given, refused);
+  AdditionChecker checker(owned, given, refused);
   for (const OwnedCode::Piece& piece : owned.additions) checker.check(piece);
 }
 

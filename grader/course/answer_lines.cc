@@ -7,8 +7,6 @@
 namespace warpschool::course {
 namespace {
 
-constexpr size_t kAbsent = std::string::npos;
-
 // Where the comment after a value begins, or the value's length.
 size_t comment_start(std::string_view value) {
   char quote = 0;
@@ -29,9 +27,9 @@ size_t comment_start(std::string_view value) {
 std::string pending_closer(std::string_view value) {
   for (const std::string_view quotes : {"\"\"\"", "'''"}) {
     if (value.starts_with(quotes))
-      return std::string(value.find(quotes, 3) == kAbsent ? quotes : "");
+      return std::string(value.find(quotes, 3) == std::string::npos ? quotes : "");
   }
-  return value.starts_with('[') && value.find(']') == kAbsent ? "]" : "";
+  return value.starts_with('[') && value.find(']') == std::string::npos ? "]" : "";
 }
 
 // People write 10,000 and B and [c, a], and their editors curl the quotes.
@@ -40,7 +38,7 @@ std::string strict_value(const std::string& key, std::string_view value) {
   if (value.starts_with('"') && value.size() > 1 && value.ends_with('"')) return std::string(value);
   std::string folded = support::fold_to_ascii(value);
   const bool is_list = folded.starts_with('[') && folded.ends_with(']');
-  if (is_list && folded.find_first_of("\"'") != kAbsent) return folded;
+  if (is_list && folded.find_first_of("\"'") != std::string::npos) return folded;
   if (is_list && key == "measured_on_gpu") return folded;
   if (folded.starts_with('"') || folded.starts_with('\'')) return folded;
   return toml_string(is_list ? folded.substr(1, folded.size() - 2) : std::string(value));
@@ -48,7 +46,7 @@ std::string strict_value(const std::string& key, std::string_view value) {
 
 void read_header(const std::string& folded, AnswerLine& entry) {
   const size_t close = folded.find(']');
-  if (close == kAbsent) return;
+  if (close == std::string::npos) return;
   entry.is_header = true;
   entry.table = support::lowercase(support::trim(std::string_view(folded).substr(1, close - 1)));
   entry.strict = "[" + entry.table + folded.substr(close);
@@ -68,7 +66,7 @@ std::vector<AnswerLine> split_answer_lines(const std::string& text) {
     const std::string line =
         support::replace_all(support::replace_all(lines[at], "＝", "="), "\u00A0", " ");
     const size_t equals = line.find('=');
-    if (folded.starts_with('[') || folded.starts_with('#') || equals == kAbsent) continue;
+    if (folded.starts_with('[') || folded.starts_with('#') || equals == std::string::npos) continue;
 
     entry.key = support::lowercase(support::trim(support::fold_to_ascii(line.substr(0, equals))));
     const std::string_view value = support::trim(std::string_view(line).substr(equals + 1));
@@ -82,7 +80,7 @@ std::vector<AnswerLine> split_answer_lines(const std::string& text) {
     }
     entry.strict = entry.key + " = " + std::string(value);
     for (bool open = !closer.empty(); open && at + 1 < lines.size();
-         open = lines[at].find(closer) == kAbsent) {
+         open = lines[at].find(closer) == std::string::npos) {
       entry.text += "\n" + lines[++at];
       entry.strict += "\n" + lines[at];
     }

@@ -13,7 +13,7 @@
 namespace warpschool::course {
 namespace {
 
-constexpr int kFormat = 1;
+constexpr int kAnswersFormat = 1;
 constexpr size_t kMostBytes = size_t{256} << 10;
 
 std::vector<std::string> items_of(const TomlNode* node) {
@@ -64,7 +64,7 @@ AnswerSheet parse_answer_sheet(const std::string& bytes, const std::string& file
   for (const AnswerLine& line : split_answer_lines(support::decode_text(bytes)))
     strict += line.strict + "\n";
   const TomlNode root = parse_toml(strict, file);
-  root.require_format(kFormat);
+  root.require_format(kAnswersFormat);
 
   AnswerSheet sheet;
   sheet.student = support::trim(support::fold_to_ascii(typed(root, "student")));
@@ -93,7 +93,7 @@ std::string blank_answer_sheet(const Lesson& lesson) {
       "# `./grade show {0} --questions` prints the questions with your own numbers.\n"
       "format = {1}\n"
       "student = \"\"  # set with `./grade id VALUE`, before you answer\n",
-      lesson.id(), kFormat);
+      lesson.id(), kAnswersFormat);
   for (const Question& question : lesson.questions) {
     text += fmt::format("\n[{}]\nanswer = \"\"  # {}\n", question.id, advice(question));
     if (!question.reasons.empty()) text += "because = \"\"  # one letter\n";

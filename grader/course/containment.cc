@@ -43,9 +43,10 @@ size_t end_of_variable(const Code& code, size_t at) {
   return code.after(body);
 }
 
-class Checker {
+class BlankChecker {
  public:
-  Checker(const OwnedCode& owned, const GivenNames& given, std::vector<results::Finding>& refused)
+  BlankChecker(const OwnedCode& owned, const GivenNames& given,
+               std::vector<results::Finding>& refused)
       : owned_(owned),
         code_(owned.code),
         given_(given),
@@ -56,8 +57,8 @@ class Checker {
   void check(const Piece& piece) {
     const size_t before = refused_.size();
     for (const auto rule :
-         {&Checker::check_end, &Checker::check_guard_before, &Checker::check_jumps,
-          &Checker::check_names, &Checker::check_parameters}) {
+         {&BlankChecker::check_end, &BlankChecker::check_guard_before, &BlankChecker::check_jumps,
+          &BlankChecker::check_names, &BlankChecker::check_parameters}) {
       if (refused_.size() == before && piece.begin < piece.end) (this->*rule)(piece);
     }
   }
@@ -253,7 +254,7 @@ class Checker {
 
 void check_containment(const OwnedCode& owned, const GivenNames& given,
                        std::vector<results::Finding>& refused) {
-  Checker checker(owned, given, refused);
+  BlankChecker checker(owned, given, refused);
   for (const Piece& piece : owned.fillings) checker.check(piece);
 }
 

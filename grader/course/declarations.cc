@@ -5,7 +5,7 @@
 namespace warpschool::course {
 namespace {
 
-using Kind = Declaration::Kind;
+using DeclarationKind = Declaration::Kind;
 
 constexpr std::string_view kBuiltinTypes =
     "void bool char wchar_t char16_t char32_t short int long signed unsigned float double auto";
@@ -50,7 +50,7 @@ class Reader {
   }
 
  private:
-  void add(Kind kind, size_t name) { found_.push_back({kind, name, begin_}); }
+  void add(DeclarationKind kind, size_t name) { found_.push_back({kind, name, begin_}); }
 
   std::vector<Declaration> inside(size_t brace, Scope scope) const {
     return all_.between(brace + 1, code_.after(brace) - 1, scope);
@@ -59,7 +59,8 @@ class Reader {
   void read_namespace() {
     const size_t before = found_.size();
     for (++at_; at_ < end_ && !code_.is(at_, "{ ="); at_ = code_.after(at_)) {
-      if (code_[at_].is_word()) add(code_.is(at_ + 1, "=") ? Kind::kType : Kind::kNamespace, at_);
+      if (code_[at_].is_word())
+        add(code_.is(at_ + 1, "=") ? DeclarationKind::kType : DeclarationKind::kNamespace, at_);
     }
     if (!code_.is(at_, "{")) return;
     const bool named = found_.size() > before;
@@ -72,14 +73,14 @@ class Reader {
   void read_using() {
     if (code_.is(at_ + 1, "namespace")) return;
     if (!code_.is(at_ + 2, "::") && !code_.is(at_ + 1, ":: typename")) {
-      add(Kind::kType, at_ + 1);
+      add(DeclarationKind::kType, at_ + 1);
       return;
     }
     for (; at_ < end_; ++at_) {
       if (code_.is(at_, "operator")) {
-        add(Kind::kOperator, at_);
+        add(DeclarationKind::kOperator, at_);
       } else if (code_[at_].is_word() && code_.is(at_ + 1, ", ;")) {
-        add(Kind::kType, at_);
+        add(DeclarationKind::kType, at_);
       }
     }
   }
@@ -98,8 +99,8 @@ class Reader {
     return code_.is(at, "::") || code_.is(code_.after_arguments(at + 1), "::");
   }
 
-  void add_name(Kind kind, size_t at) {
-    add(is_qualified(at) ? Kind::kMember : kind, code_.is(at, "::") ? at + 1 : at);
+  void add_name(DeclarationKind kind, size_t at) {
+    add(is_qualified(at) ? DeclarationKind::kMember : kind, code_.is(at, "::") ? at + 1 : at);
   }
 
   void read_class() {
@@ -111,14 +112,14 @@ class Reader {
     if (!code_.is(at_, "{ :")) at_ = after_name(at_);
     if (!code_.is(at_, "{ : ; final")) return;
     const bool named = name != at_;
-    if (named) add_name(is_enum ? Kind::kType : Kind::kClass, name);
+    if (named) add_name(is_enum ? DeclarationKind::kType : DeclarationKind::kClass, name);
     while (at_ < end_ && !code_.is(at_, "{ ;")) at_ = code_.after(at_);
     if (!code_.is(at_, "{")) return;
     const size_t brace = at_;
     at_ = code_.after(brace);
     if (is_enum) {
       for (size_t at = brace + 1; !scoped && at + 1 < at_; at = code_.after(at)) {
-        if (at == brace + 1 || code_.is(at - 1, ",")) add(Kind::kValue, at);
+        if (at == brace + 1 || code_.is(at - 1, ",")) add(DeclarationKind::kValue, at);
       }
       return;
     }
@@ -128,7 +129,8 @@ class Reader {
       bool is_friend = false;
       for (size_t at = member.statement; at < member.name; ++at)
         is_friend = is_friend || code_.is(at, "friend");
-      if (anonymous || (is_friend && member.kind == Kind::kValue)) found_.push_back(member);
+      if (anonymous || (is_friend && member.kind == DeclarationKind::kValue))
+        found_.push_back(member);
     }
   }
 
@@ -161,7 +163,7 @@ class Reader {
     const bool is_constructor =
         !typed_ && scope_ == Scope::kFile && is_qualified(name) && code_.is(at_, "(");
     if (is_constructor) {
-      add_name(Kind::kMember, name);
+      add_name(DeclarationKind::kMember, name);
       return false;
     }
     const bool name_follows =
@@ -172,7 +174,7 @@ class Reader {
       return true;
     }
     if (!ends_declarator(at_)) return false;
-    add_name(is_typedef_ ? Kind::kType : Kind::kValue, name);
+    add_name(is_typedef_ ? DeclarationKind::kType : DeclarationKind::kValue, name);
     skip_to_next_declarator();
     return true;
   }
@@ -195,7 +197,7 @@ class Reader {
       certain_ = true;
       ++at_;
     } else if (code_.is(at_, "operator")) {
-      add(Kind::kOperator, at_);
+      add(DeclarationKind::kOperator, at_);
       return false;
     } else if (code_.is(at_, "::") || (token.is_word() && !is_keyword(token.text))) {
       return read_name();
@@ -205,7 +207,8 @@ class Reader {
       ++at_;
     } else {
       if (!code_.is(at_, "[") || !code_.is(at_ - 1, "auto const & &&")) return false;
-      for (size_t at = at_ + 1; at + 1 < code_.after(at_); at += 2) add(Kind::kValue, at);
+      for (size_t at = at_ + 1; at + 1 < code_.after(at_); at += 2)
+        add(DeclarationKind::kValue, at);
       return false;
     }
     return true;

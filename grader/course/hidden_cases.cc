@@ -11,7 +11,7 @@
 namespace warpschool::course {
 namespace {
 
-constexpr int kFormat = 1;
+constexpr int kHiddenFormat = 1;
 
 }  // namespace
 
@@ -27,7 +27,7 @@ std::optional<HiddenCases> load_hidden_cases(const Lesson& lesson) {
                      fs::exists(paths.hidden_plugin()) ? paths.hidden_plugin() : paths.plugin(),
                      support::decode_text(*bytes)};
   TomlNode file = parse_toml(hidden.text, paths.hidden_cases().string());
-  file.require_format(kFormat);
+  file.require_format(kHiddenFormat);
   file.allow_only({"format", "cases", "budgets"});
   for (const char* const tables : {"cases", "budgets"})
     keep_tables_for(lesson.language(), file, tables);

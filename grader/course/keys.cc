@@ -10,7 +10,7 @@
 namespace warpschool::course {
 namespace {
 
-constexpr int kFormat = 2;
+constexpr int kKeysFormat = 2;
 constexpr double kDecimalTolerance = 0.01;
 
 const std::string& letter_in(const TomlNode& node, const Options& options) {
@@ -68,7 +68,7 @@ std::optional<Keys> load_keys(const Lesson& lesson) {
       fs::exists(lesson.paths.keys()) ? lesson.paths.keys() : lesson.paths.published_keys();
   if (!fs::exists(path)) return lesson.questions.empty() ? std::optional(Keys()) : std::nullopt;
   TomlNode file = load_toml(path);
-  file.require_format(kFormat);
+  file.require_format(kKeysFormat);
   select_keys(file, lesson.language());
   for (const TomlNode& table : file.children) {
     if (table.key != "format" &&

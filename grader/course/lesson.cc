@@ -16,7 +16,7 @@
 namespace warpschool::course {
 namespace {
 
-constexpr int kFormat = 3;
+constexpr int kLessonFormat = 3;
 constexpr int kFirstFormatWithLabs = 3;
 constexpr double kDefaultInstructionLimit = 20e6;
 
@@ -147,7 +147,7 @@ std::optional<std::string> lesson_before_lab(const LessonPaths& paths) try {
 
 Lesson load_lesson(const LessonPaths& paths) {
   TomlNode file = load_toml(paths.definition());
-  file.require_format(kFormat);
+  file.require_format(kLessonFormat);
   select_definition(file, paths.language);
   file.allow_only({"format", "title", "summary", "hints", "rubric", "cases", "budgets", "questions",
                    "timing", "tuning", "arch", "min_compute_capability", "instruction_limit",

@@ -25,7 +25,7 @@ const char* table_of(Language language) {
   return language == Language::kCuda ? "lessons" : "triton_lessons";
 }
 
-std::map<Language, std::map<std::string, LessonProgress>> lessons_in(const Json& json) {
+std::map<Language, std::map<std::string, LessonProgress>> progress_in(const Json& json) {
   std::map<Language, std::map<std::string, LessonProgress>> lessons;
   for (const Language language : results::kLanguages) {
     if (language != Language::kCuda && !json.contains(table_of(language))) continue;
@@ -59,7 +59,8 @@ std::string work_digest(const std::string& kernel_bytes, const std::string& answ
 }
 
 Progress::Progress(const Course& course) : course_(course) {
-  read_state_file(path_of(course), kSchema, [&](const Json& json) { lessons_ = lessons_in(json); });
+  read_state_file(path_of(course), kSchema,
+                  [&](const Json& json) { lessons_ = progress_in(json); });
 }
 
 LessonProgress Progress::of(const std::string& id) const {
@@ -88,7 +89,7 @@ std::optional<std::string> Progress::first_unfinished() const {
 
 void record_check(const Course& course, const results::Scorecard& card, const std::string& digest) {
   if (!card.score) return;
-  update_state_file(path_of(course), kSchema, lessons_in, [&](Json& json) {
+  update_state_file(path_of(course), kSchema, progress_in, [&](Json& json) {
     Json& entry = entry_of(json, card.language, card.lesson);
     entry["status"] = results::name_of(card.status);
     entry["score"] = *card.score;
@@ -98,7 +99,7 @@ void record_check(const Course& course, const results::Scorecard& card, const st
 }
 
 void record_hints(const Course& course, const std::string& id, int hints) {
-  update_state_file(path_of(course), kSchema, lessons_in, [&](Json& json) {
+  update_state_file(path_of(course), kSchema, progress_in, [&](Json& json) {
     entry_of(json, language_of(course, id), id)["hints"] = hints;
   });
 }

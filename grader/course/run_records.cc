@@ -11,7 +11,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RunRecord, lesson, gpu, size, median_ms, gb_p
 
 namespace {
 
-constexpr int kSchema = 1;
+constexpr int kRunSchema = 1;
 
 std::vector<RunRecord> records_in(const nlohmann::json& json) { return json.at("runs"); }
 
@@ -21,14 +21,14 @@ fs::path run_records_path(const fs::path& state_dir) { return state_dir / "runs.
 
 void add_run_records(const fs::path& state_dir, const std::vector<RunRecord>& records) {
   if (records.empty()) return;
-  update_state_file(run_records_path(state_dir), kSchema, records_in, [&](nlohmann::json& json) {
+  update_state_file(run_records_path(state_dir), kRunSchema, records_in, [&](nlohmann::json& json) {
     for (const RunRecord& record : records) json["runs"].push_back(record);
   });
 }
 
 std::vector<RunRecord> load_run_records(const fs::path& state_dir) {
   std::vector<RunRecord> records;
-  read_state_file(run_records_path(state_dir), kSchema,
+  read_state_file(run_records_path(state_dir), kRunSchema,
                   [&](const nlohmann::json& json) { records = records_in(json); });
   return records;
 }

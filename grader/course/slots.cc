@@ -8,7 +8,7 @@
 namespace warpschool::course {
 namespace {
 
-using Kind = Slot::Kind;
+using SlotKind = Slot::Kind;
 
 bool is_include(const Slot& slot) { return slot.token.is_directive("include"); }
 
@@ -30,7 +30,8 @@ std::vector<Slot> marked_slots(const MarkedSource& starter) {
     std::vector<Token> tokens = code_tokens(span.editable() ? kUnfilled : span.text);
     for (Token& token : tokens) {
       if (token.line == 1) token.column += static_cast<int>(column);
-      slots.push_back({span.editable() ? Kind::kHole : Kind::kToken, &span, std::move(token)});
+      slots.push_back(
+          {span.editable() ? SlotKind::kHole : SlotKind::kToken, &span, std::move(token)});
     }
     const size_t newline = span.text.rfind('\n');
     column = newline == kNowhere ? column + span.text.size() : span.text.size() - newline - 1;
@@ -111,11 +112,11 @@ std::vector<Slot> slots_of(const MarkedSource& starter, Blanks blanks) {
   const std::set<size_t> boundaries = file_boundaries(code);
   std::vector<Slot> slots;
   for (size_t at = 0; at < marked.size(); ++at) {
-    if (boundaries.contains(at)) slots.push_back({Kind::kRoom});
-    if (leads.contains(at)) slots.push_back({Kind::kLead, leads.at(at)});
+    if (boundaries.contains(at)) slots.push_back({SlotKind::kRoom});
+    if (leads.contains(at)) slots.push_back({SlotKind::kLead, leads.at(at)});
     if (!dropped.contains(at)) slots.push_back(std::move(marked[at]));
   }
-  slots.push_back({Kind::kRoom});
+  slots.push_back({SlotKind::kRoom});
   return slots;
 }
 

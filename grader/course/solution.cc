@@ -13,7 +13,7 @@
 namespace warpschool::course {
 namespace {
 
-constexpr int kFormat = 3;
+constexpr int kSolutionFormat = 3;
 
 Fillings fillings_in(const std::vector<TomlNode>& table, const MarkedSource& kernel) {
   Fillings fillings;
@@ -147,7 +147,7 @@ std::optional<Solution> load_solution(const Lesson& lesson) {
   const std::optional<std::string> kernel = support::read_file_if_present(path);
   if (!kernel) return std::nullopt;
   TomlNode file = load_toml(lesson.paths.solution_notes());
-  file.require_format(kFormat);
+  file.require_format(kSolutionFormat);
   select_notes(file, lesson.language());
   file.allow_only({"format", "hint", "bugs", "model_answers", "wrong", "right", "plain"});
 

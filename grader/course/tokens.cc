@@ -13,7 +13,6 @@ namespace {
 using Kind = Token::Kind;
 using namespace std::string_view_literals;
 
-constexpr size_t kAbsent = std::string_view::npos;
 constexpr size_t kLongestRawDelimiter = 16;
 
 bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
@@ -43,7 +42,7 @@ Spliced splice(std::string_view source) {
   for (size_t at = 0; at < source.size(); ++at) {
     if (source[at] == '\\') {
       const size_t next = source.find_first_not_of(" \t\f\v\0"sv, at + 1);
-      if (next != kAbsent && source[next] == '\n') {
+      if (next != std::string::npos && source[next] == '\n') {
         at = next;
         continue;
       }
@@ -71,10 +70,10 @@ Lexeme quoted(std::string_view text, size_t quote) {
 Lexeme raw_string(std::string_view text) {
   const size_t bracket =
       text.substr(0, kLongestRawDelimiter + 2).find_first_of("() \\\t\v\f\n\0"sv);
-  if (bracket == kAbsent || text[bracket] != '(') return {Kind::kInvalid, 1};
+  if (bracket == std::string::npos || text[bracket] != '(') return {Kind::kInvalid, 1};
   const std::string closer = ")" + std::string(text.substr(1, bracket - 1)) + '"';
   const size_t found = text.find(closer, bracket);
-  if (found == kAbsent) return {Kind::kInvalid, text.size()};
+  if (found == std::string::npos) return {Kind::kInvalid, text.size()};
   return {Kind::kLiteral, found + closer.size()};
 }
 
@@ -100,7 +99,7 @@ Lexeme symbol(std::string_view text) {
   if (text.starts_with("<::") && !text.starts_with("<:::") && !text.starts_with("<::>"))
     return {Kind::kSymbol, 1};
   if (std::ranges::count(kPairs, text.substr(0, 2)) > 0) return {Kind::kSymbol, 2};
-  if ("{}[]()<>;:,.?+-*/%^&|~!=#"sv.find(text[0]) != kAbsent) return {Kind::kSymbol, 1};
+  if ("{}[]()<>;:,.?+-*/%^&|~!=#"sv.find(text[0]) != std::string::npos) return {Kind::kSymbol, 1};
   const size_t before = text.size();
   support::take_character(text);
   return {Kind::kInvalid, before - text.size()};
@@ -158,7 +157,8 @@ void add_part(Token& directive, Token part) {
                       part.text == "(" && !part.spaced;
   directive.text += (joined ? "" : " ") + part.text;
   directive.end = part.end;
-  if (part.text.find('\n') != kAbsent) part.kind = Kind::kInvalid;  // Its line ends a raw string.
+  if (part.text.find('\n') != std::string::npos)
+    part.kind = Kind::kInvalid;  // Its line ends a raw string.
   directive.parts.push_back(std::move(part));
 }
 
@@ -167,17 +167,17 @@ void add_part(Token& directive, Token part) {
 std::vector<Token> tokenize(std::string_view source) {
   const Spliced spliced = splice(source);
   std::vector<Token> tokens;
-  size_t directive = kAbsent;  // The index of the token that this line is being added to.
+  size_t directive = std::string::npos;  // The index of the token that this line is being added to.
   bool starts_line = true;
   bool spaced = true;
   size_t counted_to = 0;
   size_t line_begin = 0;
   int line = 1;
   for (size_t at = 0; at < spliced.text.size();) {
-    if (" \t\n\f\v\r"sv.find(spliced.text[at]) != kAbsent) {
+    if (" \t\n\f\v\r"sv.find(spliced.text[at]) != std::string::npos) {
       spaced = true;
       if (spliced.text[at++] != '\n') continue;
-      directive = kAbsent;
+      directive = std::string::npos;
       starts_line = true;
       continue;
     }
@@ -191,7 +191,7 @@ std::vector<Token> tokenize(std::string_view source) {
     token.column = static_cast<int>(token.begin - line_begin);
     token.spaced = spaced;
     spaced = token.kind == Kind::kComment;
-    if (token.kind != Kind::kComment && directive != kAbsent) {
+    if (token.kind != Kind::kComment && directive != std::string::npos) {
       add_part(tokens[directive], std::move(token));
       continue;
     }

@@ -13,7 +13,6 @@
 namespace warpschool::course {
 namespace {
 
-constexpr size_t kAbsent = std::string::npos;
 constexpr std::string_view kDigits = "0123456789";
 constexpr std::string_view kLeadIn = "abcdefghijklmnopqrstuvwxyz ~=:#+";  // "block #39"
 
@@ -33,7 +32,7 @@ bool is_grouped(const std::string& digits, char separator) {
 // Which of '.' and ',' is the decimal point in `digits`; 0 if neither is.
 char decimal_point(const std::string& digits, bool decimals, const std::string& typed) {
   const size_t last = digits.find_last_of(".,");
-  if (last == kAbsent) return 0;
+  if (last == std::string::npos) return 0;
   const char mark = digits[last];
   if (digits.find(mark) != last) return 0;
   if (digits.find_first_of(".,") != last || !is_grouped(digits, mark)) return mark;
@@ -48,12 +47,12 @@ char decimal_point(const std::string& digits, bool decimals, const std::string& 
 double take_number(std::string& text, bool decimals, const std::string& typed) {
   const size_t span = std::min(text.find_first_not_of("0123456789.,_' "), text.size());
   const size_t last_digit = text.substr(0, span).find_last_of(kDigits);
-  if (last_digit == kAbsent) refuse_number(typed);
+  if (last_digit == std::string::npos) refuse_number(typed);
   const std::string digits = text.substr(0, last_digit + 1);
   const char point = decimal_point(digits, decimals, typed);
   const size_t point_at = point == 0 ? digits.size() : digits.rfind(point);
   std::string whole = digits.substr(0, point_at);
-  if (const size_t at = whole.find_first_not_of(kDigits); at != kAbsent) {
+  if (const size_t at = whole.find_first_not_of(kDigits); at != std::string::npos) {
     if (!is_grouped(whole, whole[at])) refuse_number(typed);
     whole = support::replace_all(whole, whole.substr(at, 1), "");
   }
@@ -95,7 +94,8 @@ Quantity read_quantity(const std::string& typed, bool decimals) {
     value = divides ? value / other : std::pow(value, other);
   }
   if (text.ends_with('.')) text.pop_back();
-  if (!std::isfinite(value) || text.find_first_of(kDigits) != kAbsent) refuse_number(typed);
+  if (!std::isfinite(value) || text.find_first_of(kDigits) != std::string::npos)
+    refuse_number(typed);
   const std::string measure = measure_named(text);
   return {negative ? -value : value, measure.empty() ? text : measure};
 }
@@ -117,7 +117,7 @@ std::vector<std::string> read_letters(const std::string& typed, const Options& o
       support::replace_all(support::lowercase(support::fold_to_ascii(typed)), "→", " ");
   std::vector<std::string> letters;
   for (const char symbol : support::replace_all(folded, " then ", " ")) {
-    if (std::string_view(" \t\n,;.()[]->\"'").find(symbol) != kAbsent) continue;
+    if (std::string_view(" \t\n,;.()[]->\"'").find(symbol) != std::string::npos) continue;
     const std::string letter(1, symbol);
     if (!options.contains(letter)) {
       throw UnreadableAnswer(fmt::format("`{}` should be made of the letters {}.", typed, offered));

@@ -17,7 +17,7 @@ using Pixel = std::array<uint8_t, 3>;
 constexpr size_t kLongestSide = 512;  // Of a larger image, the top left corner is drawn.
 constexpr Pixel kRight = {225, 225, 225};
 constexpr Pixel kWrong = {200, 30, 30};
-constexpr Pixel kUnwritten = {255, 0, 255};
+constexpr Pixel kUnwrittenPixel = {255, 0, 255};
 
 // `pixel_at` gets the index of a pixel's first element.
 template <class PixelAt>
@@ -81,7 +81,7 @@ std::vector<results::Picture> pictures_of_result(const Comparison& comparison,
     const ElementState state = state_of(first, shape, comparison);
     is_right &= state == ElementState::kRight;
     return state == ElementState::kNeverWritten
-               ? kUnwritten
+               ? kUnwrittenPixel
                : colour_of(first, shape, [&](size_t index) { return comparison.actual(index); });
   })};
   if (is_right) return pictures;
@@ -95,7 +95,7 @@ std::vector<results::Picture> pictures_of_result(const Comparison& comparison,
   pictures.push_back(draw("Red is wrong, and pink was never written", shape, [&](size_t first) {
     const ElementState state = state_of(first, shape, comparison);
     return state == ElementState::kRight          ? kRight
-           : state == ElementState::kNeverWritten ? kUnwritten
+           : state == ElementState::kNeverWritten ? kUnwrittenPixel
                                                   : kWrong;
   }));
   return pictures;

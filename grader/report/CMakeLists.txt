@@ -3,7 +3,7 @@ find_path(CMARK_GFM_INCLUDE_DIR cmark-gfm-core-extensions.h REQUIRED)
 find_library(CMARK_GFM_LIBRARY cmark-gfm REQUIRED)
 find_library(CMARK_GFM_EXTENSIONS_LIBRARY cmark-gfm-extensions REQUIRED)
 
-warpschool_module(report USES target support results LIBRARIES nlohmann_json::nlohmann_json
+warpschool_module(report NO_UNITY USES target support results LIBRARIES nlohmann_json::nlohmann_json
   ${CMARK_GFM_EXTENSIONS_LIBRARY} ${CMARK_GFM_LIBRARY})
 # conda-forge's header includes a config.h that the package lacks, and needs only `bool` from it.
 file(CONFIGURE OUTPUT cmark/config.h CONTENT "")

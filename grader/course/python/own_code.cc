@@ -13,7 +13,7 @@
 namespace warpschool::course::python {
 namespace {
 
-using Kind = Binding::Kind;
+using BindingKind = Binding::Kind;
 using Owner = OwnedCode::Owner;
 using results::Phrase;
 using results::say;
@@ -142,7 +142,7 @@ class Judge {
   bool is_given_constant(size_t scope, const std::string& name) const {
     const Binding* const given = resolve(scope, name);
     return given != nullptr && given->scope == kNowhere &&
-           (given->kind != Kind::kVariable ||
+           (given->kind != BindingKind::kVariable ||
             std::ranges::none_of(name, [](char c) { return c >= 'a' && c <= 'z'; }));
   }
 
@@ -151,7 +151,7 @@ class Judge {
     const std::string& word = code[at].text;
     if (is_internal_name(code, at, is_imported)) refuse(host, say<"python.internal(name)">(word));
     if (!is_looked_up(code, at) || !is_given_constant(scopes_.around(host), word) ||
-        resolve(scopes_.around(host), word)->kind == Kind::kImport)
+        resolve(scopes_.around(host), word)->kind == BindingKind::kImport)
       return;
     for (++at; code.is(at, ". ["); at = code.is(at, ".") ? at + 2 : code.after(at)) {
       if (code.is(at, ".") && is_mutating_method(code[at + 1].text))
@@ -182,19 +182,19 @@ class Judge {
   void check_binding(const Piece& piece, const Binding& binding) {
     const size_t at = binding.at;
     const std::string& name = code_[at].text;
-    if (binding.kind == Kind::kAttribute) {
+    if (binding.kind == BindingKind::kAttribute) {
       const bool is_self = code_.is(at - 2, "self") && !code_.is(at - 3, ".") &&
                            given_in(binding.scope, "self") != nullptr;
       if (!is_self) refuse(at, say<"python.attribute(name)">(name));
-    } else if (binding.kind == Kind::kItem) {
+    } else if (binding.kind == BindingKind::kItem) {
       if (is_given_constant(binding.scope, name))
         refuse(at, say<"python.changes_given(name)">(name));
-    } else if (binding.kind == Kind::kOuter) {
+    } else if (binding.kind == BindingKind::kOuter) {
       if (reads_.contains(name) || given_in(kNowhere, name) != nullptr)
         refuse(at, say<"python.changes_given(name)">(name));
-    } else if (binding.kind == Kind::kImport && name == "*") {
+    } else if (binding.kind == BindingKind::kImport && name == "*") {
       refuse(at, say<"python.unchecked(word)">("import *"));
-    } else if (binding.kind == Kind::kImport && !is_harmless_module(binding.module)) {
+    } else if (binding.kind == BindingKind::kImport && !is_harmless_module(binding.module)) {
       refuse(at, say<"python.module(module)">(binding.module.substr(0, binding.module.find('.'))));
     } else if (!piece.holds(binding.scope) && !piece.own_names.contains(name)) {
       check_name(binding, name);
@@ -227,11 +227,12 @@ class Judge {
     if (given.at > at) return;
     const size_t from = next_to_run(at);
     const size_t to = code_.after(binding.scope);
-    const bool is_parameter = given.kind == Kind::kParameter;
+    const bool is_parameter = given.kind == BindingKind::kParameter;
     const bool is_constant = code_.is(given.at + 1, ":") && (code_.is(given.at + 2, "constexpr") ||
                                                              code_.is(given.at + 4, "constexpr"));
     const size_t read = read_between(name, from, to, false);
-    if (name == "self" || (read != kNowhere && (is_constant || given.kind == Kind::kDefinition)))
+    if (name == "self" ||
+        (read != kNowhere && (is_constant || given.kind == BindingKind::kDefinition)))
       return refuse(at, say<"python.changes_given(name)">(name));
     if (read != kNowhere && is_guard(given.at))
       return refuse(at, say<"python.changes_guard(name)">(name));

@@ -6,7 +6,7 @@
 namespace warpschool::course::python {
 namespace {
 
-using Kind = Binding::Kind;
+using BindingKind = Binding::Kind;
 
 class Finder {
  public:
@@ -15,7 +15,7 @@ class Finder {
   std::vector<Binding> find() {
     for (size_t at = 0; at < code_.size(); ++at) {
       if (begins_statement(code_, at)) read_statement(at);
-      if (code_.is(at, ":=") && at > 0) add(Kind::kVariable, at - 1);
+      if (code_.is(at, ":=") && at > 0) add(BindingKind::kVariable, at - 1);
       if (code_.is(at, "as") && !in_import_) add_targets(at + 1, until(at + 1, ", : as"), true);
       // The variables of a comprehension are its own.
       if (code_.is(at, "for"))
@@ -29,7 +29,7 @@ class Finder {
     return code_.is(at - 1, "async") && begins_statement(code_, at - 1);
   }
 
-  void add(Kind kind, size_t at) {
+  void add(BindingKind kind, size_t at) {
     if (at < code_.size()) bindings_.push_back({kind, at, scopes_[at]});
   }
 
@@ -49,12 +49,12 @@ class Finder {
       if (code_.is(begin, "( [") && code_.after(begin) == next) {
         add_targets(begin + 1, next - 1, with_names);
       } else if (next > begin + 1 && code_.is(next - 2, ".")) {
-        add(Kind::kAttribute, next - 1);
+        add(BindingKind::kAttribute, next - 1);
       } else if (next > begin + 1) {
         while (code_.is(begin, "(")) ++begin;
-        add(Kind::kItem, begin);
+        add(BindingKind::kItem, begin);
       } else if (with_names) {
-        add(Kind::kVariable, begin);
+        add(BindingKind::kVariable, begin);
       }
     }
   }
@@ -80,20 +80,20 @@ class Finder {
         origin = module;
         at += 2;
       }
-      bindings_.push_back({Kind::kImport, name, scopes_[name], origin, module});
+      bindings_.push_back({BindingKind::kImport, name, scopes_[name], origin, module});
       if (!code_.is(at, ",") || code_.is(at + 1, ")")) break;
     }
   }
 
   void read_definition(size_t at) {
-    add(Kind::kDefinition, at + 1);
+    add(BindingKind::kDefinition, at + 1);
     const size_t opener = until(at, "(");
     if (!code_.is(at, "def") || !code_.is(opener, "(")) return;
     size_t block = opener;
     while (block < code_.size() && !is_layout(code_, block)) ++block;
     for (size_t name = opener + 1; name < code_.after(opener); name = until(name, ",") + 1) {
       if (code_.is(name, "* **")) ++name;
-      if (code_[name].is_word()) bindings_.push_back({Kind::kParameter, name, block});
+      if (code_[name].is_word()) bindings_.push_back({BindingKind::kParameter, name, block});
     }
   }
 
@@ -103,10 +103,11 @@ class Finder {
     if (code_.is(at, "async")) ++at;
     if (code_.is(at, "def class")) return read_definition(at);
     if (code_.is(at, "del")) return add_targets(at + 1, until(at + 1, ""), true);
-    if (code_.is(at, "type") && is_looked_up(code_, at + 1)) return add(Kind::kVariable, at + 1);
+    if (code_.is(at, "type") && is_looked_up(code_, at + 1))
+      return add(BindingKind::kVariable, at + 1);
     if (code_.is(at, "global nonlocal")) {
       for (++at; at < code_.size() && !is_layout(code_, at); ++at) {
-        if (code_[at].is_word()) add(Kind::kOuter, at);
+        if (code_[at].is_word()) add(BindingKind::kOuter, at);
       }
     }
     if (at >= code_.size() || (is_keyword(code_[at].text) && !code_.is(at, "False None True")))

@@ -12,8 +12,8 @@ namespace {
 using enum results::FindingKind;
 using results::say;
 
-std::pair<results::FindingKind, results::Phrase> explain(const PythonMistake& mistake,
-                                                         bool in_exercise) {
+std::pair<results::FindingKind, results::Phrase> explain_mistake(const PythonMistake& mistake,
+                                                                 bool in_exercise) {
   const auto& [kind, subject, text] = mistake;
   if (kind == "syntax") return {kCompileError, say<"python.syntax(error)">(text)};
   if (kind == "indentation") return {kCompileError, say<"python.indentation(error)">(text)};
@@ -40,14 +40,14 @@ std::pair<results::FindingKind, results::Phrase> explain(const PythonMistake& mi
   if (kind == "device") return {kApiError, say<"python.device(call, code)">(subject, text)};
   if (kind == "needs cuda" && !in_exercise)
     return {kUnsupported, say<"torch.needs_cuda(error)">(text)};
-  if (kind == "needs cuda") return explain({"exception", subject, text}, in_exercise);
+  if (kind == "needs cuda") return explain_mistake({"exception", subject, text}, in_exercise);
   throw protocol::MalformedMessage("it names no kind of mistake");
 }
 
 }  // namespace
 
 results::Finding finding_for(const PythonMistake& mistake, bool in_exercise) {
-  auto [kind, message] = explain(mistake, in_exercise);
+  auto [kind, message] = explain_mistake(mistake, in_exercise);
   return {.kind = kind, .message = std::move(message)};
 }
 

@@ -60,7 +60,7 @@ std::optional<Phrase> double_store(const Scene& scene) {
   return std::nullopt;
 }
 
-Phrase outcome_of(const Trail& trail) {
+Phrase describe_outcome(const Trail& trail) {
   const Phrase name = name_of(trail.scene, Element{trail.scene.output(), trail.index});
   if (trail.wanted.rule == lesson::Expected::Rule::kUntouched)
     return say<"outcome.touched(element)">(name);
@@ -94,7 +94,7 @@ void add_inputs(const Trail& trail, std::vector<Phrase>& notes) {
 }
 
 std::vector<Phrase> notes_for(const Trail& trail, const Cause& cause) {
-  std::vector<Phrase> notes = {exhibit(trail), outcome_of(trail)};
+  std::vector<Phrase> notes = {exhibit(trail), describe_outcome(trail)};
   if (trail.store != nullptr) {
     notes.push_back(say<"outcome.writer(who, line, atomic)">(
         thread_name(trail.store->by), line_name(trail.store->line), trail.store->is_atomic));

@@ -15,7 +15,7 @@ using provenance::ValueId;
 using results::Phrase;
 using results::say;
 
-constexpr size_t kMostValues = 20'000;
+constexpr size_t kMostValuesInFormula = 20'000;
 constexpr size_t kLongestFormula = 32;  // Operators and operands.
 
 struct Node {
@@ -180,7 +180,7 @@ Phrase formula_from(const Scene& scene, const std::vector<ValueId>& ancestry, Bu
 
 Phrase formula_of(const Scene& scene, ValueId id) {
   const std::vector<ValueId> ancestry = scene.tracker.record().ancestry({&id, 1});
-  if (ancestry.empty() || ancestry.size() > kMostValues) return {};
+  if (ancestry.empty() || ancestry.size() > kMostValuesInFormula) return {};
   const Phrase formula = formula_from(scene, ancestry, Builder(false));
   return formula.empty() ? formula_from(scene, ancestry, Builder(true)) : formula;
 }

@@ -13,7 +13,7 @@ using results::Params;
 
 // A list that ends below this may be one of choices, with gaps that mean nothing.
 constexpr double kLeastSize = 32;
-constexpr size_t kMostValues = size_t{1} << 21;
+constexpr size_t kMostCandidates = size_t{1} << 21;
 
 bool is_count(double value) { return value >= 0 && value < 0x1p53 && value == std::floor(value); }
 
@@ -102,7 +102,7 @@ bool SmallerCases::keeps_relations(const Params& params, size_t param, double va
 std::vector<double> SmallerCases::values_below(const Params& params, size_t param) const {
   const Domain& domain = domains_[param];
   std::vector<double> values = domain.step == 0 ? domain.listed : std::vector<double>();
-  for (int64_t value = domain.least; domain.step != 0 && values.size() < kMostValues &&
+  for (int64_t value = domain.least; domain.step != 0 && values.size() < kMostCandidates &&
                                      static_cast<double>(value) < params[param].value;
        value += domain.step) {
     values.push_back(static_cast<double>(value));

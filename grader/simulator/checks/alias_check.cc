@@ -5,11 +5,12 @@
 
 #include "simulator/machine/loaded_module.h"
 #include "simulator/machine/names.h"
+#include "simulator/machine/word.h"
 
 namespace warpschool::checks {
 namespace {
 
-constexpr uint32_t kWordSize = 4;
+using machine::kWordSize;
 using Names = std::set<const ptx::Variable*>;
 
 // `registers` has the arrays that each register may point into.

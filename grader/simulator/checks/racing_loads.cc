@@ -4,11 +4,12 @@
 
 #include "simulator/checks/value_trail.h"
 #include "simulator/machine/rehearsal.h"
+#include "simulator/machine/word.h"
 
 namespace warpschool::checks {
 namespace {
 
-constexpr uint64_t kWordSize = 4;
+using machine::kWordSize;
 constexpr size_t kMostBlocks = 8;
 // For each block. In Triton, surplus threads load all of a row that is updated in place.
 constexpr size_t kMostWords = 65536;

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "simulator/machine/isa/dispatch.h"
+#include "simulator/machine/word.h"
 
 namespace warpschool::checks {
 namespace {
@@ -11,7 +12,7 @@ namespace {
 using machine::kWarpSize;
 using machine::Shape;
 
-constexpr uint32_t kWordSize = 4;
+using machine::kWordSize;
 constexpr size_t kFewestDeferred = 64;
 constexpr size_t kDeferredAnywhere = 8192;
 constexpr uint64_t kBytesForEachDeferred = 128;  // A warp's floats, so that one pass fits.

@@ -8,7 +8,7 @@
 namespace warpschool::checks {
 namespace {
 
-using Kind = provenance::Rule::Kind;
+using RuleKind = provenance::Rule::Kind;
 using machine::LaneMask;
 using machine::Slot;
 
@@ -17,10 +17,10 @@ unsigned owner_of(machine::Address address, const machine::Place& place, unsigne
   return is_local ? place.warp * machine::kWarpSize + lane : 0;
 }
 
-bool is_followed(Kind kind) {
-  return kind == Kind::kCompute || kind == Kind::kCompare || kind == Kind::kMove ||
-         kind == Kind::kMoveBytes || kind == Kind::kSelect || kind == Kind::kShuffle ||
-         kind == Kind::kLoad || kind == Kind::kStore;
+bool is_followed(RuleKind kind) {
+  return kind == RuleKind::kCompute || kind == RuleKind::kCompare || kind == RuleKind::kMove ||
+         kind == RuleKind::kMoveBytes || kind == RuleKind::kSelect || kind == RuleKind::kShuffle ||
+         kind == RuleKind::kLoad || kind == RuleKind::kStore;
 }
 
 // Such as printf, whose reads no event tells of.
@@ -53,7 +53,7 @@ LaneMask ValueTrail::doubted(const machine::Place& place, Slot slot) const {
 
 LaneMask ValueTrail::marks_of_sources(const machine::Step& step) {
   const std::vector<Slot>& sources = step.operands.sources;
-  if (kind_ == Kind::kSelect) {
+  if (kind_ == RuleKind::kSelect) {
     const LaneMask first = step.registers.mask(sources[2]);
     const LaneMask either = doubted(step.place, sources[2]);
     return (marks(step.place, sources[0]) & (first | either)) |
@@ -66,7 +66,7 @@ LaneMask ValueTrail::marks_of_sources(const machine::Step& step) {
 
 void ValueTrail::on_step(const machine::Step& step) {
   const machine::Instruction& instruction = *step.place.instruction;
-  std::optional<Kind>& kind = kinds_[&instruction - program_->instructions.data()];
+  std::optional<RuleKind>& kind = kinds_[&instruction - program_->instructions.data()];
   if (!kind) kind = provenance::rule_of(*program_, instruction).kind;
   kind_ = *kind;
 
@@ -80,7 +80,7 @@ void ValueTrail::on_step(const machine::Step& step) {
                (doubted(step.place, instruction.guard) & holders_[step.place.warp]);
   }
   const bool decides = (deciding & step.running) != 0;
-  const bool has_no_result = step.operands.results.empty() && kind_ != Kind::kStore;
+  const bool has_no_result = step.operands.results.empty() && kind_ != RuleKind::kStore;
   has_mattered_ |= decides || addresses_ != 0 || (values_ != 0 && has_no_result) ||
                    (!bytes_.empty() && calls_builtin(*program_, *instruction.source));
 }
@@ -108,7 +108,7 @@ void ValueTrail::on_access(const machine::MemoryAccess& access) {
 
 void ValueTrail::on_step_end(const machine::Step& step) {
   has_mattered_ |= values_ != 0 && !is_followed(kind_);
-  if (kind_ == Kind::kShuffle) {
+  if (kind_ == RuleKind::kShuffle) {
     // Its sources are bound in this order: the mask, the value, the lane and the limits.
     const LaneMask offers = marks(step.place, step.operands.sources[1]);
     has_mattered_ |= (marks(step.place, step.operands.sources[2]) & step.lanes) != 0;

@@ -5,13 +5,13 @@
 namespace warpschool::protocol {
 namespace {
 
-struct Description {
+struct StatusText {
   int32_t code;
   const char* name;
   const char* text;
 };
 
-constexpr auto kDescriptions = std::to_array<Description>({
+constexpr auto kStatusTexts = std::to_array<StatusText>({
     {0, "CUBLAS_STATUS_SUCCESS", "success"},
     {1, "CUBLAS_STATUS_NOT_INITIALIZED", "the library was not initialized"},
     {3, "CUBLAS_STATUS_ALLOC_FAILED", "the resource allocation failed"},
@@ -26,10 +26,10 @@ constexpr auto kDescriptions = std::to_array<Description>({
     {16, "CUBLAS_STATUS_LICENSE_ERROR", "the license check failed"},
 });
 
-Description describe(BlasStatus status) {
+StatusText describe(BlasStatus status) {
   const auto* found =
-      std::ranges::find(kDescriptions, static_cast<int32_t>(status), &Description::code);
-  return found != kDescriptions.end() ? *found : Description{0, "unknown", "unknown"};
+      std::ranges::find(kStatusTexts, static_cast<int32_t>(status), &StatusText::code);
+  return found != kStatusTexts.end() ? *found : StatusText{0, "unknown", "unknown"};
 }
 
 }  // namespace

@@ -46,7 +46,7 @@ void check_window(const Window& window) {
   }
 }
 
-void set(Context& context, StreamId id, Id attribute, Address given) {
+void set_stream_attribute(Context& context, StreamId id, Id attribute, Address given) {
   Timeline::Stream& stream = context.timeline.stream(id);
   check_id(attribute);
   if (attribute == kWindow) check_window(context.get<Window>(given));
@@ -56,7 +56,7 @@ void set(Context& context, StreamId id, Id attribute, Address given) {
     stream.priority = std::clamp(static_cast<int32_t>(value[0]), Timeline::kGreatestPriority, 0);
 }
 
-void get(Context& context, StreamId id, Id attribute, Out<Value> result) {
+void get_stream_attribute(Context& context, StreamId id, Id attribute, Out<Value> result) {
   constexpr uint32_t kUnset = UINT32_MAX;
   Timeline::Stream& stream = context.timeline.stream(id);
   check_id(attribute);
@@ -71,7 +71,7 @@ void copy_attributes(Context& context, StreamId to, StreamId from) {
   context.timeline.stream(to).priority = context.timeline.stream(from).priority;
 }
 
-void get_flags(Context& context, StreamId stream, Out<uint32_t> flags) {
+void get_stream_flags(Context& context, StreamId stream, Out<uint32_t> flags) {
   context.put(flags, context.timeline.stream(stream).flags);
 }
 
@@ -93,10 +93,10 @@ void get_device(Context& context, StreamId stream, Out<int32_t> device) {
 
 std::vector<Function> stream_attribute_functions() {
   return {
-      function<set>("cudaStreamSetAttribute"),
-      function<get>("cudaStreamGetAttribute"),
+      function<set_stream_attribute>("cudaStreamSetAttribute"),
+      function<get_stream_attribute>("cudaStreamGetAttribute"),
       function<copy_attributes>("cudaStreamCopyAttributes"),
-      function<get_flags>("cudaStreamGetFlags"),
+      function<get_stream_flags>("cudaStreamGetFlags"),
       function<get_priority>("cudaStreamGetPriority"),
       function<get_id>("cudaStreamGetId"),
       function<get_device>("cudaStreamGetDevice"),

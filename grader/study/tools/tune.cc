@@ -21,7 +21,7 @@ using results::Tuning;
 using RegisterCap = std::optional<int>;
 using Builds = std::map<RegisterCap, toolchain::Compiled>;
 
-constexpr int kRounds = 50;
+constexpr int kTuningRounds = 50;
 
 RegisterCap cap_of(const Params& config) {
   const double cap = results::find_param(config, "max_registers").value_or(0);
@@ -156,7 +156,7 @@ class Search {
       return;
     }
     gpu::Contest contest(session, {gpu::GpuSession::kStudent}, {});
-    contest.run(kRounds);
+    contest.run(kTuningRounds);
     trial.findings = contest.findings();
     if (!trial.findings.empty()) return;
     trial.rate = rate_of(contest.entrants().front().samples_ms,

@@ -10,12 +10,12 @@
 namespace warpschool::authoring {
 namespace {
 
-constexpr int kSchema = 1;
+constexpr int kReleaseSchema = 1;
 
 ReleaseFiles read_list(const fs::path& file) {
   ReleaseFiles files;
   course::read_irreplaceable_file(
-      file, kSchema, [&](const nlohmann::json& json) { json.at("files").get_to(files); });
+      file, kReleaseSchema, [&](const nlohmann::json& json) { json.at("files").get_to(files); });
   // An update removes files that the list names, and none may lie outside the course.
   std::erase_if(files, [](const auto& entry) {
     const fs::path path = fs::path(entry.first).lexically_normal();
@@ -55,7 +55,7 @@ std::optional<ReleaseFiles> load_release_files(const fs::path& course) {
 }
 
 void save_release_files(const fs::path& course, const ReleaseFiles& files) {
-  course::write_state_file(course / kReleaseFile, kSchema, {{"files", files}});
+  course::write_state_file(course / kReleaseFile, kReleaseSchema, {{"files", files}});
 }
 
 }  // namespace warpschool::authoring

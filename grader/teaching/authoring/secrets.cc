@@ -18,7 +18,7 @@ namespace {
 
 using Kind = Secret::Kind;
 
-constexpr int kFormat = 1;
+constexpr int kSecretsFormat = 1;
 constexpr int kFewestFilledWords = 6;  // In a passage of a solution; the rest may be given code.
 constexpr size_t kLabParts = 3;        // One part of a lab in so many gives it away.
 constexpr int kLightestWhole = 16;     // The usual line for a thread's offset weighs 11.
@@ -72,7 +72,7 @@ Secrets::Secrets(const course::Course& course, const Edition& edition) {
 void Secrets::read_allowances(const fs::path& file) {
   if (!fs::exists(file)) return;
   const course::TomlNode table = course::load_toml(file);
-  table.require_format(kFormat);
+  table.require_format(kSecretsFormat);
   table.allow_only({"format", "allow"});
   for (const course::TomlNode& entry : table.array_at("allow")) {
     entry.allow_only({"files", "lessons", "only_fillings"});

@@ -13,10 +13,11 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Mark, student, lesson, row, points, comment, 
 
 namespace {
 
-constexpr int kSchema = 2;  // It adds the adjustments, which schema 1's grader would pass over.
+constexpr int kMarksSchema =
+    2;  // It adds the adjustments, which schema 1's grader would pass over.
 
 void save_marks(const ClassFolder& folder, const std::vector<Mark>& marks) {
-  course::write_state_file(folder.marks_file(), kSchema, {{"marks", marks}});
+  course::write_state_file(folder.marks_file(), kMarksSchema, {{"marks", marks}});
 }
 
 // The keys in `these` and not in `those`, by the files that they handed in.
@@ -42,9 +43,9 @@ std::string basis_of(const Work& work, const results::RubricRow* row) {
 
 std::vector<Mark> load_marks(const ClassFolder& folder) {
   std::vector<Mark> marks;
-  course::read_irreplaceable_file(folder.marks_file(), kSchema, [&](const nlohmann::json& json) {
-    json.at("marks").get_to(marks);
-  });
+  course::read_irreplaceable_file(
+      folder.marks_file(), kMarksSchema,
+      [&](const nlohmann::json& json) { json.at("marks").get_to(marks); });
   return marks;
 }
 

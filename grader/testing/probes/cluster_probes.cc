@@ -5,11 +5,11 @@
 namespace warpschool::probes {
 namespace {
 
-constexpr std::size_t kSharedBytes = 4096;
-constexpr std::size_t kBytes = 2 * kSharedBytes;
+constexpr std::size_t kBlockBytes = 4096;
+constexpr std::size_t kBytes = 2 * kBlockBytes;
 
 Probe alone(const std::string& name, const std::string& statements) {
-  return shared_probe(name, statements, kBytes, kSharedBytes);
+  return shared_probe(name, statements, kBytes, kBlockBytes);
 }
 
 // %r5, %r6 and %r7 are %tile, %mine and %barrier in the next block. %r4 differs from block to
@@ -22,7 +22,7 @@ Probe with_neighbour(const std::string& name, const std::string& statements) {
       "mapa.shared::cluster.u32 %r5, %tile, %r0;\nmapa.shared::cluster.u32 %r6, %mine, %r0;\n"
       "mapa.shared::cluster.u32 %r7, %barrier, %r0;\n" +
           statements,
-      kBytes, kSharedBytes, 3);
+      kBytes, kBlockBytes, 3);
 }
 
 std::string expecting(unsigned bytes, const std::string& statements) {

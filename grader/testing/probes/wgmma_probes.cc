@@ -9,8 +9,8 @@ namespace {
 
 using ptx::Type;
 
-constexpr std::size_t kSharedBytes = 40 << 10;
-constexpr unsigned kThreads = 128;
+constexpr std::size_t kOperandBytes = 40 << 10;
+constexpr unsigned kWarpgroupThreads = 128;
 constexpr unsigned kStartOfB = 8 << 10;
 
 struct Product {
@@ -54,7 +54,7 @@ Probe make_probe(const Product& product) {
   std::string stores = "mad.wide.u32 %a, %thread, 4, %data;\n";
   std::string list;
   for (unsigned i = 0; i < sums; ++i) {
-    const std::size_t at = kSharedBytes + std::size_t{4} * kThreads * i;
+    const std::size_t at = kOperandBytes + std::size_t{4} * kWarpgroupThreads * i;
     loads += fmt::format("ld.global.b32 %d{}, [%a+{}];\n", i, at);
     stores += fmt::format("st.global.b32 [%a+{}], %d{};\n", at, i);
     list += fmt::format("{}%d{}", i == 0 ? "" : ", ", i);
@@ -77,11 +77,12 @@ Probe make_probe(const Product& product) {
                   "wgmma.commit_group.sync.aligned;\nwgmma.wait_group.sync.aligned 0;\n{}",
                   loads, describing("%a", 0, product), describing("%b", kStartOfB, product), opcode,
                   list, rest, stores),
-      kSharedBytes + std::size_t{4} * kThreads * sums, kSharedBytes);
+      kOperandBytes + std::size_t{4} * kWarpgroupThreads * sums, kOperandBytes);
   Random random(support::seed_from({"values", probe.name}));
-  draw(probe, 0, kSharedBytes / 4, {packed(product.input), product.spread}, random);
-  draw(probe, kSharedBytes, kThreads * sums, {packed(product.sum), product.spread}, random);
-  probe.first_output = kSharedBytes / 8;
+  draw(probe, 0, kOperandBytes / 4, {packed(product.input), product.spread}, random);
+  draw(probe, kOperandBytes, kWarpgroupThreads * sums, {packed(product.sum), product.spread},
+       random);
+  probe.first_output = kOperandBytes / 8;
   return probe;
 }
 

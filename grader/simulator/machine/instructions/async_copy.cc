@@ -7,13 +7,13 @@
 #include "simulator/machine/instructions/action.h"
 #include "simulator/machine/instructions/families.h"
 #include "simulator/machine/transfer.h"
+#include "simulator/machine/word.h"
 
 // A copy reads its source when it starts and writes its destination when it is waited for.
 // Observers see a store at both moments, since the real one may happen at any time between them.
 namespace warpschool::machine {
 namespace {
 
-constexpr uint32_t kWordSize = 4;
 // Beyond what shared memory holds. A GPU, too, would have delivered the oldest long before.
 constexpr size_t kMaxPendingCopies = 512;
 

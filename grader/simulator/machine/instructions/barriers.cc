@@ -8,7 +8,7 @@
 namespace warpschool::machine {
 namespace {
 
-struct Barrier final : Behaviour {
+struct BlockBarrier final : Behaviour {
   enum class Kind : uint8_t { kSync, kArrive, kCount, kAll, kAny };
 
   void execute(Warp& warp, LaneMask lanes) const override {
@@ -26,8 +26,8 @@ struct Barrier final : Behaviour {
   LaneMask vote_flip = 0;
 };
 
-const Barrier& barrier_at(const Warp& warp, const Path& path) {
-  return static_cast<const Barrier&>(*warp.instruction_awaited(path).behaviour);
+const BlockBarrier& barrier_at(const Warp& warp, const Path& path) {
+  return static_cast<const BlockBarrier&>(*warp.instruction_awaited(path).behaviour);
 }
 
 // The warps in `warps` have no paths but those at the barrier.
@@ -42,15 +42,15 @@ void for_each_path(Block& block, uint32_t warps, Visit visit) {
 void reduce_votes(Block& block, uint32_t warps) {
   unsigned ayes = 0;
   unsigned voters = 0;
-  for_each_path(block, warps, [&](Warp& warp, const Path& path, const Barrier& barrier) {
+  for_each_path(block, warps, [&](Warp& warp, const Path& path, const BlockBarrier& barrier) {
     if (!barrier.reduces()) return;
     warp.use(barrier.vote, path.lanes, Use::kBranch);
     ayes += lane_count((warp.registers.mask(barrier.vote) ^ barrier.vote_flip) & path.lanes);
     voters += lane_count(path.lanes);
   });
   if (voters == 0) return;
-  for_each_path(block, warps, [&](Warp& warp, const Path& path, const Barrier& barrier) {
-    const unsigned result = barrier.kind == Barrier::Kind::kAll ? ayes == voters : ayes;
+  for_each_path(block, warps, [&](Warp& warp, const Path& path, const BlockBarrier& barrier) {
+    const unsigned result = barrier.kind == BlockBarrier::Kind::kAll ? ayes == voters : ayes;
     if (barrier.reduces()) warp.registers.fill(barrier.result, path.lanes, result);
   });
 }
@@ -60,7 +60,7 @@ void check_for_split(Block& block, uint32_t warps) {
   const Warp& lead = *block.warps[first_lane(warps)];
   const Path& model = lead.paths.front();
   bool plainly_one = lead.instruction_awaited(model).site != kNoSite;
-  for_each_path(block, warps, [&](const Warp&, const Path& path, const Barrier&) {
+  for_each_path(block, warps, [&](const Warp&, const Path& path, const BlockBarrier&) {
     plainly_one &= path.pc == model.pc;
   });
   if (plainly_one) return;
@@ -92,7 +92,7 @@ void note_lanes_gone(Warp& warp) {
 
 void arrive(Warp& warp) {
   const Path& path = warp.paths.front();
-  const Barrier& barrier = barrier_at(warp, path);
+  const BlockBarrier& barrier = barrier_at(warp, path);
   const unsigned lane = first_lane(path.lanes);
   const unsigned number = warp.registers.get(barrier.number, lane) % kBarrierCount;
   BarrierState& state = warp.block.barriers[number];
@@ -101,7 +101,7 @@ void arrive(Warp& warp) {
   state.arrived |= lane_bit(warp.place.warp);
   ++state.arrivals;
   if (state.threads == 0) note_lanes_gone(warp);
-  if (barrier.kind == Barrier::Kind::kArrive) {
+  if (barrier.kind == BlockBarrier::Kind::kArrive) {
     warp.wake(kAllLanes, Path::State::kAtBarrier);
   } else {
     state.waiting |= lane_bit(warp.place.warp);
@@ -133,14 +133,14 @@ void release(const Warp& last, unsigned number) {
   }
 }
 
-Barrier::Kind kind_of(Decoder& decoder) {
+BlockBarrier::Kind kind_of(Decoder& decoder) {
   decoder.take("cta");
   decoder.take("red");
-  if (decoder.take("sync")) return Barrier::Kind::kSync;
-  if (decoder.take("arrive")) return Barrier::Kind::kArrive;
-  if (decoder.take("popc")) return Barrier::Kind::kCount;
-  if (decoder.take("and")) return Barrier::Kind::kAll;
-  if (decoder.take("or")) return Barrier::Kind::kAny;
+  if (decoder.take("sync")) return BlockBarrier::Kind::kSync;
+  if (decoder.take("arrive")) return BlockBarrier::Kind::kArrive;
+  if (decoder.take("popc")) return BlockBarrier::Kind::kCount;
+  if (decoder.take("and")) return BlockBarrier::Kind::kAll;
+  if (decoder.take("or")) return BlockBarrier::Kind::kAny;
   throw Undecodable{};
 }
 
@@ -156,7 +156,7 @@ void update_barriers(Warp& warp) {
 Decoded decode_barrier(Decoder& decoder) {
   if (decoder.take("warp")) return decode_warp_barrier(decoder);
   if (decoder.take("cluster")) return decode_cluster_barrier(decoder);
-  auto barrier = std::make_unique<Barrier>();
+  auto barrier = std::make_unique<BlockBarrier>();
   barrier->kind = kind_of(decoder);
   barrier->aligned = decoder.take("aligned") || decoder.instruction().opcode == "bar";
   size_t next = 0;

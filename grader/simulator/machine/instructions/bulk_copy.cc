@@ -55,7 +55,7 @@ Decoded decode_wait(Decoder& decoder) {
   return {behaviour_from(wait), 8};
 }
 
-void commit(Warp& warp, LaneMask lanes) {
+void commit_bulk_group(Warp& warp, LaneMask lanes) {
   for (const unsigned lane : EachBit(lanes)) ++warp.async().store_commits[lane];
 }
 
@@ -220,7 +220,7 @@ void report_unfinished_copies(const Block& block) {
 }
 
 Decoded decode_bulk_copy(Decoder& decoder) {
-  if (decoder.take("commit_group")) return {behaviour_from(commit), 2};
+  if (decoder.take("commit_group")) return {behaviour_from(commit_bulk_group), 2};
   if (decoder.take("wait_group")) return decode_wait(decoder);
   unsigned dimensions = 0;
   if (decoder.take("tensor")) {

@@ -6,13 +6,13 @@
 #include "simulator/machine/instructions/families.h"
 #include "simulator/machine/isa/fragment.h"
 #include "simulator/machine/transfer.h"
+#include "simulator/machine/word.h"
 
 namespace warpschool::machine {
 namespace {
 
 constexpr uint32_t kRowBytes = 16;
 constexpr uint32_t kRowsInAMatrix = 8;
-constexpr uint32_t kWordSize = 4;
 
 struct MatrixLoad {
   std::vector<Slot> results;

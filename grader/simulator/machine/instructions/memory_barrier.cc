@@ -101,7 +101,7 @@ class Barrier {
   std::map<uint32_t, Transactions>& all_;
 };
 
-struct Operands {
+struct BarrierOperands {
   AddressOperand address;
   AccessKind kind = AccessKind::kAtomic;
   std::optional<Slot> result;
@@ -126,8 +126,8 @@ void conclude_test(Warp& warp, const MemoryAccess& part, LaneMask lanes, Gate ga
 
 // `update(barrier, value)` changes a lane's barrier and returns the lane's result.
 template <typename Update>
-void update_part(Warp& warp, const MemoryAccess& part, const Operands& operands, Update update,
-                 Lanes64& results) {
+void update_part(Warp& warp, const MemoryAccess& part, const BarrierOperands& operands,
+                 Update update, Lanes64& results) {
   for (LaneMask rest = part.lanes; rest != 0;) {
     const Address address = part.addresses[first_lane(rest)];
     const LaneMask lanes =
@@ -152,7 +152,7 @@ void update_part(Warp& warp, const MemoryAccess& part, const Operands& operands,
 }
 
 template <typename Update>
-Decoded operation(const Operands& operands, Update update) {
+Decoded operation(const BarrierOperands& operands, Update update) {
   const bool initialises = operands.kind == AccessKind::kStore;
   const AccessStyle style{operands.kind, initialises ? Strength::kPlain : Strength::kAtomic,
                           Traffic::kImplied, ptx::Type::b64, sizeof(State)};
@@ -174,9 +174,9 @@ Decoded operation(const Operands& operands, Update update) {
 }
 
 // {d,} [address] {, value}
-Operands operands_of(Decoder& decoder, AccessKind kind) {
+BarrierOperands operands_of(Decoder& decoder, AccessKind kind) {
   const size_t first = decoder.operand(0).kind == ptx::Operand::Kind::kAddress ? 0 : 1;
-  Operands operands{decoder.address(decoder.operand(first), decoder.take_space()), kind};
+  BarrierOperands operands{decoder.address(decoder.operand(first), decoder.take_space()), kind};
   if (first == 1) operands.result = decoder.destination(decoder.operand(0));
   if (decoder.operand_count() > first + 1) {
     operands.value = decoder.source(decoder.operand(first + 1), ptx::Type::b64);
@@ -194,7 +194,7 @@ Decoded decode_count(Decoder& decoder, AccessKind kind, void (Barrier::*change)(
 Decoded decode_arrival(Decoder& decoder, bool drops, Arrival arrival) {
   decoder.take("noComplete");
   const bool announces = decoder.take("expect_tx");
-  Operands operands = operands_of(decoder, AccessKind::kAtomic);
+  BarrierOperands operands = operands_of(decoder, AccessKind::kAtomic);
   operands.arrival = arrival;
   return operation(operands, [=](Barrier& barrier, uint64_t value) {
     if (announces) barrier.announce(std::exchange(value, 1));
@@ -208,7 +208,7 @@ Decoded decode_arrival(Decoder& decoder, bool drops, Arrival arrival) {
 // The copies are delivered at once: other threads are still ordered after them only by the barrier.
 Decoded decode_arrival_of_copies(Decoder& decoder) {
   const bool counts = decoder.take("noinc");
-  Operands operands = operands_of(decoder, AccessKind::kAtomic);
+  BarrierOperands operands = operands_of(decoder, AccessKind::kAtomic);
   operands.arrival = Arrival::kReleasing;
   operands.awaits_copies = true;
   return operation(operands, [=](Barrier& barrier, uint64_t count) {
@@ -219,7 +219,7 @@ Decoded decode_arrival_of_copies(Decoder& decoder) {
 
 Decoded decode_test(Decoder& decoder, bool relaxed) {
   const bool by_parity = decoder.take("parity");
-  Operands operands = operands_of(decoder, AccessKind::kLoad);
+  BarrierOperands operands = operands_of(decoder, AccessKind::kLoad);
   operands.is_relaxed_test = relaxed;
   return operation(operands, [=](Barrier& barrier, uint64_t token) {
     const auto has_ended = [&] {

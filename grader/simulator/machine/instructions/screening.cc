@@ -9,8 +9,8 @@ namespace {
 using ptx::Operand;
 using Code = std::span<const ptx::Instruction>;
 
-constexpr size_t kReach = 48;  // From the load to the atomic, in unoptimised code.
-constexpr int kDepth = 14;
+constexpr size_t kScreeningReach = 48;  // From the load to the atomic, in unoptimised code.
+constexpr int kScreeningDepth = 14;
 
 bool mentions(const Operand& operand, const Operand& reg) {
   return (operand.kind == Operand::Kind::kReg && operand.index == reg.index) ||
@@ -18,7 +18,7 @@ bool mentions(const Operand& operand, const Operand& reg) {
 }
 
 // Whether the result of the first instruction is compared; with `only`, and used for nothing else.
-bool is_compared(Code code, bool only, int depth = kDepth) {
+bool is_compared(Code code, bool only, int depth = kScreeningDepth) {
   bool compared = false;
   for (size_t at = 1; at < code.size() && depth > 0; ++at) {
     const auto& operands = code[at].operands;
@@ -60,7 +60,7 @@ struct Value {
            mentions(each.operands[0], *operand);
   }
 
-  bool equals(const Value& other, int depth = kDepth) const {
+  bool equals(const Value& other, int depth = kScreeningDepth) const {
     if (offset != other.offset || before.empty() != other.before.empty()) return false;
     if (before.size() == other.before.size()) {
       return operand->kind == other.operand->kind && operand->index == other.operand->index &&
@@ -88,7 +88,7 @@ bool screens_an_atomic(const Decoder& decoder) {
   const Code code = decoder.function().instructions;
   const auto load = static_cast<size_t>(&decoder.instruction() - code.data());
   size_t addressed = load;
-  for (size_t at = load + 1; at + 1 < std::min(code.size(), load + kReach); ++at) {
+  for (size_t at = load + 1; at + 1 < std::min(code.size(), load + kScreeningReach); ++at) {
     const ptx::Instruction& next = code[at];
     if (next.opcode == "bar" || next.opcode == "barrier") break;
     if (next.operands.size() < 2) continue;

@@ -83,7 +83,7 @@ bool try_to_finish_wait(Warp& warp) {
   return true;
 }
 
-void commit(Warp& warp, LaneMask /*lanes*/) {
+void commit_wgmma_group(Warp& warp, LaneMask /*lanes*/) {
   ++warp.async().groups_committed;
   warp.grid.notify(&Observer::on_arrival, warp.place, kAllLanes, gate_of(warp), Arrival::kProgress);
   for (const auto& other : warpgroup_warps(warp)) {
@@ -138,7 +138,7 @@ void stop_following(Warp& warp, Taint taint) {
   if (PendingWgmma* product = product_of(warp, taint)) product->registers = 0;
 }
 
-Decoded decode_wgmma_commit() { return {whole_warp_behaviour(commit), 16}; }
+Decoded decode_wgmma_commit() { return {whole_warp_behaviour(commit_wgmma_group), 16}; }
 
 Decoded decode_wgmma_wait(uint32_t groups_left) {
   const auto wait = [=](Warp& warp, LaneMask lanes) {

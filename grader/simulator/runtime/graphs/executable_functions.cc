@@ -29,7 +29,7 @@ void instantiate_with_parameters(Context& context, Out<ExecutableId> result, Gra
   context.put(Out<int32_t>{parameters + kOutcome}, 0);
 }
 
-void destroy(Context& context, ExecutableId id) {
+void destroy_executable(Context& context, ExecutableId id) {
   for (const StreamId branch : context.graphs.executable(id).branches)
     context.timeline.destroy_stream(branch);
   context.graphs.destroy(id);
@@ -157,7 +157,7 @@ std::vector<Function> executable_functions() {
       function<instantiate>("cudaGraphInstantiate"),
       function<instantiate>("cudaGraphInstantiateWithFlags"),
       function<instantiate_with_parameters>("cudaGraphInstantiateWithParams"),
-      function<destroy>("cudaGraphExecDestroy"),
+      function<destroy_executable>("cudaGraphExecDestroy"),
       function<upload>("cudaGraphUpload"),
       function<update>("cudaGraphExecUpdate"),
       function<set_enabled>("cudaGraphNodeSetEnabled"),
