@@ -19,7 +19,7 @@ void check_difference(Case& c, const Buffer<float>& x) {
   const auto out = c.output<float>("differences", n);
   const int status = c.call<int>("checked_difference", x, out, n, kBlockSize);
   c.expect(out, [&](size_t i) { return i + 1 < x.size() ? rounded(x[i + 1] - x[i]) : exactly(0); });
-  c.require(status == 0, "`checked_difference` returned an error for a sound launch");
+  c.require(status == 0, "`checked_difference` returned an error for a valid launch");
   if (n == 0 || !c.simulated()) return;
   c.require(waits(c.runtime_calls()),
             "`checked_difference` returned without waiting for its kernel",

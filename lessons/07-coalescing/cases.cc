@@ -32,7 +32,7 @@ bool is_layout(Case& c, const std::vector<int>& places, size_t room) {
     const std::string puts = "the layout puts " + name_of(i) + " at " + std::to_string(places[i]);
     if (at < room) {
       return c.require(false, puts + ", on top of " + name_of(owners[at]),
-                       "A stride must be at least as long as the run that it steps over.");
+                       "A stride must be at least as long as the row that it steps over.");
     }
     return c.require(false, puts + ", outside the table of " + std::to_string(room) + " floats",
                      "There is room for n rounded up to a multiple of 32 clips, and no more.");

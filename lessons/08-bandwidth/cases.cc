@@ -130,12 +130,12 @@ std::vector<Trap> traps_in(const Interval& interval, const std::vector<Interval>
   std::vector<Trap> traps;
   if (interval.has_first_add) {
     traps.push_back({"no warm-up: the kernel's very first launch is timed",
-                     "That launch also loads the kernel. Get it over with before you measure."});
+                     "That launch also loads the kernel. Do it before you measure."});
   }
   if (interval.has_cached_add) {
     traps.push_back({"data in the L2: a timed launch can find its arrays in the cache",
                      "Whatever used the arrays last has left them there. Between that and each "
-                     "timed launch, at least a cacheful of other bytes must be written."});
+                     "timed launch, write at least as many other bytes as the cache holds."});
   }
   if (interval.flushes > 0 && time_of_flushes(all, interval.flushes) == 0) {
     traps.push_back({"the flush is timed along with the kernel",

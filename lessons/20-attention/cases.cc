@@ -114,7 +114,7 @@ constexpr std::array kMistakes{
             .nudge = "Is the factor made from the old maximum, before the new one replaces it?",
             .keeps_old_sums = true,
             .keeps_old_total = true},
-    Mistake{.message = "each lane measures its weights against a maximum of its own",
+    Mistake{.message = "each lane subtracts a maximum of its own",
             .nudge = "The product with the values adds up the weights of four lanes, so they must "
                      "agree on the query's maximum.",
             .own_max = true},

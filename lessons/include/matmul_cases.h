@@ -33,9 +33,10 @@ struct Factors {
       const Expected wanted = product(i);
       worst = std::fmax(worst, std::abs(values[i] - wanted.value) / wanted.error);
     }
-    c.require(worst <= 1, "the product was done in TF32, which keeps 11 of a float's 24 bits",
-              "Tensor cores cut floats short. In Triton, `input_precision` decides whether they "
-              "are used.");
+    c.require(
+        worst <= 1, "the product was done in TF32, which keeps 11 of a float's 24 bits",
+        "Tensor cores drop a float's last bits. In Triton, `input_precision` decides whether they "
+        "are used.");
   }
 
   size_t m, n, k;

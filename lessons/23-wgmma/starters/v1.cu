@@ -2,7 +2,7 @@
 // n and k are multiples of 8, so that every row starts on a multiple of 16 bytes, as TMA needs.
 #include "hopper_wgmma.cuh"
 
-using hopper::kGroupRows, hopper::kGroupThreads;
+using hopper::kGroupRows, hopper::kGroupThreads;  // Of a warpgroup: 64 and 128.
 
 constexpr int kTile = 128;  // The side of the output tile. A warpgroup has kGroupRows of its rows.
 constexpr int kDepth = 64;  // The number of depths in one step.
@@ -23,6 +23,7 @@ __shared__ hopper::Barrier full[kMostStages];   // A phase ends when the stage h
 __shared__ hopper::Barrier empty[kMostStages];  // A phase ends when the stage has been read.
 
 // Starts the copies of one step. They bring every byte of `stage`, and report to `barrier`.
+// `load` takes {matrix, row, column}. Each map here describes one matrix, whose number is 0.
 __device__ void start_copies(Stage& stage, const CUtensorMap& a, const CUtensorMap& b, int step,
                              hopper::Barrier& barrier) {
   const int first_row = blockIdx.y * kTile;
@@ -39,7 +40,8 @@ __device__ void produce(const CUtensorMap& a, const CUtensorMap& b, int steps, i
   }
 }
 
-// Starts sums += a b, as one group, for the warpgroup whose rows of `a` begin at `group_row`.
+// Starts sums += a b, and commits it. This warpgroup's rows of `stage.a` begin at `group_row`.
+// kDownColumns tells wgmma that in `stage.b` the depth is the row.
 __device__ void start_products(Sums& sums, const Stage& stage, int group_row) {
   hopper::begin_products(sums);
 #pragma unroll
@@ -72,6 +74,7 @@ __device__ void store(const Sums& sums, __half* c, int m, int n) {
     const int row = lane_row + pair % 2 * 8;
     const int col = lane_col + pair / 2 * 8;
     /*[guard store_mask]*/ if (row < m && col < n) /*[end]*/ {
+      // A __half2 is two halves, which are stored together.
       *reinterpret_cast<__half2*>(&c[row * n + col]) =
           __floats2half2_rn(sums[2 * pair], sums[2 * pair + 1]);
     }
@@ -90,7 +93,7 @@ __global__ void __launch_bounds__(kThreads)
 
   if (hopper::warp_index() < kConsumers / 32) {
     Sums sums = {};
-    hopper::pin(sums);  // If the compiler moved these zeros, the products could not overlap.
+    hopper::pin(sums);  // Keeps the compiler from moving the zeroing in among the products.
     consume(sums, steps, stages);
     store(sums, c, m, n);
   } else if (threadIdx.x == kConsumers) {
@@ -104,6 +107,7 @@ int divide_up(int count, int size) { return (count + size - 1) / size; }
 extern "C" void launch_matmul_staged(const __half* a, const __half* b, __half* c, int m, int n,
                                      int k, int stages) {
   if (m == 0 || n == 0) return;
+  // Each map is of 1 matrix: its rows, its columns, its stride, and the rows of a tile.
   const CUtensorMap a_map = hopper::tensor_map(a, 1, m, k, k * sizeof(__half), kTile);
   const CUtensorMap b_map = hopper::tensor_map(b, 1, k, n, n * sizeof(__half), kDepth);
   const int ring_bytes = stages * sizeof(Stage);
