@@ -3,6 +3,7 @@
 #include "cli/context.h"
 #include "report/book.h"
 #include "report/html.h"
+#include "report/markdown.h"
 #include "support/errors.h"
 
 namespace warpschool::cli {
@@ -13,10 +14,12 @@ std::vector<report::Chapter> chapters_of(const course::Course& course) {
   for (const std::string& id : course.lesson_ids()) {
     const course::Lesson lesson = course.lesson(id);
     chapters.push_back({lesson.paths.text().lexically_relative(course.root()),
-                        id.substr(0, id.find('-')), lesson.title, lesson.summary});
+                        id.substr(0, id.find('-')), lesson.title, lesson.summary, lesson.is_lab});
   }
-  const fs::path manual = "docs/studying.md";
-  if (fs::exists(course.root() / manual)) chapters.push_back({manual, "", "How to study"});
+  for (const report::Chapter& guide : {report::Chapter{"docs/studying.md", "", "How to study"},
+                                       report::Chapter{report::kGlossary, "", "Glossary"}}) {
+    if (fs::exists(course.root() / guide.text)) chapters.push_back(guide);
+  }
   return chapters;
 }
 

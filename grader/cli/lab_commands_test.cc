@@ -58,7 +58,7 @@ TEST_CASE("every command takes the lab that new makes") {
              has_text("Hint 1 of 4") && has_text("no questions") && has_text("the same as"));
   CHECK_THAT(course.must("grader submit square"), has_text("passed"));
   CHECK_THAT(course.must("grader book >&2; cat .grader/book/lessons/01-fill/index.html"),
-             has_text("<small>Next</small>Square"));
+             has_text("<small>Next: lab</small>Square"));
   course.must("grader reset square --yes");
   CHECK(course.read(kKernel) == starter);
 }

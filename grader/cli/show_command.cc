@@ -40,7 +40,9 @@ ExitCode run(const Arguments& arguments) {
   const std::string text =
       arguments.has("questions")
           ? ""
-          : report::markdown_text(support::read_file(lesson.paths.text()), style) + "\n";
+          : report::markdown_text(support::read_file(lesson.paths.text()), style,
+                                  lesson.paths.lesson_dir().lexically_relative(course.root())) +
+                "\n";
   study::page(text + questions_text(course, lesson, style));
   return ExitCode::kPassed;
 }

@@ -2,10 +2,13 @@
 
 #include <algorithm>
 #include <charconv>
+#include <deque>
 #include <set>
 
+#include "report/book_glossary.h"
 #include "report/book_pages.h"
-#include "report/html.h"
+#include "report/book_search.h"
+#include "report/markdown_tree.h"
 #include "support/encoding.h"
 #include "support/text.h"
 
@@ -16,11 +19,6 @@ bool is_copied_as_it_is(const fs::path& file) {
   static const std::set<std::string> kExtensions = {".png",  ".jpg", ".jpeg", ".gif",
                                                     ".webp", ".svg", ".pdf",  ".ipynb"};
   return kExtensions.contains(support::lowercase(file.extension().string()));
-}
-
-bool leaves_the_book(const std::string& url) {
-  const size_t mark = url.find_first_of(":/#");
-  return url.starts_with("//") || (mark != std::string::npos && url[mark] == ':');
 }
 
 std::string path_of_url(std::string_view url) {
@@ -38,17 +36,20 @@ std::string path_of_url(std::string_view url) {
 class Binder {
  public:
   Binder(const fs::path& root, const std::vector<Chapter>& chapters)
-      : root_(fs::canonical(root)), chapters_(chapters) {}
+      : root_(fs::canonical(root)),
+        chapters_(chapters),
+        glossary_(support::read_file_if_present(root_ / kGlossary).value_or("")) {}
 
   Book bind() {
     for (const Chapter& chapter : chapters_) include(chapter.text);
     while (!waiting_.empty()) {
-      const fs::path file = waiting_.back();
-      waiting_.pop_back();
+      const fs::path file = waiting_.front();
+      waiting_.pop_front();
       book_.files[place_of(file)] = render(file);
     }
     book_.files[kCoverPage] = cover_page(chapters_);
-    book_.files[kExplorerPage] = explorer_page(chapters_);
+    book_.files[kExplorerPage] = explorer_page(chapters_, glossary_);
+    book_.files[kSearchPage] = search_page(chapters_, index_);
     return book_;
   }
 
@@ -64,17 +65,19 @@ class Binder {
   std::string render(const fs::path& file) {
     std::string bytes = support::read_file(root_ / file);
     if (is_copied_as_it_is(file)) return bytes;
-    if (file.extension() == ".md") {
-      return article_page(
-          chapters_, page_of(file),
-          markdown_html(bytes, [&](const std::string& url) { return resolve(file, url); }));
+    if (file.extension() != ".md") {
+      index_.add_source(file);
+      return source_page(chapters_, file, support::decode_text(bytes));
     }
-    const std::string name = file.filename();
-    return article_page(
-        chapters_, page_of(file),
-        {element("h1", "", escape_html(name)) + element("p", "faint", escape_html(file.string())) +
-             code_block_html(support::decode_text(bytes), name.substr(name.rfind('.') + 1)),
-         {{.text = name}}});
+    const Article article =
+        markdown_html(bytes, [&](const std::string& url) { return resolve(file, url); });
+    const auto chapter = std::ranges::find(chapters_, file, &Chapter::text);
+    if (chapter == chapters_.end()) {
+      index_.add_headings(file, article);
+    } else {
+      index_.add_chapter(*chapter, article);
+    }
+    return article_page(chapters_, file, article, glossary_);
   }
 
   // From the root. A book may be put on the web, so no link draws private files into it.
@@ -92,10 +95,12 @@ class Binder {
   }
 
   std::optional<std::string> resolve(const fs::path& from, const std::string& url) {
-    if (url.starts_with('#') || leaves_the_book(url)) return url;
+    if (url.starts_with('#') || is_external(url)) return url;
     const size_t hash = std::min(url.find('#'), url.size());
     const std::optional<fs::path> target = target_of(from, path_of_url(url.substr(0, hash)));
-    if (!target) {
+    const bool lacks_term = target == kGlossary && hash < url.size() &&
+                            !glossary_.has(path_of_url(url.substr(hash + 1)));
+    if (!target || lacks_term) {
       book_.dead_links.push_back(from.string() + ": " + url);
       return std::nullopt;
     }
@@ -105,8 +110,10 @@ class Binder {
 
   fs::path root_;
   const std::vector<Chapter>& chapters_;
+  Glossary glossary_;
   std::set<fs::path> included_;
-  std::vector<fs::path> waiting_;
+  std::deque<fs::path> waiting_;
+  SearchIndex index_;
   Book book_;
 };
 

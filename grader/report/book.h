@@ -13,6 +13,7 @@ struct Chapter {
   std::string number;  // "01"; empty for a guide, which stands apart from the lessons.
   std::string title;
   std::string summary;
+  bool is_lab = false;
 };
 
 struct Book {
@@ -21,7 +22,8 @@ struct Book {
 };
 
 // The chapters, and every file under `root` that their links lead to, but for hidden ones and
-// solutions.
+// solutions. Search reads the chapters, but only the names and headings of the other files, since a
+// tuned kernel or a page for authors may hold what a blank asks for.
 Book make_book(const fs::path& root, const std::vector<Chapter>& chapters);
 
 }  // namespace warpschool::report

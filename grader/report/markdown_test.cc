@@ -2,7 +2,6 @@
 
 #include <random>
 
-#include "report/book.h"
 #include "report/difference.h"
 #include "report/highlight.h"
 #include "report/html.h"
@@ -72,6 +71,38 @@ TEST_CASE("Markdown becomes HTML with GitHub's anchors, and raw HTML stays text"
   CHECK(prose_html("`<a>` & `b") == "<code>&lt;a&gt;</code> &amp; `b");
 }
 
+TEST_CASE("a figure is drawn in HTML, and is text in a terminal") {
+  const std::string figures =
+      "![One *row*.](a.svg)\n\nAs text:\n\n```text\nart\n```\n\n"
+      "![Two.](b.svg)\n\nAs text, with `#` for a float:\n\n| cell |\n|-|\n\n"
+      "![Three.](c.svg)\n\nIts code:\n\n```\nkept\n```\n\n![Four.](d.svg)";
+  CHECK(markdown_text(figures, {}, "lessons/1") ==
+        "Figure: One row.\n\n    art\n\n"
+        "Figure: Two.\n\nAs text, with `#` for a float:\n\n  cell\n  ----\n\n"
+        "Figure: Three. (lessons/1/c.svg)\n\nIts code:\n\n    kept\n\n"
+        "Figure: Four. (lessons/1/d.svg)\n");
+
+  const Article drawn = markdown_html(figures, [](const std::string& url) { return url; });
+  CHECK(drawn.opening == "One row. Two. Three. Its code: kept Four.");
+  CHECK_THAT(drawn.html, has_text(R"(<img src="a.svg" alt="One row." />)") &&
+                             has_text(">One row.</figcaption>") && has_text("kept") &&
+                             !has_text("As text") && !has_text("art") && !has_text("cell"));
+
+  const Article missing = markdown_html(figures, [](const std::string&) { return std::nullopt; });
+  CHECK_THAT(missing.html, !has_text("<figure") && has_text("art") && has_text("cell"));
+}
+
+TEST_CASE("a terminal shows a linked term as a word, and other paths from the course's root") {
+  CHECK(markdown_text("A [**warp**](../../docs/glossary.md#warp) has [wide loads]"
+                      "(/docs/glossary.md#wide-load), as [warps](../../docs/glossary.md#warp) do."
+                      "\n\n[All](../../docs/glossary.md) [2](../2/README.md#a) [up](#b) "
+                      "[web](https://a.b/../c)",
+                      {}, "lessons/1") ==
+        "A warp has wide loads, as warps do.\n\n"
+        "All (docs/glossary.md) 2 (lessons/2/README.md#a) up web (https://a.b/../c)\n\n"
+        "The glossary, docs/glossary.md, defines these terms: warp, wide load.\n");
+}
+
 TEST_CASE("code is highlighted by its language") {
   const std::string cuda = "__global__ void f() { /* if\nif */ g(\"a\\\"//\", 1e3f); } // x";
   CHECK(text_with(Syntax::kKeyword, cuda, "cuda") == "__global__");
@@ -103,29 +134,6 @@ TEST_CASE("a difference shows changed lines among their neighbours, and ignores 
   CHECK(difference_text("x\033\n1\n2\n3\n4\n5\n6\n7\n", "y\n1\n2\n3\n4\n5\n6\n7\nz\n", {}) ==
         "   1 - x?\n     + y\n   2   1\n   3   2\n   4   3\n ...\n   6   5\n   7   6\n   8   7\n"
         "     + z\n");
-}
-
-TEST_CASE("the book follows links, but not to solutions, hidden files or out of the course") {
-  const support::ScratchFolder scratch;
-  const fs::path root = scratch.path() / "course";
-  support::write_file(root / "lessons/1/README.md",
-                      "[a](../2/#top) [b](my%20é.py) ![c](c.png) [d](https://example.com/d) "
-                      "[e](../../solutions/k.cu) [f](../../.git/f) [g](../../../g) [h](h)");
-  for (const char* file : {"lessons/2/README.md", "lessons/1/my é.py", "lessons/1/c.png",
-                           "solutions/k.cu", ".git/f", "../g"}) {
-    support::write_file(root / file, "bytes");
-  }
-  const Book book = make_book(root, {{"lessons/1/README.md", "1", "One"}});
-  std::vector<std::string> places;
-  places.reserve(book.files.size());
-  for (const auto& [place, bytes] : book.files) places.push_back(place);
-  CHECK(support::join(places, ", ") ==
-        "explorer.html, index.html, lessons/1/c.png, lessons/1/index.html, lessons/1/my é.py.html, "
-        "lessons/2/index.html");
-  CHECK_THAT(book.files.at("lessons/1/index.html"),
-             has_text(R"(href="../2/index.html#top")") && has_text("my%20%C3%A9.py.html") &&
-                 has_text(R"(src="c.png")") && has_text("https://example.com/d"));
-  CHECK(book.dead_links.size() == 4);
 }
 
 }  // namespace warpschool::report

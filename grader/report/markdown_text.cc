@@ -7,6 +7,7 @@
 
 #include "report/highlight.h"
 #include "report/markdown.h"
+#include "report/markdown_terminal.h"
 #include "report/markdown_tree.h"
 #include "support/text.h"
 
@@ -155,7 +156,7 @@ class TextRenderer {
   }
 
   Lines block(cmark_node* node, size_t width) const {
-    if (std::string_view(cmark_node_get_type_string(node)) == "table") return table(node, width);
+    if (is_table(node)) return table(node, width);
     switch (cmark_node_get_type(node)) {
       case CMARK_NODE_HEADING:
         return heading(node, width);
@@ -240,8 +241,9 @@ class TextRenderer {
 
 }  // namespace
 
-std::string markdown_text(std::string_view markdown, const Style& style) {
+std::string markdown_text(std::string_view markdown, const Style& style, const fs::path& folder) {
   const MarkdownTree tree(markdown);
+  adapt_for_terminal(tree.root(), folder);
   std::string text;
   for (const std::string& line : TextRenderer(style).blocks(tree.root(), kTerminalWidth)) {
     text += line.substr(0, line.find_last_not_of(' ') + 1) + "\n";

@@ -36,6 +36,58 @@ std::vector<cmark_node*> children_of(cmark_node* node) {
   return children;
 }
 
+std::vector<cmark_node*> all_nodes_of(cmark_node* node) {
+  std::vector<cmark_node*> nodes;
+  for (cmark_node* child : children_of(node)) {
+    const std::vector<cmark_node*> below = all_nodes_of(child);
+    nodes.insert(nodes.end(), below.begin(), below.end());
+  }
+  nodes.push_back(node);
+  return nodes;
+}
+
+std::vector<Figure> figures_of(cmark_node* root) {
+  // cmark takes a null node, and gives it no type and no neighbour.
+  const auto is = [](cmark_node* node, cmark_node_type type) {
+    return cmark_node_get_type(node) == type;
+  };
+  std::vector<Figure> figures;
+  for (cmark_node* node : all_nodes_of(root)) {
+    cmark_node* const paragraph = cmark_node_parent(node);
+    if (!is(node, CMARK_NODE_IMAGE) || !is(paragraph, CMARK_NODE_PARAGRAPH) ||
+        children_of(paragraph).size() > 1)
+      continue;
+    cmark_node* const lead = cmark_node_next(paragraph);
+    cmark_node* const block = cmark_node_next(lead);
+    const bool has_text_form = is(lead, CMARK_NODE_PARAGRAPH) &&
+                               plain_text_of(lead).starts_with("As text") &&
+                               (is(block, CMARK_NODE_CODE_BLOCK) || is_table(block));
+    figures.push_back(has_text_form ? Figure{paragraph, node, lead, block}
+                                    : Figure{paragraph, node});
+  }
+  return figures;
+}
+
+bool is_table(cmark_node* node) {
+  return std::string_view(cmark_node_get_type_string(node)) == "table";
+}
+
+cmark_node* text_node(const std::string& text) {
+  cmark_node* const node = cmark_node_new(CMARK_NODE_TEXT);
+  cmark_node_set_literal(node, text.c_str());
+  return node;
+}
+
+void unwrap(cmark_node* node) {
+  for (cmark_node* child : children_of(node)) cmark_node_insert_before(node, child);
+  cmark_node_free(node);
+}
+
+bool is_external(std::string_view url) {
+  const size_t mark = url.find_first_of(":/#");
+  return url.starts_with("//") || (mark != std::string_view::npos && url[mark] == ':');
+}
+
 std::string plain_text_of(cmark_node* node) {
   if (const char* const literal = cmark_node_get_literal(node)) return literal;
   if (cmark_node_get_type(node) == CMARK_NODE_SOFTBREAK) return " ";

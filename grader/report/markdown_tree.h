@@ -24,6 +24,30 @@ class MarkdownTree {
 
 std::vector<cmark_node*> children_of(cmark_node* node);
 
+// The node and all below it, each after its children, so that a loop may replace any of them.
+std::vector<cmark_node*> all_nodes_of(cmark_node* node);
+
+// An image that is alone in its paragraph. Its text form, if it has one, is a block of code or a
+// table that follows a paragraph which starts with "As text".
+struct Figure {
+  cmark_node* paragraph = nullptr;
+  cmark_node* image = nullptr;
+  cmark_node* lead = nullptr;  // "As text:".
+  cmark_node* text_form = nullptr;
+};
+
+std::vector<Figure> figures_of(cmark_node* root);
+
+bool is_table(cmark_node* node);
+
+cmark_node* text_node(const std::string& text);
+
+// Frees the node, and puts its children in its place.
+void unwrap(cmark_node* node);
+
+// Whether a link's URL has a scheme or a host, and so is no file of the course.
+bool is_external(std::string_view url);
+
 // The text of a node and all below it, with no markup.
 std::string plain_text_of(cmark_node* node);
 

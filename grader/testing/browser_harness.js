@@ -125,6 +125,18 @@ function inView(element) {
     element.contains(element.ownerDocument.elementFromPoint(box.x + box.width / 2, box.y + box.height / 2));
 }
 
+// From 0 to 255: the brightness on the screen, just inside the middle of its left edge.
+async function brightnessOf(element) {
+  const {y} = await middleOf(element);
+  const clip = {x: element.getBoundingClientRect().left + 2, y, width: 1, height: 1, scale: 1};
+  const image = new Image(), canvas = new OffscreenCanvas(1, 1).getContext("2d");
+  image.src = `data:image/png;base64,${(await devtools("Page.captureScreenshot", {clip})).data}`;
+  await image.decode();
+  canvas.drawImage(image, 0, 0);
+  const [red, green, blue] = canvas.getImageData(0, 0, 1, 1).data;
+  return (red + green + blue) / 3;
+}
+
 // Whatever scrolls sideways but shows no sign of it, or is out of the keyboard's reach.
 function unsignedScrollers(page) {
   const style = (box, part) => page.defaultView.getComputedStyle(box, part);

@@ -2,8 +2,8 @@
 // neighbouring loads, so that each warp reads one unbroken stretch.
 (() => {
   const LANES = 32, WIDEST_LOAD = 16, PROGRAMS_SHOWN = 12, WARP_COUNTS = [1, 2, 4, 8, 16, 32];
-  const form = document.getElementById("controls");
-  const host = document.getElementById("explored");
+  const [form, counts, drawn, explored, compared] =
+    ["controls", "counts", "drawn", "explored", "compared"].map((id) => document.getElementById(id));
 
   function shapeOf({n, blockSize, warps, elementBytes}) {
     const programs = Math.ceil(n / blockSize), threads = warps * LANES;
@@ -18,16 +18,18 @@
     };
   }
 
-  const liveIn = (shape, program) => Math.min(shape.blockSize, shape.n - program * shape.blockSize);
+  const insideOf = (shape, program) => Math.min(shape.blockSize, shape.n - program * shape.blockSize);
   const hueOf = (warp) => `--hue:${[220, 295, 165, 260, 125, 325, 195, 85][warp % 8]}`;
 
   function figures(shape) {
-    const figure = (id, value, words) => make("div", {class: "card"}, make("b", {id}, `${value}`), words);
+    const figure = (value, words) => make("div", {class: "card"}, make("b", {}, `${value}`), ` ${words}`);
+    const noun = (count, word) => (count === 1 ? word : `${word}s`);
     return make("div", {class: "figures"},
-      figure("programs", shape.programs, `programs of ${shape.threads} threads`),
-      figure("masked", shape.masked, "positions masked, in the last tile"),
-      figure("per-thread", shape.perThread, "elements for each thread"),
-      figure("loads", `${shape.loads} × ${shape.loadBytes} B`, "loads by each thread, for each input"));
+      figure(shape.programs, `${noun(shape.programs, "program")} of ${shape.threads} threads`),
+      figure(shape.masked, `masked ${noun(shape.masked, "element")} in the last tile`),
+      figure(shape.perThread, `${noun(shape.perThread, "element")} for each thread` +
+        (shape.threads > shape.blockSize ? ", at most" : "")),
+      figure(`${shape.loads} × ${shape.loadBytes} B`, `${noun(shape.loads, "load")} by each thread, for each input`));
   }
 
   function remarks(shape) {
@@ -36,8 +38,8 @@
       notes.push(`${shape.threads - shape.blockSize} threads of each program have no element of their own.`);
     }
     if (shape.n % shape.perLoad !== 0) {
-      notes.push(`n is not a multiple of ${shape.perLoad}, so the array ends inside a load. ` +
-        "The last elements must be loaded in narrower pieces.");
+      notes.push(`n is not a multiple of ${shape.perLoad}, so the last wide load would pass the end of the array. ` +
+        `Narrower loads must read the remaining ${counted(shape.n % shape.perLoad, "element")}.`);
     }
     return notes.map((note) => make("p", {class: "callout warn"}, note));
   }
@@ -45,9 +47,10 @@
   function programButtons(shape, chosen) {
     const button = (program) => make("button", {
       type: "button",
-      style: `--live:${(100 * liveIn(shape, program)) / shape.blockSize}%`,
+      style: `--inside:${(100 * insideOf(shape, program)) / shape.blockSize}%`,
+      "aria-label": `Program ${program}`,
       "aria-pressed": program === chosen,
-      onclick: () => draw(program),
+      onclick: () => drawProgram(shape, program),
     }, `${program}`);
     const buttons = shape.programs <= PROGRAMS_SHOWN
       ? range(shape.programs).map(button)
@@ -59,33 +62,40 @@
     const pieces = range(shape.loads).map((load) => {
       const first = start + (load * shape.threads + thread) * shape.perLoad;
       const last = Math.min(first + shape.perLoad, shape.n) - 1;
-      return last < first ? "" : last === first ? `${first}` : `${first}–${last}`;
+      return last < first ? "" : last === first ? `${first}` : `${first} to ${last}`;
     }).filter(Boolean);
     const shown = pieces.length > 6 ? [...pieces.slice(0, 4), "…", pieces.at(-1)] : pieces;
-    return `Thread ${thread} (warp ${Math.floor(thread / LANES)}, lane ${thread % LANES}) ` +
-      (pieces.length > 0 ? `loads ${shown.join(", ")}.` : "is masked.");
+    const name = `Thread ${thread} (warp ${Math.floor(thread / LANES)}, lane ${thread % LANES})`;
+    if (thread >= shape.blockSize) return `${name} has no element of its own.`;
+    if (pieces.length === 0) return `${name} is masked.`;
+    const isOne = pieces.length === 1 && !pieces[0].includes(" ");
+    return `${name} loads ${isOne ? "offset" : "offsets"} ${shown.join(", ")}.`;
   }
 
   function tileCard(shape, program) {
-    const start = program * shape.blockSize, live = liveIn(shape, program);
-    const readout = make("p", {class: "readout faint"}, "Point at a box to follow one thread.");
-    const point = (thread) => {
+    const start = program * shape.blockSize, inside = insideOf(shape, program);
+    const readout = make("p", {class: "readout"});
+    const slider = make("input", {type: "range", max: shape.threads - 1, oninput: () => follow(slider.valueAsNumber)});
+    const follow = (thread) => {
       boxes.forEach((box, i) => box.classList.toggle("pointed", i % shape.threads === thread));
-      readout.textContent = describeThread(shape, start, thread);
+      slider.value = thread;
+      slider.ariaValueText = readout.textContent = describeThread(shape, start, thread);
     };
     const boxes = range(shape.blockSize / shape.perLoad).map((i) => {
       const thread = i % shape.threads;
       return make("span",
-        {class: "load", style: hueOf(Math.floor(thread / LANES)), onpointerenter: () => point(thread)},
-        range(shape.perLoad).map((k) => make("i", {class: i * shape.perLoad + k < live ? "cell" : "cell masked"})));
+        {class: "load", style: hueOf(Math.floor(thread / LANES)), onpointerenter: () => follow(thread)},
+        range(shape.perLoad).map((k) => make("i", {class: i * shape.perLoad + k < inside ? "cell" : "cell masked"})));
     });
+    follow(0);
     return make("div", {class: "card"},
-      make("h3", {id: "tile-title"}, `Program ${program}: offsets ${start} to ${start + shape.blockSize - 1}, ` +
-        `${live} live and ${shape.blockSize - live} masked`),
-      make("div", {class: "tile"}, boxes),
-      readout,
-      legend([["", "a box is one thread's load, and a row one warp's request, in that warp's colour"],
-        ["masked", "masked"]]));
+      make("h3", {}, `Program ${program}: offsets ${start} to ${start + shape.blockSize - 1}`),
+      make("p", {class: "inside faint"}, `${counted(inside, "element")} inside the array, ${shape.blockSize - inside} masked.`),
+      make("div", {class: "tile", "aria-hidden": true}, boxes),
+      legend([["", "A box is one thread's load. A row is one warp's request, in that warp's colour."],
+        ["masked", "Masked"]]),
+      make("label", {class: "follow"}, "Follow a thread", slider),
+      readout);
   }
 
   function warpsTable(settings) {
@@ -95,24 +105,35 @@
         make("code", {}, shape.instruction)],
       {class: shape.warps === settings.warps ? "chosen" : ""}));
     return make("div", {class: "scroll"}, make("table", {id: "by-warps"},
-      make("thead", {}, row("th", ["num_warps", "Threads", "Elements each", "Loads each", "In PTX"])),
+      make("thead", {}, row("th", ["num_warps", "Threads", "Elements per thread", "Loads per thread", "In PTX"])),
       make("tbody", {}, rows)));
   }
 
-  // By default the last program, which is the one with a mask.
-  function draw(chosen) {
-    if (!form.checkValidity()) {
-      redraw(host, make("p", {class: "callout bad"}, "n must be a whole number from 1 to 2147483647."));
-      return;
-    }
-    const settings = Object.fromEntries([...new FormData(form)].map(([name, value]) => [name, Number(value)]));
-    const shape = shapeOf(settings), program = chosen ?? shape.programs - 1;
-    redraw(host, figures(shape), ...remarks(shape),
-      make("h2", {}, "The grid, and one program's tile"), programButtons(shape, program), tileCard(shape, program),
-      make("h2", {}, `${shape.blockSize} elements over more or fewer warps`), warpsTable(settings));
+  function drawProgram(shape, program) {
+    redraw(explored, programButtons(shape, program), tileCard(shape, program));
   }
 
-  form.addEventListener("input", () => draw());
+  function draw() {
+    const values = new FormData(form);
+    keepInAddress(values);
+    drawn.hidden = !form.checkValidity();
+    if (drawn.hidden) {
+      counts.replaceChildren(make("p", {class: "callout bad"}, "n must be a whole number from 1 to 2147483647."));
+      return;
+    }
+    const settings = Object.fromEntries([...values].map(([name, value]) => [name, Number(value)]));
+    const shape = shapeOf(settings);
+    counts.replaceChildren(figures(shape), ...remarks(shape));
+    drawProgram(shape, shape.programs - 1);  // The one with a mask.
+    compared.replaceChildren(warpsTable(settings));
+  }
+
+  const address = new URLSearchParams(location.search);
+  for (const field of form.elements) {
+    const value = address.get(field.name);
+    if (value !== null && (!field.options || [...field.options].some((each) => each.value === value))) field.value = value;
+  }
+  form.addEventListener("input", draw);
   form.addEventListener("submit", (event) => event.preventDefault());
   draw();
 })();

@@ -211,6 +211,9 @@ TEST_CASE("the shipped course can be published, and part of it is a sound course
              "git clone -qb student . clone; cd clone; grader verify --quick >&2\n"
              "grader book 2>&1 >/dev/null")
             .empty());
+  CHECK_THAT(must(scratch.path() / "clone/.grader/book",
+                  "cat lessons/03-tiles/index.html docs/glossary.md.html"),
+             has_text("../../docs/glossary.md.html#") && has_text(R"(<a id="warp">)"));
 }
 
 }  // namespace
