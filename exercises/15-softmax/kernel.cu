@@ -26,7 +26,7 @@ __device__ auto load_tile(const float* row, int start, int cols) {
 }
 
 __global__ void softmax(const float* x, float* out, int cols) {
-  const float* x_row = x + size_t{blockIdx.x} * cols;
+  const float* x_row = x + size_t{blockIdx.x} * cols;  // size_t makes the product 64 bits.
   float* out_row = out + size_t{blockIdx.x} * cols;
 
   // TODO: define `mine`: the Summary of this thread's slots in all the tiles of the row.

@@ -136,8 +136,8 @@ bool uses_lost_name(const Fillings& code, const MarkedSource& origin, const Mark
   });
 }
 
-bool is_untouched(const Span& span, const std::string& filling, results::Language language) {
-  return std::ranges::equal(code_tokens(span.text, language), code_tokens(filling, language), {},
+bool same_code(const std::string& first, const std::string& second, results::Language language) {
+  return std::ranges::equal(code_tokens(first, language), code_tokens(second, language), {},
                             &Token::text, &Token::text);
 }
 
@@ -181,6 +181,14 @@ const Starter& Starters::origin_of(const std::string& source) const {
   return *candidates.front();
 }
 
+bool Starters::is_untouched(const std::string& source) const {
+  const auto is_source = [&](const Starter& starter) {
+    return same_code(starter.exercise_text(paths.id), source, paths.language);
+  };
+  return source.size() <= kMostKernelBytes &&
+         (is_source(current) || std::ranges::any_of(older, is_source));
+}
+
 std::optional<std::string> Starters::moved_forward(const std::string& source) const {
   const Starter& origin = origin_of(source);
   if (&origin == &current || is_lab) return std::nullopt;
@@ -197,7 +205,7 @@ std::optional<std::string> Starters::moved_forward(const std::string& source) co
     take_additions(span.name);
     if (!has_editable(current.source, span.name)) continue;
     const std::string& filling = edits.fillings.at(span.name);
-    if (!is_untouched(span, filling, paths.language)) kept[span.name] = filling;
+    if (!same_code(span.text, filling, paths.language)) kept[span.name] = filling;
     if (!waiting.empty()) additions[span.name] = std::exchange(waiting, "");
   }
   take_additions("");

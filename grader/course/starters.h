@@ -32,6 +32,10 @@ struct Starters {
   // The starter that the work was done on. Throws a ToolError if that is newer than any here.
   const Starter& origin_of(const std::string& source) const;
 
+  // Whether `source` is a starter of any version with no work on it, apart from comments and
+  // layout.
+  bool is_untouched(const std::string& source) const;
+
   // Work done on an older starter, moved into the current one with its additions. Nothing if
   // `source` needs no move, or cannot be moved, as when it uses a name that has since changed.
   std::optional<std::string> moved_forward(const std::string& source) const;

@@ -105,7 +105,10 @@ void find_twins(ClassRecord& record, const FileStore& store, const course::Lesso
       if (!kernel.empty())
         by_shape[shape_of(course::decode_kernel(store.get(kernel)), language)].push_back(&student);
     }
-    by_shape.erase(shape_of(starter_of(course::load_lesson(paths)), language));
+    const course::Starters starters = course::load_starters(course::load_lesson(paths));
+    by_shape.erase(shape_of(starters.current.exercise_text(lesson.id()), language));
+    for (const course::Starter& older : starters.older)
+      by_shape.erase(shape_of(older.exercise_text(lesson.id()), language));
     by_shape.erase(shape_of("", language));
   }
   int sets = 0;

@@ -58,7 +58,7 @@ Picker::Picker(const course::Course& course, const std::vector<course::Lesson>& 
     if (lesson.questions.empty()) without_questions_.insert(lesson.id());
     for (const course::LessonPaths& paths : course.exercises(lesson.id())) {
       const course::Starters starters = course::load_starters(course::load_lesson(paths));
-      starters_[lesson.id()][paths.language] = starters.current;
+      starters_[lesson.id()].emplace(paths.language, starters);
       if (lesson.is_lab)
         lab_entries_[{lesson.id(), paths.language}] = starters.entries_new_since({});
     }
@@ -100,7 +100,7 @@ std::string Picker::lesson_by_text(const OwnedFile& file) const {
   for (const auto& [id, starters] : starters_) {
     const auto starter = starters.find(Candidate{&file}.language());
     if (starter != starters.end() &&
-        course::compare_with_starter(starter->second.source, text).refused.empty())
+        course::compare_with_starter(starter->second.origin_of(text).source, text).refused.empty())
       return id;
   }
   return "";
@@ -170,7 +170,7 @@ bool Picker::is_untouched(const Candidate& candidate) const {
   if (!candidate.is_kernel()) return course::is_untouched_answer_sheet(text);
   const auto& starters = starters_.at(candidate.lesson);
   return starters.contains(candidate.language()) &&
-         text == starters.at(candidate.language()).exercise_text(candidate.lesson);
+         starters.at(candidate.language()).is_untouched(text);
 }
 
 const Picker::Candidate* Picker::choose(std::vector<const Candidate*> rivals, Student& student,

@@ -41,7 +41,7 @@ class Picker {
   const FileStore& store_;
   std::optional<results::Language> only_;
   // Of the lessons being graded.
-  std::map<std::string, std::map<results::Language, course::Starter>> starters_;
+  std::map<std::string, std::map<results::Language, course::Starters>> starters_;
   std::map<std::pair<std::string, results::Language>, std::vector<std::string>> lab_entries_;
   std::set<std::string> without_questions_;
 };

@@ -1,5 +1,6 @@
 #include "teaching/classroom/picking.h"
 
+#include "support/text.h"
 #include "testing/catch.h"
 #include "testing/edition.h"
 #include "testing/paths.h"
@@ -107,6 +108,26 @@ TEST_CASE("of two kernels, the edited or well placed one counts, and else neithe
   CHECK(desk.kernel({{"s/01-fill/kernel.cu", "a"}, {"s/01-fill/old.cu", "b"}}) == "a");
   CHECK_THAT(desk.kernel({{"s/a.cu", stamped("a")}, {"s/b.cu", stamped("b")}}),
              has_text("either could be the one meant"));
+}
+
+TEST_CASE("an untouched starter is no work, in an older version or with older comments too") {
+  need_two_lessons();
+  const Desk desk;
+  const course::Course course(testing::source_dir());
+  const std::string first =
+      course::load_starters(course.lesson("01-fill")).older.at(0).exercise_text("01-fill");
+  for (const std::string& starter : {first, "// An older comment.\n" + desk.starter()})
+    CHECK(desk.kernel({{"s/kernel.cu", starter}, {"s/x.cu", stamped("a")}}) == stamped("a"));
+
+  const course::LessonPaths triton{course.root(), "01-fill", results::Language::kTriton};
+  const course::Starters starters = course::load_starters(course::load_lesson(triton));
+  const std::string python = starters.current.exercise_text("01-fill");
+  CHECK(starters.is_untouched(support::replace_all(python, "Runs on the CPU.", "On the host.")));
+  CHECK_FALSE(starters.is_untouched(support::replace_all(python, "______", "0")));
+
+  // With no stamp, the older starter's given code tells the lesson.
+  const std::string work = support::replace_all(first.substr(0, first.rfind("//")), "______", "0");
+  CHECK(desk.kernel({{"s/x.cu", work}}) == work);
 }
 
 TEST_CASE("an anonymous student's files stay together, and a Moodle group needs no number") {
