@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "simulator/machine/isa/decoder.h"
+#include "simulator/machine/isa/packed_integer.h"
 
 namespace warpschool::machine::isa {
 namespace {
@@ -34,8 +35,11 @@ Family family_of(const ptx::Instruction& instruction, Type type) {
 
 std::optional<Operation> decode_operation(const ptx::Instruction& instruction) {
   Decoder decoder(instruction);
-  if (decoder.type() == Type::b128) return std::nullopt;
-  family_of(instruction, decoder.type())(decoder);
+  if (is_packed_integer(instruction)) {
+    decode_packed_integer(decoder);
+  } else if (decoder.type() != Type::b128) {
+    family_of(instruction, decoder.type())(decoder);
+  }
   return std::move(decoder).finish();
 }
 
