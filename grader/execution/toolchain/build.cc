@@ -6,6 +6,7 @@
 
 #include "execution/toolchain/diagnostics.h"
 #include "execution/toolchain/resources.h"
+#include "execution/toolchain/scanner.h"
 #include "results/say.h"
 #include "support/digest.h"
 #include "support/errors.h"
@@ -58,6 +59,23 @@ std::optional<fs::path> header_in(const std::string& line) {
 
 bool is_below(const fs::path& file, const fs::path& folder) {
   return file.native().starts_with(folder.native() + '/');
+}
+
+// Those that -isystem names. Their headers are a library's, so findings name the line that calls
+// it.
+std::vector<fs::path> system_folders(const std::vector<std::string>& argv, const fs::path& start) {
+  std::vector<fs::path> folders;
+  for (size_t i = 0; i < argv.size(); ++i) {
+    const std::string name = argv[i].substr(0, argv[i].find('='));
+    const bool is_joined = name != argv[i];
+    if (!is_one_of(name, {"-isystem", "--system-include"}) || (!is_joined && ++i == argv.size()))
+      continue;
+    for (const std::string& folder :
+         support::split(argv[i].substr(is_joined ? name.size() + 1 : 0), ',')) {
+      folders.push_back((start / folder / "").lexically_normal().parent_path());
+    }
+  }
+  return folders;
 }
 
 // Such a failure says nothing about the source, so it must be neither marked nor cached.
@@ -208,8 +226,11 @@ void Build::find_own_files(const std::string& output, Compiled& compiled) {
       recipe_.inputs.push_back(path);
     }
   }
+  const std::vector<fs::path> libraries = system_folders(recipe_.argv, folder_);
   for (const fs::path& input : recipe_.inputs) {
     const fs::path path = input.lexically_normal();
+    const auto holds = [&](const fs::path& library) { return is_below(path, library); };
+    if (std::ranges::any_of(libraries, holds)) continue;
     const fs::path name = is_below(path, folder_) ? path.lexically_relative(folder_) : path;
     compiled.own_files[input] = compiled.own_files[path] = name;
   }

@@ -202,6 +202,13 @@ TEST_CASE("a program is rebuilt when a header changes, and names what it lacks")
   write_file(folder / "inc/code.h", "#define CODE 4\n");
   CHECK(exit_code(compile()) == 14);
 
+  const Program on_a_library{.files = {folder / "main.cc", folder / "other.cc"},
+                             .nvcc_flags = {"-isystem=" + (folder / "inc/").string()}};
+  const Compiled with_library = toolchain.program(on_a_library, {.defines = {"EXTRA=1"}}).finish();
+  CHECK(exit_code(with_library) == 5);
+  CHECK(with_library.own_files.contains(folder / "main.cc"));
+  CHECK_FALSE(with_library.own_files.contains(folder / "inc/code.h"));
+
   write_file(folder / "other.cc",
              "extern \"C\" int cublasCreate_v2();\nint absent();\n"
              "int other() { return cublasCreate_v2() + absent(); }\n");
