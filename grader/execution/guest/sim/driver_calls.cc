@@ -39,6 +39,9 @@ WARPSCHOOL_EXPORT int cuGetErrorString(protocol::CudaError error, const char** t
   return 0;
 }
 
+WARPSCHOOL_EXPORT int cuGetProcAddress_v2(const char* name, Word* function, int version, Word flags,
+                                          int* status);
+
 // The grader ends a program that asks for any other function, and names it.
 WARPSCHOOL_EXPORT int cudaGetDriverEntryPoint(const char* name, Word* function, Word /*flags*/,
                                               int* status) {
@@ -50,7 +53,8 @@ WARPSCHOOL_EXPORT int cudaGetDriverEntryPoint(const char* name, Word* function, 
                            WARPSCHOOL_ENTRY(cuTensorMapEncodeTiled),
                            WARPSCHOOL_ENTRY(cuTensorMapReplaceAddress),
                            WARPSCHOOL_ENTRY(cuGetErrorName),
-                           WARPSCHOOL_ENTRY(cuGetErrorString)};
+                           WARPSCHOOL_ENTRY(cuGetErrorString),
+                           Entry{"cuGetProcAddress", std::bit_cast<Word>(&cuGetProcAddress_v2)}};
 #undef WARPSCHOOL_ENTRY
   const auto* found = std::ranges::find(entries, std::string_view(name), &Entry::first);
   if (found == entries.end()) return forward("cudaGetDriverEntryPoint", {word_of(name)});
@@ -62,6 +66,11 @@ WARPSCHOOL_EXPORT int cudaGetDriverEntryPoint(const char* name, Word* function, 
 WARPSCHOOL_EXPORT int cudaGetDriverEntryPointByVersion(const char* name, Word* function,
                                                        unsigned /*version*/, Word flags,
                                                        int* status) {
+  return cudaGetDriverEntryPoint(name, function, flags, status);
+}
+
+WARPSCHOOL_EXPORT int cuGetProcAddress_v2(const char* name, Word* function, int /*version*/,
+                                          Word flags, int* status) {
   return cudaGetDriverEntryPoint(name, function, flags, status);
 }
 
