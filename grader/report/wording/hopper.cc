@@ -9,6 +9,8 @@ constexpr Wording kRows[] = {
     {"access.copy_from/to", "bulk copy from"},
     {"access.copy_to", "bulk copy"},
     {"access.copy_to/to", "bulk copy to"},
+    {"access.remote_store", "asynchronous store"},
+    {"access.remote_store/to", "asynchronous store to"},
     {"access.wgmma", "wgmma"},
     {"access.wgmma/to", "wgmma's read of"},
     {"race.unfenced",
@@ -25,6 +27,16 @@ constexpr Wording kRows[] = {
      "A copy to global memory reads its source until cp.async.bulk.wait_group.read, and writes "
      "until cp.async.bulk.wait_group. Has the thread that started it committed it and waited, and "
      "have the others waited for that thread?"},
+    {"race.copy_from_cluster",
+     "A copy to another block reads its source until the phase of that block's mbarrier has ended, "
+     "and a copy to global memory until cp.async.bulk.wait_group.read. Does this thread wait for a "
+     "thread that has seen that?"},
+    {"race.unpromised",
+     "this wgmma reads what other warps copied to {buffer} on line {line}, with no barrier "
+     "between"},
+    {"race.warpgroup_meets",
+     "This works on Hopper, because a wgmma starts only when all four warps have reached it. PTX "
+     "does not promise that. Should __syncthreads() follow cp.async.wait_group?"},
     {"race.wgmma_reads",
      "A wgmma reads its operands until wgmma.wait_group has waited for its group. Is the stage "
      "released only after that wait, and is it refilled only after every consumer has released "
@@ -73,6 +85,13 @@ constexpr Wording kRows[] = {
      "this wait never ends: the mbarrier {barrier} expects {expected*byte}, and {arrived} arrived",
      "expect_tx must give exactly the bytes that the copies of the phase bring. A tensor copy "
      "always brings its whole box, also where that is outside the tensor."},
+    {"mbarrier.remote", "this mbarrier is in another block, the one of rank {rank}",
+     "Only the block that owns an mbarrier may initialise it or wait for it. Other blocks may only "
+     "arrive at it and count bytes."},
+    {"mbarrier.apart",
+     "the destination is in the block of rank {destination}, and the mbarrier in the block of rank "
+     "{barrier}",
+     "Both must be in the same block. Were both addresses mapped to that rank?"},
     {"mbarrier.announced", "the bytes were announced on line {line}"},
     {"mbarrier.arrivals",
      "this wait never ends: the mbarrier {barrier} expects {expected*arrival} in this phase, and "

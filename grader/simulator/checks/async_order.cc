@@ -11,11 +11,16 @@ using machine::kWarpSize;
 constexpr size_t kMostFences = 1 << 14;
 constexpr ptrdiff_t kMostFencesTried = 256;
 
+uint32_t warpgroup_of(const machine::Place& place) {
+  return place.warp * kWarpSize / kWarpgroupThreads;
+}
+
 }  // namespace
 
 void AsyncOrder::begin_launch() {
   accesses_.clear();
   fences_.clear();
+  meetings_.clear();
   if (!waits_.empty()) waits_ = {};
   latest_found_ = 0;
 }
@@ -85,6 +90,17 @@ bool AsyncOrder::is_fenced(Mark write, const machine::Place& place, unsigned lan
   const auto first = std::ranges::upper_bound(fences.list, write.stamp, {}, &Fence::stamp);
   return fences.list.end() - first > kMostFencesTried ||
          std::any_of(first, fences.list.end(), lies_between);
+}
+
+void AsyncOrder::meet(const machine::Place& place) {
+  meetings_[{place.residence, warpgroup_of(place)}] = ordering_.tick();
+}
+
+bool AsyncOrder::precedes_meeting(Mark write, const machine::Place& place) const {
+  const auto meeting = meetings_.find({place.residence, warpgroup_of(place)});
+  return meeting != meetings_.end() && write.stamp < meeting->second &&
+         write.thread() / kWarpgroupThreads == warpgroup_of(place) &&
+         ordering_.block_at(write.stamp) == place.block_index;
 }
 
 }  // namespace warpschool::checks

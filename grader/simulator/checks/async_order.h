@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <unordered_map>
 #include <vector>
 
@@ -7,6 +8,8 @@
 #include "simulator/checks/ordering.h"
 
 namespace warpschool::checks {
+
+inline constexpr unsigned kWarpgroupThreads = 4 * machine::kWarpSize;
 
 // The order of bulk copies and wgmma. Each comes after what its thread has done and seen, and is
 // over only for those who have waited for it, or have heard from a thread that has.
@@ -33,6 +36,10 @@ class AsyncOrder {
   // Whether a proxy fence lies between a thread's write to shared memory and what `lane` starts.
   bool is_fenced(Mark write, const machine::Place& place, unsigned lane);
 
+  void meet(const machine::Place& place);
+  // Whether the write is by this warpgroup, and came before its warps last met at a wgmma.
+  bool precedes_meeting(Mark write, const machine::Place& place) const;
+
  private:
   struct Wait {
     Stamp stamp = 0;
@@ -58,6 +65,7 @@ class AsyncOrder {
   size_t latest_found_ = 0;
   std::unordered_map<machine::Operation, std::vector<Wait>> waits_;
   std::vector<Fences> fences_;  // Of each cluster, by its first residence.
+  std::map<std::pair<uint32_t, uint32_t>, Stamp> meetings_;  // By residence and warpgroup.
 };
 
 }  // namespace warpschool::checks

@@ -23,6 +23,11 @@ std::pair<FindingKind, Phrase> explain(const machine::Misuse& misuse, int line) 
     case Kind::kNoSuchBlock:
       return {FindingKind::kInvalidPointer,
               say<"bulk.mask(mask, blocks)">(misuse.given, misuse.wanted)};
+    case Kind::kRemoteBarrier:
+      return {FindingKind::kInvalidPointer, say<"mbarrier.remote(rank)">(misuse.given)};
+    case Kind::kBarrierApart:
+      return {FindingKind::kInvalidPointer,
+              say<"mbarrier.apart(barrier, destination)">(misuse.given, misuse.wanted)};
     case Kind::kCopyOutlivesBlock:
       return {FindingKind::kInvalidPointer, say<"bulk.outlives_block">()};
     case Kind::kReadInFlight:

@@ -23,6 +23,8 @@ Phrase message_of(const Race& race, int other_line) {
     return say<"race.unfenced(access, buffer, other, line)">(race.later, race.buffer, race.earlier,
                                                              other_line);
   }
+  if (race.sort == Race::Sort::kUnpromised)
+    return say<"race.unpromised(buffer, line)">(race.buffer, other_line);
   // A thread's copy can race with an earlier one of its own.
   const bool same_thread =
       race.earlier.block == race.later.block && race.earlier.thread == race.later.thread;
@@ -31,10 +33,11 @@ Phrase message_of(const Race& race, int other_line) {
       other_line);
 }
 
-Phrase nudge_for_engines(const Race& race) {
+Phrase nudge_for_engines(const Race& race, bool in_cluster) {
   using machine::Engine;
   const Race::Side& earlier = race.earlier;
   if (race.sort == Race::Sort::kUnfenced) return say<"race.proxy_fence">();
+  if (race.sort == Race::Sort::kUnpromised) return say<"race.warpgroup_meets">();
   if (earlier.engine == Engine::kWgmma) return say<"race.wgmma_reads">();
   if (earlier.engine == Engine::kThread) {
     return earlier.kind == AccessKind::kLoad ? say<"race.refilled">() : say<"race.started_early">();
@@ -43,16 +46,18 @@ Phrase nudge_for_engines(const Race& race) {
       earlier.thread != race.later.thread)
     return say<"race.same_copy">();
   const bool to_shared = (earlier.kind != AccessKind::kLoad) == race.in_shared;
-  if (to_shared && race.in_shared && race.later.engine == Engine::kCopy &&
+  if (to_shared && race.in_shared && race.later.engine != Engine::kThread &&
       race.later.kind != AccessKind::kLoad)
     return say<"race.copied_over">();
-  return to_shared ? say<"race.copy_in">() : say<"race.copy_out">();
+  if (to_shared) return say<"race.copy_in">();
+  return in_cluster && race.in_shared ? say<"race.copy_from_cluster">() : say<"race.copy_out">();
 }
 
-Phrase nudge_for(const machine::Program& program, const Race& race) {
+Phrase nudge_for(const machine::LaunchContext& launch, const Race& race) {
+  const machine::Program& program = launch.program;
   if (race.earlier.engine != machine::Engine::kThread ||
       race.later.engine != machine::Engine::kThread)
-    return nudge_for_engines(race);
+    return nudge_for_engines(race, launch.request.cluster_shape().volume() > 1);
   const Distance distance = distance_of(race);
   if (race.sort == Race::Sort::kSameValue) {
     return say<"race.harmless">();
@@ -93,6 +98,7 @@ Phrase describe_side(const machine::LaunchContext& launch, const Race::Side& sid
 Phrase phrase_of(const Race::Side& side) {
   if (side.engine == machine::Engine::kThread) return machine::phrase_of(side.kind);
   if (side.engine == machine::Engine::kWgmma) return say<"access.wgmma">();
+  if (side.engine == machine::Engine::kRemoteStore) return say<"access.remote_store">();
   return side.kind == AccessKind::kLoad ? say<"access.copy_from">() : say<"access.copy_to">();
 }
 
@@ -122,7 +128,8 @@ Finding explain(const machine::LaunchContext& launch, const Race& race) {
       .site = race.later.site};
   Finding finding = finding_at(launch, FindingKind::kRace, place,
                                machine::lane_bit(race.later.thread % machine::kWarpSize));
-  if (race.sort == Race::Sort::kSameValue) finding.severity = results::Severity::kWarning;
+  if (race.sort == Race::Sort::kSameValue || race.sort == Race::Sort::kUnpromised)
+    finding.severity = results::Severity::kWarning;
   const machine::SourceLine& other = launch.program.sites[race.earlier.site];
   const bool two_files = other.file != finding.file;
   finding.other_line = two_files ? 0 : other.line;
@@ -133,7 +140,7 @@ Finding explain(const machine::LaunchContext& launch, const Race& race) {
   finding.notes = {
       say<"race.first(element, threads)">(race.buffer.element(race.index), finding.count),
       describe_side(launch, race.earlier, two_files), describe_side(launch, race.later, two_files)};
-  finding.nudge = nudge_for(launch.program, race);
+  finding.nudge = nudge_for(launch, race);
   // The file decides, because a CUDA kernel can take a name like those of Triton's.
   if (race.is_scalar_update && results::language_of(finding.file) == results::Language::kTriton) {
     finding.severity = results::Severity::kWarning;

@@ -17,8 +17,9 @@ struct Race {
   };
   enum class Sort : uint8_t {
     kUnordered,
-    kSameValue,  // Every thread involved writes what is there already.
-    kUnfenced,   // Ordered for threads, but with no proxy fence for the bulk access that follows.
+    kSameValue,   // Every thread involved writes what is there already.
+    kUnfenced,    // Ordered for threads, but with no proxy fence for the bulk access that follows.
+    kUnpromised,  // A cp.async and a wgmma of one warpgroup: a GPU orders them, but PTX does not.
   };
 
   Side earlier;  // In the simulator's order, which is one of many.

@@ -42,6 +42,7 @@ class RaceCheck final : public Check {
   void on_awaited(const machine::Place& place, machine::LaneMask lanes,
                   machine::Operation operation) override;
   void on_proxy_fence(const machine::Place& place, machine::LaneMask lanes) override;
+  void on_warpgroup_meeting(const machine::Place& place) override;
   void on_block_begin(const machine::Place& place) override;
   void on_block_end(const machine::Place& place) override;
   void on_launch_end(std::span<const machine::Tally> tallies) override;

@@ -43,8 +43,6 @@ class RaceCheck::BulkVisit {
   }
 
  private:
-  static constexpr unsigned kWarpgroupThreads = 4 * kWarpSize;
-
   // Neighbouring words mostly have the same marks, so the latest that was in order is kept.
   void compare(uint64_t word, Mark earlier, bool writes, uint32_t bytes, Mark& cleared) {
     if (earlier.stamp < horizon_ || earlier == cleared || (earlier.bytes() & bytes) == 0) return;
@@ -57,6 +55,11 @@ class RaceCheck::BulkVisit {
       unordered = !check_.ordering_.precedes(earlier.stamp, earlier.thread(), thread_, !writes) &&
                   !(access_.is_barrier &&
                     check_.ordering_.knows_of_init(earlier.stamp, earlier.thread(), thread_));
+    }
+    if (unordered && manner == Manner::kCopied && access_.engine == machine::Engine::kWgmma &&
+        check_.async_.precedes_meeting(earlier, access_.place)) {
+      cleared = earlier;
+      return note(word, earlier, writes, Race::Sort::kUnpromised);
     }
     if (unordered) return note(word, earlier, writes, Race::Sort::kUnordered);
     if (shared_ && access_.kind == AccessKind::kLoad && manner != Manner::kAsync &&
@@ -180,6 +183,11 @@ void RaceCheck::on_awaited(const Place& place, LaneMask lanes, machine::Operatio
 void RaceCheck::on_proxy_fence(const Place& place, LaneMask lanes) {
   ordering_.enter(place);
   async_.fence(place, lanes);
+}
+
+void RaceCheck::on_warpgroup_meeting(const Place& place) {
+  ordering_.enter(place);
+  async_.meet(place);
 }
 
 void RaceCheck::on_block_begin(const Place& place) {

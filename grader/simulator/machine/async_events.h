@@ -25,7 +25,8 @@ enum class Arrival : uint8_t {
 // Names one side of a bulk copy, or the wgmma that a warpgroup commits together.
 using Operation = uint64_t;
 
-enum class Engine : uint8_t { kThread, kCopy, kWgmma };
+// kRemoteStore is st.async or red.async.
+enum class Engine : uint8_t { kThread, kCopy, kRemoteStore, kWgmma };
 
 // Bytes of a region.
 struct Run {
@@ -54,6 +55,8 @@ struct Misuse {
     kNegativeCorner,   // Of a store.
     kOddSize,          // `given` bytes.
     kNoSuchBlock,      // `given` is a multicast mask, for a cluster of `wanted` blocks.
+    kRemoteBarrier,    // An mbarrier of the block of rank `given` is initialised or tested.
+    kBarrierApart,     // A copy's mbarrier is in rank `given`, and its destination in `wanted`.
     // These do not end the launch. `started_at` is the line of the wgmma.
     kReadInFlight,
     kOverwrittenInFlight,

@@ -60,6 +60,7 @@ struct AsyncState {
 
   std::vector<PendingWgmma> products;
   uint16_t tags = 0;
+  uint32_t meetings = 0;  // With the rest of its warpgroup, that it has come to.
   uint32_t groups_committed = 0;
   uint32_t groups_complete = 0;
   uint32_t groups_awaited = 0;

@@ -278,6 +278,8 @@ class Observer {
   virtual void on_signalled(const Place& /*place*/, Operation /*operation*/, Gate /*gate*/) {}
   virtual void on_awaited(const Place& /*place*/, LaneMask /*lanes*/, Operation /*operation*/) {}
   virtual void on_proxy_fence(const Place& /*place*/, LaneMask /*lanes*/) {}
+  // All four warps of the warpgroup are about to start a wgmma. PTX promises no order for this.
+  virtual void on_warpgroup_meeting(const Place& /*place*/) {}
   // Only for a block that has others in its cluster.
   virtual void on_block_begin(const Place& /*place*/) {}
   virtual void on_block_end(const Place& /*place*/) {}

@@ -82,6 +82,36 @@ KERNEL(product_of_what_threads_stored) {
   assert(sums.d == 16);
 }
 
+// run 1 128
+KERNEL(descriptors_of_addresses_with_any_mask) {
+  __shared__ alignas(128) int operand[kOperand];
+  fill_with_ones(operand);
+  proxy_fence();
+  asm volatile("fence.proxy.alias;");
+  __syncthreads();
+  Sums sums;
+  multiply(sums, operand, 0xffffffff);
+  multiply(sums, operand, 0xfffff);
+  wait_for_products<0>(sums);
+  assert(sums.d == 16);
+}
+
+// A block's next value tells its neighbour that it has read the one before.
+// run 2 32
+CLUSTER_KERNEL(remote_stores_into_two_buffers) {
+  __shared__ int inbox[2][32];
+  __shared__ uint64_t full[2];
+  init(full[0], 1), init(full[1], 1);
+  cluster_sync();
+  for (int turn = 0; turn < 5; ++turn) {
+    if (TID == 0) expect(full[turn % 2], sizeof inbox[0]);
+    send(inbox[turn % 2][TID], 1 - rank(), turn + TID, full[turn % 2], 1 - rank());
+    wait(full[turn % 2], turn / 2);
+    assert(inbox[turn % 2][31 - TID] == turn + 31 - TID);
+    __syncwarp();
+  }
+}
+
 // run 2 64
 CLUSTER_KERNEL(init_fence_before_a_relaxed_barrier) {
   __shared__ alignas(16) int tile[32];
@@ -342,4 +372,73 @@ KERNEL(half_a_warpgroup) {
   Sums sums;
   multiply(sums, operand);
   wait_for_products<0>(sums);  // error: barrier-divergence
+}
+
+// run 2 32
+CLUSTER_KERNEL(remote_stores_into_one_buffer) {
+  __shared__ int inbox[32];
+  __shared__ uint64_t full[2];
+  init(full[0], 1), init(full[1], 1);
+  cluster_sync();
+  for (int turn = 0; turn < 2; ++turn) {
+    if (TID == 0) expect(full[turn], sizeof inbox);
+    send(inbox[TID], 1 - rank(), turn, full[turn], 1 - rank());  // error: race
+    wait(full[turn], 0);
+    out[GID] = inbox[TID];  // error: race
+  }
+}
+
+// run 2 1
+CLUSTER_KERNEL(destination_and_barrier_in_different_blocks) {
+  __shared__ int inbox;
+  __shared__ uint64_t full;
+  init(full, 1);
+  cluster_sync();
+  send(inbox, 1 - rank(), 1, full, rank());  // error: invalid-pointer
+  cluster_sync();
+}
+
+// run 2 1
+CLUSTER_KERNEL(wait_for_a_neighbours_barrier) {
+  __shared__ uint64_t full;
+  init(full, 1);
+  cluster_sync();
+  wait(*static_cast<uint64_t*>(__cluster_map_shared_rank(&full, 1)), 1);  // error: invalid-pointer
+  cluster_sync();
+}
+
+// run 1 128
+KERNEL(product_of_own_copies_without_a_barrier) {
+  __shared__ alignas(128) int operand[kOperand];
+  zeros[4 * TID] = zeros[4 * TID + 1] = zeros[4 * TID + 2] = zeros[4 * TID + 3] = kOne;
+  start_copy(operand + 4 * TID, zeros + 4 * TID);  // warning: race
+  wait_for_copies();
+  Sums sums;
+  multiply(sums, operand);  // warning: race
+  wait_for_products<0>(sums);
+  assert(sums.d == 8);
+}
+
+// run 1 256
+KERNEL(product_of_another_warpgroups_copies_without_a_barrier) {
+  __shared__ alignas(128) int operand[kOperand];
+  if (TID < 128) start_copy(operand + 4 * TID, zeros + 4 * TID);  // error: race
+  wait_for_copies();
+  if (TID < 128) return;
+  Sums sums;
+  multiply(sums, operand);  // error: race
+  wait_for_products<0>(sums);
+}
+
+// run 1 128
+KERNEL(product_of_a_copy_that_is_under_way) {
+  __shared__ alignas(128) int operand[kOperand];
+  if (TID != 100) start_copy(operand + 4 * TID, zeros + 4 * TID);
+  wait_for_copies();
+  if (TID == 100) start_copy(operand + 4 * TID, zeros + 4 * TID);
+  __syncthreads();
+  Sums sums;
+  multiply(sums, operand);  // error: uninitialized-read
+  wait_for_products<0>(sums);
+  wait_for_copies();
 }

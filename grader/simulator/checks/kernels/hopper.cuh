@@ -60,6 +60,11 @@ INLINE void relaxed_wait(uint64_t& barrier) {
       : "memory");
 }
 
+INLINE void start_copy(void* to, const void* from) {
+  asm volatile("cp.async.ca.shared.global [%0], [%1], 16;" ::"r"(at(to)), "l"(from) : "memory");
+}
+INLINE void wait_for_copies() { asm volatile("cp.async.wait_all;" ::: "memory"); }
+
 INLINE void copy_in(void* to, const void* from, int bytes, uint64_t& barrier) {
   asm volatile(
       "cp.async.bulk.shared::cluster.global.mbarrier::complete_tx::bytes [%0], [%1], %2, [%3];" ::
@@ -72,6 +77,16 @@ INLINE void multicast(void* to, const void* from, int bytes, uint64_t& barrier, 
       "cp.async.bulk.shared::cluster.global.mbarrier::complete_tx::bytes.multicast::cluster"
       " [%0], [%1], %2, [%3], %4;" ::"r"(at(to)),
       "l"(from), "r"(bytes), "r"(at(&barrier)), "h"(mask)
+      : "memory");
+}
+// The destination and the barrier are in the blocks of these ranks.
+INLINE void send(int& to, int rank, int value, uint64_t& barrier, int barrier_rank) {
+  asm volatile(
+      "{ .reg .b32 to, barrier; mapa.shared::cluster.u32 to, %0, %1;"
+      "mapa.shared::cluster.u32 barrier, %3, %4;"
+      "st.async.shared::cluster.mbarrier::complete_tx::bytes.b32 [to], %2, [barrier]; }" ::"r"(
+          at(&to)),
+      "r"(rank), "r"(value), "r"(at(&barrier)), "r"(barrier_rank)
       : "memory");
 }
 INLINE void tensor_in(void* to, const void* map, uint64_t& barrier) {
@@ -99,8 +114,8 @@ struct Sums {
   float a = 0, b = 0, c = 0, d = 0;
 };
 
-INLINE void multiply(Sums& sums, const int* operand) {
-  const uint64_t descriptor = (at(operand) & 0x3ffff) / 16 | 8ULL << 16 | 16ULL << 32;
+INLINE void multiply(Sums& sums, const int* operand, uint32_t address_bits = 0x3ffff) {
+  const uint64_t descriptor = (at(operand) & address_bits) / 16 | 8ULL << 16 | 16ULL << 32;
   asm volatile(
       "wgmma.fence.sync.aligned;"
       "wgmma.mma_async.sync.aligned.m64n8k8.f32.tf32.tf32 {%0, %1, %2, %3}, %4, %4, 1, 1, 1;"

@@ -105,9 +105,10 @@ class Atomic final : public Behaviour {
   Slot second_;
 };
 
-// Only shared memory is held to these. A tensor map is read afresh by each copy.
+// Only shared memory is held to these. A tensor map is read afresh by each copy, and no
+// memory has two virtual addresses.
 Decoded decode_proxy_fence(Decoder& decoder, bool acquires) {
-  if (decoder.take("tensormap::generic")) return decode_hint(decoder);
+  if (decoder.take_one_of({"tensormap::generic", "alias"})) return decode_hint(decoder);
   if (!decoder.take_one_of({"async", "async::generic"})) throw Undecodable{};
   if (decoder.take_space() == Space::kGlobal) return decode_hint(decoder);
   const auto fence = [=](Warp& warp, LaneMask lanes) {

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <cstring>
-
 #include <utility>
+
 #include "simulator/machine/grid.h"
 #include "simulator/machine/instructions/action.h"
 #include "simulator/machine/instructions/bulk_transfer.h"
@@ -24,6 +24,17 @@ void take_reduction(Decoder& decoder) {
   decoder.take("noftz");
   if (!decoder.take_one_of({"add", "min", "max", "inc", "dec", "and", "or", "xor"}))
     throw Undecodable{};
+}
+
+void require_same_block(const Warp& warp, unsigned lane, Address to, Address barrier) {
+  const uint32_t of_data = rank_of(to, warp.block.rank);
+  const uint32_t of_barrier = rank_of(barrier, warp.block.rank);
+  // Any other address is a fault of its own.
+  if (of_data != of_barrier && space_of(to) == Space::kShared &&
+      space_of(barrier) == Space::kShared &&
+      std::max(of_data, of_barrier) < warp.block.cluster.blocks.size()) {
+    warp.stop({Misuse::Kind::kBarrierApart, of_barrier, of_data}, lane);
+  }
 }
 
 // `is_due(store, lane)` chooses among the lanes' stores.
@@ -172,6 +183,7 @@ class BulkCopy final : public Behaviour {
       transfer.read_shared(address_for(warp, from_, lane), read);
     }
     if (!mask_) {
+      require_same_block(warp, lane, to, barrier);
       transfer.write_shared(to, read, reduction);
       return count_at_barrier(warp, lane, barrier, read, box.bytes());
     }
@@ -265,10 +277,13 @@ Decoded decode_remote_store(Decoder& decoder) {
       }
       warp.block.steps += kStepsPerCopy;
       const Operation write = warp.grid.copies++;
-      BulkTransfer transfer(warp, lane, box);
+      const Address destination = address_for(warp, to, lane);
+      const Address signalled = address_for(warp, barrier, lane);
+      require_same_block(warp, lane, destination, signalled);
+      BulkTransfer transfer(warp, lane, box, Engine::kRemoteStore);
       transfer.fill(std::span(bytes).first(box.bytes()));
-      transfer.write_shared(address_for(warp, to, lane), write, reduction);
-      count_at_barrier(warp, lane, address_for(warp, barrier, lane), write, box.bytes());
+      transfer.write_shared(destination, write, reduction);
+      count_at_barrier(warp, lane, signalled, write, box.bytes(), Engine::kRemoteStore);
     }
   };
   return {behaviour_from(store), 16};

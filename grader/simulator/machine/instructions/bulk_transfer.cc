@@ -29,11 +29,30 @@ void round_to_tf32(std::span<std::byte> bytes) {
 
 }  // namespace
 
+void announce_read(const Warp& warp, const BulkAccess& read) {
+  warp.grid.notify(&Observer::on_bulk_access, read);
+  const auto is_copying = [](const auto& each) { return !each->copies.empty(); };
+  if (read.region.space != Space::kShared || std::ranges::none_of(warp.block.warps, is_copying))
+    return;
+  for (const Run run : read.runs) {
+    const std::span states(read.region.states + run.offset, run.size);
+    const auto early = std::ranges::find(states, OriginCodes::kInFlight);
+    if (early == states.end()) continue;
+    const AccessStyle style{.traffic = Traffic::kBulk, .type = read.type, .width = 1};
+    Lanes64 addresses{};
+    addresses[read.lane] = read.region.base + run.offset + (early - states.begin());
+    return warp.grid.notify(
+        &Observer::on_load_before_copy,
+        MemoryAccess{warp.place, style, read.region, addresses, lane_bit(read.lane)});
+  }
+}
+
 // A box that is larger than any shared memory will fault there, and so needs no room.
-BulkTransfer::BulkTransfer(Warp& warp, unsigned lane, const Box& box)
+BulkTransfer::BulkTransfer(Warp& warp, unsigned lane, const Box& box, Engine engine)
     : warp_(warp),
       lane_(lane),
       box_(box),
+      engine_(engine),
       bytes_(box.bytes() > kMaxVariableSize ? 0 : box.bytes()),
       states_(bytes_.size(), ByteState::kKernel) {}
 
@@ -61,9 +80,10 @@ std::optional<BulkTransfer::Side> BulkTransfer::shared_side(Address start, Acces
   const auto region = locate_range(warp_, lane_, {.kind = kind, .type = box_.type}, start,
                                    box_.rows * box_.pitch, box_.alignment);
   if (!region || bytes_.empty()) return std::nullopt;
-  Side side{*region};
+  if (region->space != Space::kShared) warp_.stop(Stop::Cause::kTrap, lane_bit(lane_));
   if (box_.swizzle_span == kPieceBytes)
     return Side{*region, {{start - region->base, box_.bytes()}}, {0}};
+  Side side{*region};
   for (uint64_t offset = 0; offset < box_.bytes(); offset += kPieceBytes) {
     side.runs.push_back({box_.in_shared(start, offset) - region->base, kPieceBytes});
     side.offsets.push_back(offset);
@@ -73,9 +93,8 @@ std::optional<BulkTransfer::Side> BulkTransfer::shared_side(Address start, Acces
 
 void BulkTransfer::read(const Side& side, Operation operation) {
   warp_.block.steps += kStepsPerSide + bytes_.size() / kBytesPerStep;
-  warp_.grid.notify(&Observer::on_bulk_access,
-                    BulkAccess{warp_.place, lane_, Engine::kCopy, AccessKind::kLoad, side.region,
-                               side.runs, operation, box_.type});
+  announce_read(warp_, {warp_.place, lane_, engine_, AccessKind::kLoad, side.region, side.runs,
+                        operation, box_.type});
   for (size_t i = 0; i < side.runs.size(); ++i) {
     const auto [from, size] = side.runs[i];
     std::copy_n(side.region.bytes + from, size, &bytes_[side.offsets[i]]);
@@ -87,7 +106,7 @@ void BulkTransfer::write(const Side& side, Operation operation, isa::AtomicFunct
   warp_.block.steps += kStepsPerSide + bytes_.size() / (reduction != nullptr ? 2 : kBytesPerStep);
   warp_.changed_memory = true;
   warp_.grid.notify(&Observer::on_bulk_access,
-                    BulkAccess{warp_.place, lane_, Engine::kCopy, kind_of(reduction), side.region,
+                    BulkAccess{warp_.place, lane_, engine_, kind_of(reduction), side.region,
                                side.runs, operation, box_.type});
   const uint32_t width = ptx::size_of(box_.type);
   for (size_t i = 0; i < side.runs.size(); ++i) {

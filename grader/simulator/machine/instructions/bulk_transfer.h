@@ -8,11 +8,14 @@
 
 namespace warpschool::machine {
 
+// Tells the observers of the read, and of bytes in it that a cp.async has yet to deliver.
+void announce_read(const Warp& warp, const BulkAccess& read);
+
 // Carries a box's bytes, and their undefinedness, from one place to others, and tells the
 // observers. A side that has a fault is reported and left out: its source then gives zeros.
 class BulkTransfer {
  public:
-  BulkTransfer(Warp& warp, unsigned lane, const Box& box);
+  BulkTransfer(Warp& warp, unsigned lane, const Box& box, Engine engine = Engine::kCopy);
 
   void read_global(Operation operation);
   void read_shared(Address start, Operation operation);
@@ -40,6 +43,7 @@ class BulkTransfer {
   Warp& warp_;
   unsigned lane_;
   const Box& box_;
+  Engine engine_;
   std::vector<std::byte> bytes_;
   std::vector<ByteState> states_;
   Address shared_source_ = 0;

@@ -2,8 +2,8 @@
 #include "simulator/machine/instructions/clusters.h"
 
 #include <algorithm>
-
 #include <utility>
+
 #include "simulator/machine/grid.h"
 #include "simulator/machine/instructions/action.h"
 #include "simulator/machine/instructions/families.h"

@@ -164,6 +164,8 @@ Decoded operation(const BarrierOperands& operands, Update update) {
     Parts parts(warp, style, request);
     while (const MemoryAccess* part = parts.next()) {
       if (part->region.space != Space::kShared) warp.stop(Stop::Cause::kTrap, part->lanes);
+      if (part->region.rank != warp.block.rank && operands.kind != AccessKind::kAtomic)
+        warp.stop({Misuse::Kind::kRemoteBarrier, part->region.rank}, first_lane(part->lanes));
       const Taint taint = initialises ? Taint{} : taint_of_element(warp, *part, 0, style.width);
       if (taint.lanes != 0) warp.use(taint, Use::kAtomic);
       update_part(warp, *part, operands, update, results);
@@ -267,22 +269,22 @@ int suspicion_of(const StuckBarrier& stuck) {
 }  // namespace
 
 void count_at_barrier(Warp& warp, unsigned lane, Address barrier, Operation operation,
-                      uint64_t bytes) {
+                      uint64_t bytes, Engine engine) {
   const AccessStyle style{.kind = AccessKind::kAtomic, .type = ptx::Type::b64};
   const auto region = locate_range(warp, lane, style, barrier, sizeof(State), sizeof(State));
   if (!region) return;
   const Run run{barrier - region->base, sizeof(State)};
-  warp.grid.notify(&Observer::on_bulk_access, BulkAccess{warp.place,
-                                                         lane,
-                                                         Engine::kCopy,
-                                                         style.kind,
-                                                         *region,
-                                                         {&run, 1},
-                                                         operation,
-                                                         style.type,
-                                                         true});
+  warp.grid.notify(&Observer::on_bulk_access,
+                   BulkAccess{warp.place, lane, engine, style.kind, *region, std::span(&run, 1),
+                              operation, style.type, true});
   if (region->space != Space::kShared) warp.stop(Stop::Cause::kTrap, lane_bit(lane));
-  auto& under_way = Barrier(warp, *region, barrier).transactions().under_way;
+  Barrier counter(warp, *region, barrier);
+  // A bulk copy's signal orders only that copy, but st.async's releases all that its thread did.
+  if (engine == Engine::kRemoteStore) {
+    warp.grid.notify(&Observer::on_arrival, warp.place, lane_bit(lane), counter.gate,
+                     Arrival::kReleasing);
+  }
+  auto& under_way = counter.transactions().under_way;
   under_way.push_back({operation, bytes, warp.place, lane});
   // So that the limit on steps also bounds the memory of copies that nobody waits for.
   warp.block.steps += under_way.size();

@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "simulator/machine/grid.h"
+#include "simulator/machine/instructions/bulk_transfer.h"
 #include "simulator/machine/tensor_map.h"
 #include "simulator/machine/transfer.h"
 
@@ -60,10 +61,20 @@ Address address_of(const Block& block, uint32_t offset) {
   return address;
 }
 
-// Piece i holds bytes of line i / 2; or, if transposed, element i % 16 of the lines from i / 16
-// * 8.
-std::vector<Run> pieces_of(const SharedMatrix& matrix) {
-  const Layout layout(matrix.descriptor);
+// On a GPU, the shared addresses of a cluster's first block have only 18 bits, so code need not
+// mask them. Here the higher bits name the variable, and would spill into the descriptor's next
+// field.
+uint64_t without_spill(const Block& block, uint64_t descriptor) {
+  static_assert(kPlotMargin == kDescribedBytes, "a spill must show in an unused bit");
+  if (block.rank != 0 || (descriptor & kPlotMargin / kPieceBytes) == 0) return descriptor;
+  const uint32_t offset = Layout::field(descriptor);
+  const uint64_t spill = (address_of(block, offset) - kSharedWindow - offset) / kPieceBytes;
+  return (descriptor & spill) == spill ? descriptor - spill : descriptor;
+}
+
+// Piece i holds bytes of line i / 2. If transposed, it holds element i % 16 of eight lines.
+std::vector<Run> pieces_of(const Block& block, const SharedMatrix& matrix) {
+  const Layout layout(without_spill(block, matrix.descriptor));
   std::vector<Run> pieces(size_t{matrix.lines} * 2);
   for (uint32_t i = 0; i < pieces.size(); ++i) {
     pieces[i] = {matrix.transposed
@@ -98,7 +109,7 @@ void unpack(const std::byte* piece, const SharedMatrix& matrix, size_t index,
 
 Taint read_shared_matrix(Warp& warp, const SharedMatrix& matrix, Operation operation,
                          std::span<uint32_t> elements) {
-  std::vector<Run> pieces = pieces_of(matrix);
+  std::vector<Run> pieces = pieces_of(warp.block, matrix);
   const auto [lowest, highest] = std::ranges::minmax(pieces, {}, &Run::offset);
   const AccessStyle style{.traffic = Traffic::kBulk, .type = matrix.type, .width = kPieceBytes};
   const auto region = locate_range(warp, 0, style, address_of(warp.block, lowest.offset),
@@ -111,9 +122,8 @@ Taint read_shared_matrix(Warp& warp, const SharedMatrix& matrix, Operation opera
     pieces[i].offset -= region->variable->offset;
     unpack(region->bytes + pieces[i].offset, matrix, i, elements);
   }
-  warp.grid.notify(&Observer::on_bulk_access,
-                   BulkAccess{warp.place, 0, Engine::kWgmma, AccessKind::kLoad, *region, pieces,
-                              operation, matrix.type});
+  announce_read(warp, {warp.place, 0, Engine::kWgmma, AccessKind::kLoad, *region, pieces, operation,
+                       matrix.type});
   if (matrix.first_line != 0) return {};
   const Lanes64 corner{region->base + pieces.front().offset};
   return taint_of_element(warp, {warp.place, style, *region, corner, lane_bit(0)}, 0, kPieceBytes);

@@ -216,16 +216,15 @@ class Product {
   bool b_transposed_ = false;
 };
 
-Decoded only_meets(Decoder& decoder) {
+void take_sync_aligned(Decoder& decoder) {
   if (!decoder.take("sync") || !decoder.take("aligned")) throw Undecodable{};
-  return {whole_warp_behaviour([](Warp& /*warp*/, LaneMask /*lanes*/) {}), 2};
 }
 
 }  // namespace
 
 Decoded decode_wgmma(Decoder& decoder) {
-  Decoded meeting = only_meets(decoder);
-  if (decoder.take("fence")) return meeting;
+  take_sync_aligned(decoder);
+  if (decoder.take("fence")) return decode_wgmma_fence(decoder.program());
   if (decoder.take("commit_group")) return decode_wgmma_commit();
   if (decoder.take("wait_group")) return decode_wgmma_wait(decoder.operand(0).value);
   if (!decoder.take("mma_async")) throw Undecodable{};
@@ -237,7 +236,8 @@ Decoded decode_wgmma(Decoder& decoder) {
 // PTX has as many registers as it likes.
 Decoded decode_register_limit(Decoder& decoder) {
   decoder.take_one_of({"inc", "dec"});
-  return only_meets(decoder);
+  take_sync_aligned(decoder);
+  return {whole_warp_behaviour([](Warp& /*warp*/, LaneMask /*lanes*/) {}), 2};
 }
 
 }  // namespace warpschool::machine

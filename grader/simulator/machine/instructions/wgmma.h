@@ -22,6 +22,7 @@ void put_in_flight(Warp& warp, std::span<const Slot> accumulators, Taint result)
 void read_in_flight(Warp& warp, Taint taint);
 void stop_following(Warp& warp, Taint taint);
 
+Decoded decode_wgmma_fence(const Program& program);
 Decoded decode_wgmma_commit();
 Decoded decode_wgmma_wait(uint32_t groups_left);
 

@@ -29,6 +29,11 @@ std::span<const std::unique_ptr<Warp>> warpgroup_warps(const Warp& warp) {
   return rest.first(std::min<size_t>(rest.size(), kWarpgroupWarps));
 }
 
+bool all_have_reached(const Warp& warp, uint32_t AsyncState::*counter, uint32_t count) {
+  const auto has_reached = [&](const auto& each) { return each->async().*counter >= count; };
+  return std::ranges::count_if(warpgroup_warps(warp), has_reached) == kWarpgroupWarps;
+}
+
 bool is_in_flight(const Taint& taint) {
   return taint.lanes != 0 && taint.origin.source == Origin::Source::kWgmma;
 }
@@ -65,10 +70,7 @@ void deliver(Warp& warp, size_t count) {
 bool try_to_finish_wait(Warp& warp) {
   AsyncState& state = warp.async();
   if (state.groups_awaited <= state.groups_complete) return true;
-  const auto has_committed = [&](const auto& each) {
-    return each->async().groups_committed >= state.groups_awaited;
-  };
-  if (std::ranges::count_if(warpgroup_warps(warp), has_committed) != kWarpgroupWarps) return false;
+  if (!all_have_reached(warp, &AsyncState::groups_committed, state.groups_awaited)) return false;
 
   while (state.groups_complete < state.groups_awaited) {
     warp.grid.notify(&Observer::on_awaited, warp.place, kAllLanes,
@@ -83,14 +85,37 @@ bool try_to_finish_wait(Warp& warp) {
   return true;
 }
 
-void commit_wgmma_group(Warp& warp, LaneMask /*lanes*/) {
-  ++warp.async().groups_committed;
-  warp.grid.notify(&Observer::on_arrival, warp.place, kAllLanes, gate_of(warp), Arrival::kProgress);
+bool has_met(Warp& warp) {
+  return warp.async().meetings == 0 ||
+         all_have_reached(warp, &AsyncState::meetings, warp.async().meetings);
+}
+
+void wake_others(const Warp& warp) {
   for (const auto& other : warpgroup_warps(warp)) {
-    if (other->lanes_in(Path::State::kAtWarpgroup) != 0 && try_to_finish_wait(*other)) {
+    if (other->lanes_in(Path::State::kAtWarpgroup) != 0 && has_met(*other) &&
+        try_to_finish_wait(*other)) {
       other->wake(kAllLanes, Path::State::kAtWarpgroup);
     }
   }
+}
+
+void meet(Warp& warp, LaneMask lanes) {
+  ++warp.async().meetings;
+  if (!has_met(warp)) return warp.hold(lanes, Path::State::kAtWarpgroup);
+  warp.grid.notify(&Observer::on_warpgroup_meeting, warp.place);
+  wake_others(warp);
+}
+
+void commit_wgmma_group(Warp& warp, LaneMask /*lanes*/) {
+  ++warp.async().groups_committed;
+  warp.grid.notify(&Observer::on_arrival, warp.place, kAllLanes, gate_of(warp), Arrival::kProgress);
+  wake_others(warp);
+}
+
+bool has_cp_async(const Routine& routine) {
+  return std::ranges::any_of(routine.source->instructions, [](const ptx::Instruction& each) {
+    return each.opcode == "cp" && !each.has("bulk");
+  });
 }
 
 }  // namespace
@@ -136,6 +161,14 @@ void read_in_flight(Warp& warp, Taint taint) {
 
 void stop_following(Warp& warp, Taint taint) {
   if (PendingWgmma* product = product_of(warp, taint)) product->registers = 0;
+}
+
+// On a GPU a wgmma starts only when all four warps have come to it, and CuTe's tutorial has no
+// other barrier after its cp.async. Any other way to fill an operand needs one, so only then do
+// they meet.
+Decoded decode_wgmma_fence(const Program& program) {
+  if (std::ranges::any_of(program.routines, has_cp_async)) return {whole_warp_behaviour(meet), 2};
+  return {whole_warp_behaviour([](Warp& /*warp*/, LaneMask /*lanes*/) {}), 2};
 }
 
 Decoded decode_wgmma_commit() { return {whole_warp_behaviour(commit_wgmma_group), 16}; }
