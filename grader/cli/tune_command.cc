@@ -56,7 +56,8 @@ ExitCode run(const Arguments& arguments) {
   if (arguments.has("json")) {
     fmt::print("{}\n", report::tuning_to_json(tuning));
   } else {
-    fmt::print("{}{}", tuning.trials.empty() ? "" : report::tuning_text(tuning),
+    const bool solution_stands_in = context.subject().is_solution && !arguments.has("solution");
+    fmt::print("{}{}", tuning.trials.empty() ? "" : report::tuning_text(tuning, solution_stands_in),
                remarks_text(failures, tuning.notices, context.subject().source));
   }
   return context.exit_code(failures, tuning.best.has_value());
@@ -69,9 +70,9 @@ const Registration kTune({
     .summary = "Check each configuration; on a GPU, find the fastest",
     .options = {{"solution", "", "Tune the solution instead"},
                 {"file", "F", "Tune this kernel instead"},
-                {"backend", "NAME", "auto (a GPU too, if there is one), sim or gpu"},
+                {"backend", "NAME", "sim, gpu, or auto: the simulator, and a GPU if there is one"},
                 {"param", "NAME=N", "Time at this size"},
-                {"fresh", "", "Time again, even if the answer is in the cache"},
+                {"fresh", "", "Measure again, even if the times are in the cache"},
                 {"json", "", "Print one JSON object"}},
     .examples = {"tune 10", "tune 10 --triton", "tune 10 --param n=1048576"},
     .run = run,

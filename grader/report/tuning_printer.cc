@@ -32,7 +32,8 @@ std::vector<std::string> setting_names(const Tuning& tuning) {
   return names;
 }
 
-std::vector<std::string> cells_of(const Trial& trial, const std::vector<std::string>& names) {
+std::vector<std::string> cells_of(const Trial& trial, const std::vector<std::string>& names,
+                                  bool hides_loads) {
   std::vector<std::string> cells;
   for (const std::string& name : names) {
     const std::optional<double> value = results::find_param(trial.config, name);
@@ -43,7 +44,7 @@ std::vector<std::string> cells_of(const Trial& trial, const std::vector<std::str
     return cells;
   }
   cells.insert(cells.end(),
-               {loads_text(trial.loads), std::to_string(trial.threads),
+               {hides_loads ? "?" : loads_text(trial.loads), std::to_string(trial.threads),
                 std::to_string(trial.registers), fmt::format("{} B", trial.spill_bytes),
                 fmt::format("{:.0f}%", trial.occupancy.share * 100), trial.occupancy.limit});
   if (const std::optional<results::Rate>& rate = trial.rate) {
@@ -55,30 +56,32 @@ std::vector<std::string> cells_of(const Trial& trial, const std::vector<std::str
 
 }  // namespace
 
-std::string tuning_text(const Tuning& tuning) {
+std::string tuning_text(const Tuning& tuning, bool hides_loads) {
   const std::vector<std::string> names = setting_names(tuning);
   std::vector<std::string> headings = names;
   for (std::string& heading : headings) heading.insert(0, ">");
   headings.insert(headings.end(),
-                  {"loads/input", ">threads", ">regs", ">spills", ">occupancy", "limited by"});
+                  {"loads/input", ">threads", ">registers", ">spills", ">occupancy", "limited by"});
   if (tuning.best) headings.insert(headings.end(), {">us", ">GB/s", ""});
   TextTable table(headings);
   for (size_t i = 0; i < tuning.trials.size(); ++i) {
-    std::vector<std::string> cells = cells_of(tuning.trials[i], names);
+    std::vector<std::string> cells = cells_of(tuning.trials[i], names, hides_loads);
     if (tuning.best == i) cells.emplace_back("best");
     table.add(cells);
   }
-  std::string text = fmt::format(
-      "{}: {}\n\n{}\n"
-      "Loads are those that one thread executes in the compiled kernel, for each input.\n"
-      "Registers and occupancy are for sm_{}.\n",
-      tuning.lesson, tuning.file, table.text(), tuning.capability);
+  const char* const about_loads =
+      hides_loads
+          ? "Loads are shown when you have filled in the blanks. Try to predict them first."
+          : "Loads are those that one thread executes in the compiled kernel, for each input.";
+  std::string text =
+      fmt::format("{}: {}\n\n{}\n{}\nRegisters and occupancy are for sm_{}.\n", tuning.lesson,
+                  tuning.file, table.text(), about_loads, tuning.capability);
   if (!tuning.best) return text;
   const Trial& best = tuning.trials[*tuning.best];
   const double tflops = best.rate ? best.rate->tflops : 0;
   return text + fmt::format("Times are medians on {} at {}{}.\nBest: {}{}.\n", tuning.gpu,
                             tuning.size,
-                            tuning.from_cache ? ", from the cache (--fresh times again)" : "",
+                            tuning.from_cache ? ", from the cache (--fresh measures again)" : "",
                             results::to_string(best.config),
                             tflops >= 1 ? fmt::format(", at {:.1f} TFLOP/s", tflops) : "");
 }

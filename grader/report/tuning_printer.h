@@ -6,7 +6,8 @@
 
 namespace warpschool::report {
 
-// A row for each configuration. It leaves out findings and notices.
-std::string tuning_text(const results::Tuning& tuning);
+// A row for each configuration. It leaves out findings and notices. Lessons ask students to predict
+// the loads, so those can be hidden.
+std::string tuning_text(const results::Tuning& tuning, bool hides_loads);
 
 }  // namespace warpschool::report

@@ -1,11 +1,13 @@
 #include <algorithm>
 
+#include "course/course.h"
 #include "execution/gpu/card.h"
 #include "report/json.h"
 #include "report/sweep_printer.h"
 #include "results/tuning.h"
 #include "study/tools/listing.h"
 #include "study/tools/tune.h"
+#include "study/tools/tuning_cases.h"
 #include "testing/catch.h"
 #include "testing/paths.h"
 #include "testing/scoped.h"
@@ -179,7 +181,7 @@ TEST_CASE("without a GPU, bench and tune count and give no times") {
              has_text("\"n = 16384, num_warps = 8\",1,196608,196608,196608,16384,0.0833333,1\n"));
   CHECK_THAT(counted.err, has_text("This is the solution, because"));
 
-  const testing::ShellResult tuned = course.run("tune 01 --backend sim");
+  const testing::ShellResult tuned = course.run("tune 01 --backend sim --solution");
   CHECK(tuned.exit_code == 1);
   for (const char* row : {" 1  8 x 4-wide", " 8  1 x 4-wide", "16  1 x 2-wide", "32  1 x scalar",
                           " 3  FAILS", "50%  blocks", "with num_warps = 3"}) {
@@ -188,6 +190,28 @@ TEST_CASE("without a GPU, bench and tune count and give no times") {
   CHECK_THAT(tuned.out, !has_text("GB/s"));
   CHECK_THAT(course.run("tune 01 --param num_warps=3").err,
              has_text("is timed with n = 67108864, and has no `num_warps`"));
+}
+
+TEST_CASE("tune keeps the solution's loads from a student who has yet to predict them") {
+  const TestCourse course;
+  const std::string unfilled = course.run("tune 01 --backend sim").out;
+  CHECK_THAT(unfilled, has_text(" 1  ?") && has_text("50%  blocks") &&
+                           has_text("Try to predict them first") && !has_text("-wide") &&
+                           !has_text("scalar"));
+}
+
+TEST_CASE("tune describes the blocks of the timed size, where a size decides what a block holds") {
+  const course::Course course(testing::source_dir());
+  const course::Lesson clusters = course.lesson("21-clusters");
+  const TuningCases timed = tuning_cases(clusters, {{"rows", 2048}, {"cols", 32768}});
+  REQUIRE(timed.like_timed);
+  CHECK(results::find_param(*timed.like_timed, "cols") == 32768);
+  CHECK(results::find_param(*timed.like_timed, "rows") == 2);
+
+  const TuningCases huge = tuning_cases(clusters, {{"rows", 1}, {"cols", 1e8}});
+  CHECK_FALSE(huge.like_timed);
+  CHECK_THAT(huge.notice, has_text("too large to simulate"));
+  CHECK_FALSE(tuning_cases(course.lesson("10-num-warps"), {{"n", 1e6}}).like_timed);
 }
 
 TEST_CASE("bench leaves out a baseline whose library the toolkit lacks") {

@@ -8,6 +8,7 @@
 
 #include "report/json.h"
 #include "simulator/target/occupancy.h"
+#include "study/tools/tuning_cases.h"
 #include "support/digest.h"
 #include "support/errors.h"
 
@@ -22,6 +23,7 @@ using RegisterCap = std::optional<int>;
 using Builds = std::map<RegisterCap, toolchain::Compiled>;
 
 constexpr int kTuningRounds = 50;
+constexpr const char* kCacheFormat = "2";
 
 RegisterCap cap_of(const Params& config) {
   const double cap = results::find_param(config, "max_registers").value_or(0);
@@ -53,9 +55,9 @@ uint64_t work_of(const results::Launch& launch) {
 
 class Search {
  public:
-  Search(const Workbench& workbench, const course::TuningPlan& plan, const grading::Plugin& plugin,
-         Tuning& tuning)
-      : workbench_(workbench), plan_(plan), plugin_(plugin), tuning_(tuning) {}
+  Search(const Workbench& workbench, const course::TuningPlan& plan, const TuningCases& cases,
+         const grading::Plugin& plugin, Tuning& tuning)
+      : workbench_(workbench), plan_(plan), cases_(cases), plugin_(plugin), tuning_(tuning) {}
 
   void check_all(const Builds& builds) {
     for (const Params& config : plan_.configs) {
@@ -105,10 +107,9 @@ class Search {
         [&](const sessions::TritonKernel& kernel) { triton_ptx[kernel.symbol] = kernel.ptx; });
     std::string& symbol = symbols_.emplace_back();
     uint64_t most_work = 0;
-    for (const course::Case& test : workbench_.lesson.cases(course::kDefaultSeed)) {
-      if (test.name != plan_.case_name) continue;
+    const auto passes = [&](const Params& params) {
       const grading::CaseRun run =
-          grading::run_case(plugin_, *session, {results::merged(test.params, trial.config)});
+          grading::run_case(plugin_, *session, {results::merged(params, trial.config)});
       for (const results::Launch& launch : run.execution.launches) {
         if (work_of(launch) <= most_work) continue;
         most_work = work_of(launch);
@@ -118,10 +119,15 @@ class Search {
         trial.shared_bytes = launch.shared_bytes;
         trial.loads = load_shape(launch, run.buffers);
       }
-      if (!run.passed()) {
-        trial.findings = run.execution.findings;
-        return;
-      }
+      if (!run.passed()) trial.findings = run.execution.findings;
+      return run.passed();
+    };
+    for (const Params& params : cases_.checked) {
+      if (!passes(params)) return;
+    }
+    if (cases_.like_timed) {
+      most_work = 0;  // Its launch describes the trial, even if it is the smallest.
+      if (!passes(*cases_.like_timed)) return;
     }
     if (workbench_.python && triton_ptx.contains(symbol)) {
       set_resources(toolchain::assemble(*workbench_.python, triton_ptx.at(symbol)),
@@ -165,6 +171,7 @@ class Search {
 
   const Workbench& workbench_;
   const course::TuningPlan& plan_;
+  const TuningCases& cases_;
   const grading::Plugin& plugin_;
   Tuning& tuning_;
   std::vector<std::string> symbols_;  // Of each trial's kernel.
@@ -210,7 +217,7 @@ std::string cache_key(const Workbench& workbench, const course::TuningPlan& plan
   });
   const std::optional<gpu::Card>& card = workbench.card;
   return support::digest_of(
-      {results::to_string(key), card ? card->uuid : "",
+      {kCacheFormat, results::to_string(key), card ? card->uuid : "",
        card ? std::to_string(card->driver_version) : "", workbench.subject.source.name,
        workbench.subject.source.text,
        workbench.python ? workbench.python->triton_version : builds.begin()->second.ptx,
@@ -233,7 +240,9 @@ std::optional<Tuning> read_cached(const fs::path& path) {
 Tuning search(const Workbench& workbench, const course::TuningPlan& plan, const Params& params,
               const Builds& builds, const fs::path& plugin_file, Tuning tuning) {
   const grading::Plugin plugin(plugin_file);
-  Search search(workbench, plan, plugin, tuning);
+  const TuningCases cases = tuning_cases(workbench.lesson, params);
+  if (!cases.notice.empty()) tuning.notices.push_back(cases.notice);
+  Search search(workbench, plan, cases, plugin, tuning);
   search.check_all(builds);
   try {
     if (workbench.card && workbench.lesson.timing) {
