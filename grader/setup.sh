@@ -16,7 +16,7 @@ with_lock() {
   [[ $OSTYPE == linux* ]] ||
     die "the grader needs Linux or WSL2. On macOS, use a Linux machine or container."
   { mkdir -p "$root/build" && : >>"$root/build/lock"; } 2>/dev/null ||
-    die "cannot write in $root/build. Work in a copy of the course that you own."
+    die "cannot write in $root/build. Work in your own copy of the course."
   (
     flock -n 9 || { say "waiting for another ./grade to finish building" && flock 9; }
     : >"$log"
@@ -74,7 +74,7 @@ set_up_from_system() {
 }
 
 explain_what_to_install() {
-  die "nothing was downloaded. To agree without being asked, add --yes: ./grade doctor --yes" \
+  die "nothing was downloaded. To allow the download without a question, add --yes: ./grade doctor --yes" \
     "Or install micromamba, mamba or conda yourself, and run ./grade again." \
     "Or, on Debian 12+ or Ubuntu 24.04+, install CUDA 12 or later (it needs no GPU), and then:" \
     "  sudo apt-get install ${grader_packages[*]}"
@@ -155,7 +155,7 @@ build_target() {
     ! { [[ ! -e $build/conda-prefix ]] && install_packages "${grader_packages[@]}" &&
       try_building "$1"; }; then
     show_log
-    die "the build failed. The whole log is $log." "Remove $root/build to set up afresh."
+    die "the build failed. The whole log is $log." "Remove $root/build to start the set-up again."
   fi
   mv "$build/building" "$build/fresh"
 }

@@ -40,7 +40,7 @@ std::string next_step(const course::Course& course, const results::Scorecard& ca
   const std::string exercise =
       card.lesson + study::language_option(course, course.paths(card.lesson));
   if (!card.code_passed)
-    return fmt::format("  Stuck? {} hint {}\n", study::program_name(), exercise);
+    return fmt::format("  For a hint: {} hint {}\n", study::program_name(), exercise);
   return fmt::format("  The code passes. For the questions: {} quiz {}\n", study::program_name(),
                      exercise);
 }
@@ -53,7 +53,7 @@ ExitCode run(const Arguments& arguments) {
   if (arguments.has("all") && choice.is_own())
     std::erase_if(ids, [&](const std::string& id) { return is_unopened_lab(course, id); });
   if (ids.size() > 1 && (choice.kernel || choice.answers)) {
-    throw support::UsageError("--file and --answers go with one lesson");
+    throw support::UsageError("--file and --answers need exactly one lesson");
   }
   if (std::ranges::any_of(ids, [&](const std::string& id) {
         return course.paths(id).language == results::Language::kTriton;
@@ -84,15 +84,15 @@ const Registration kCheck({
     .words = "[LESSON...]",
     .summary = "Compile, test and score your work",
     .options = {{"all", "", "Check every lesson, and each lab that you have begun"},
-                {"solution", "", "Check the solution instead; progress is left alone"},
-                {"file", "F", "Check this kernel instead; progress is left alone"},
-                {"answers", "F", "Mark this answers file instead"},
-                {"backend", "NAME", "auto (a GPU too, if there is one), sim or gpu"},
-                {"seed", "N", "Draw other inputs and sizes"},
-                {"practice", "", "Allow any edit, and give no mark"},
+                {"solution", "", "Check the solution instead; your progress does not change"},
+                {"file", "F", "Check this kernel instead; your progress does not change"},
+                {"answers", "F", "Grade this answers file instead"},
+                {"backend", "NAME", "sim, gpu, or auto: the simulator, and a GPU if there is one"},
+                {"seed", "N", "Use other random inputs and sizes"},
+                {"practice", "", "Allow any edit, and give no score"},
                 {"param", "NAME=N", "With --practice: run one case, of this size"},
                 {"show-hidden", "", "Explain hidden cases too, if this course has them"},
-                {"jobs", "N", "How many cores to use (default: all); the marks are the same"},
+                {"jobs", "N", "How many cores to use (default: all); the results are the same"},
                 {"json", "", "Print one JSON object for each lesson"}},
     .examples = {"check 01", "check 01 --triton", "check --all --solution",
                  "check 02 --practice --param n=5"},

@@ -233,7 +233,7 @@ TEST_CASE("what the simulator lacks, and a fault of the machine, are not a zero"
   const ShellResult no_nvcc = course.run("GRADER_NVCC=/nonexistent/nvcc grader check 01");
   CHECK(no_nvcc.exit_code == 3);
   CHECK_THAT(no_nvcc.out, has_text("nvcc"));
-  CHECK_THAT(course.run("grader list").out, !has_text("not yet"));
+  CHECK_THAT(course.run("grader list").out, !has_text("not passed:"));
 }
 
 TEST_CASE("a broken answers file is reported, left alone, and the code is still checked") {
@@ -324,9 +324,9 @@ TEST_CASE("verify notices a lesson that does not grade as its author says") {
   course.edit("lessons/01-fill/README.md", "| counting from 1 |", "| counting from 2 |");
   course.edit("lessons/01-fill/lesson.toml", "measure = \"span\"", "measure = \"launches\"");
   const ShellResult result = course.run("grader verify 01");
-  CHECK_THAT(result.out, has_text("needs a [[wrong]] filling with mistake = \"counting from 2\""));
+  CHECK_THAT(result.out, has_text("needs a [[wrong]] table with mistake = \"counting from 2\""));
   CHECK_THAT(result.out, has_text("begins with \"counting from 1\""));
-  CHECK_THAT(result.out, has_text("warn ceiling on span"));
+  CHECK_THAT(result.out, has_text("warn limit on span"));
   CHECK(result.exit_code == 1);
   CHECK_THAT(result.out, has_text("expected wrong-result saying \"something else\""));
   CHECK_THAT(result.out, has_text("explain: `why_not` has no entry for p"));
@@ -342,8 +342,9 @@ TEST_CASE("on a card older than Hopper, a Hopper lesson keeps the simulator's ma
   CHECK(card.status == Status::kPassed);
   CHECK(card.code.evidence == results::Evidence::kSimulator);
   CHECK_FALSE(card.code.speed);
-  CHECK_THAT(support::join(card.code.notices, " "),
-             has_text("is sm_80, and this lesson needs sm_90a. The simulator's mark stands."));
+  CHECK_THAT(
+      support::join(card.code.notices, " "),
+      has_text("is sm_80, and this lesson needs sm_90a. The score comes from the simulator."));
 }
 
 TEST_CASE("verify judges a filling by its first error, unless its file has format 1") {

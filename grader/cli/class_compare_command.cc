@@ -26,7 +26,7 @@ ExitCode run(const Arguments& arguments) {
   std::erase_if(twins, [&](const results::ClassNote& note) { return note.lesson != lesson.id(); });
   print_class_notes(kTwinsHeading, twins, twins.size());
   fmt::print("{}\n", twins.empty()
-                         ? "No two kernels are the same but for names, comments and layout."
+                         ? "No two kernels are the same except for names, comments and layout."
                          : "No mark has changed. With few blanks, right answers are often alike.");
   fmt::print(
       "\nFor a closer look, change to {} and run one of:\n"
@@ -53,7 +53,7 @@ const Registration kCompare({
     .name = "class compare",
     .audience = Audience::kInstructor,
     .words = "DIR LESSON",
-    .summary = "Flag copied kernels; export for JPlag, Dolos or MOSS",
+    .summary = "List kernels that may be copies; export for JPlag, Dolos or MOSS",
     .examples = {"class compare week1-graded 17"},
     .run = run,
 });

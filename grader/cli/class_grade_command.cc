@@ -68,13 +68,14 @@ void apply_settings(const Arguments& arguments, ClassRecord& record) {
     record.seed = static_cast<uint64_t>(*seed);
     if (record.seed < kLeastSecretSeed) {
       fmt::print(stderr,
-                 "note: a student can find so small a seed from the one in their feedback. To keep "
-                 "it secret, use 15 random digits.\n");
+                 "note: this seed is so small that a student can find it from the seed in their "
+                 "feedback. To keep it secret, use 15 random digits.\n");
     }
   }
   if (const auto backend = arguments.value("backend")) {
     if (backend_of(arguments) == grading::Backend::kAuto)
-      throw UsageError("a class is graded alike throughout: --backend takes sim or gpu");
+      throw UsageError(
+          "--backend takes sim or gpu here, so that the whole class is graded in the same way");
     record.backend = *backend;
   }
   if (const auto text = arguments.value("speed-weight")) {
@@ -147,7 +148,7 @@ ExitCode print_summary(const results::ClassSummary& summary, const ClassFolder& 
   const std::string root = course::shown_path(folder.root());
   fmt::print("\nIn {}: gradebook.csv, gradebook.json, overview.html and feedback/\n", root);
   if (!summary.queue.empty())
-    fmt::print("To settle what is waiting: {} class mark {}\n", study::program_name(),
+    fmt::print("To handle what is waiting: {} class mark {}\n", study::program_name(),
                support::shell_word(root));
   return all_graded ? ExitCode::kPassed : ExitCode::kNotGraded;
 }
@@ -155,7 +156,7 @@ ExitCode print_summary(const results::ClassSummary& summary, const ClassFolder& 
 ExitCode grade(const Arguments& arguments) {
   if (arguments.words.size() != 1) throw UsageError("name one folder or archive of submissions");
   if (arguments.has("sbatch-flag") && !arguments.has("slurm"))
-    throw UsageError("--sbatch-flag goes with --slurm");
+    throw UsageError("--sbatch-flag needs --slurm");
   if (!fs::exists(arguments.words[0]))
     throw UsageError("there is no file or folder " + arguments.words[0]);
   const course::Course course = course_of(arguments);
@@ -210,7 +211,8 @@ const Registration kGrade({
                 {"output", "DIR", "Where the results go (SUBMISSIONS-graded)"},
                 {"roster", "FILE", "A list of ids or an LMS sheet, to check ids against"},
                 {"groups", "FILE", "A sheet of students and groups, who share a mark"},
-                {"late-penalty", "RULE", "Such as 10%/day, 2, or 10%/day,max=50%,grace=15min"},
+                {"late-penalty", "RULE",
+                 "The penalty, such as 10%/day, 2, or 10%/day,max=50%,grace=15min"},
                 {"due", "DATE", "The due date for --dates: '2026-10-05 23:59'"},
                 {"dates", "FILE", "A sheet of submission times and extensions"},
                 kEncoding,
@@ -220,7 +222,8 @@ const Registration kGrade({
                 {"speed-weight", "P", "Add up to P points a lesson for the speed score"},
                 {"cuda", "", "Take only work in CUDA"},
                 {"triton", "", "Take only work in Triton, where a lesson has it"},
-                {"any-language", "", "Take either, and count the better (the default)"},
+                {"any-language", "",
+                 "Take either language, and count the better score (the default)"},
                 {"slurm", "", "Run as a Slurm job array"},
                 {"sbatch-flag", "F", "Pass F on to sbatch"},
                 kAllowUncontained},
@@ -234,9 +237,9 @@ const Registration kTask({
     .name = "class task",
     .audience = Audience::kInstructor,
     .words = "DIR",
-    .summary = "Grade one share of a class; --slurm runs this",
-    .options = {{"index", "I", "Which share, from 0"},
-                {"of", "N", "How many shares there are"},
+    .summary = "Grade one part of a class; --slurm runs this",
+    .options = {{"index", "I", "Which part, from 0"},
+                {"of", "N", "How many parts there are"},
                 kAllowUncontained},
     .examples = {"class task week1-graded --index 0 --of 4"},
     .run = task,

@@ -119,8 +119,7 @@ grading::CheckOptions check_options_of(const Arguments& arguments) {
                                 .show_hidden = arguments.has("show-hidden")};
   options.jobs = jobs_of(arguments);
   if (const auto seed = arguments.integer("seed")) options.seed = static_cast<uint64_t>(*seed);
-  if (!options.params.empty() && !options.practice)
-    throw UsageError("--param goes with --practice");
+  if (!options.params.empty() && !options.practice) throw UsageError("--param needs --practice");
   return options;
 }
 

@@ -12,7 +12,7 @@ std::string overview_help() {
       "Usage: {} [COMMAND] [OPTIONS]\n",
       study::program_name());
   for (const auto& [audience, heading] : {std::pair{Audience::kStudent, "Studying"},
-                                          {Audience::kTools, "Looking closer"},
+                                          {Audience::kTools, "Inspecting and measuring"},
                                           {Audience::kInstructor, "Teaching"}}) {
     text += fmt::format("\n{}:\n", heading);
     for (const Command& command : all_commands()) {
@@ -21,7 +21,8 @@ std::string overview_help() {
     }
   }
   return text + fmt::format(
-                    "\nA LESSON is 01-fill, 01, 1 or fill. `{} COMMAND --help` shows examples.\n"
+                    "\n"
+                    "Name a LESSON as 01-fill, 01, 1 or fill. `{} COMMAND --help` shows examples.\n"
                     "Exit codes: 0 passed, 1 not passed, 2 wrong usage, 3 could not be graded.\n",
                     study::program_name());
 }

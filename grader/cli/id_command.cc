@@ -31,7 +31,7 @@ ExitCode run(const Arguments& arguments) {
   fmt::print("Your student id is {}.\n", id);
   if (id != before)
     fmt::print(
-        "The numbers in the questions depend on it: look again at any that you have answered.\n");
+        "The numbers in the questions depend on it. Check any answers that you have given.\n");
   return ExitCode::kPassed;
 }
 

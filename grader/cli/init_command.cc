@@ -60,8 +60,8 @@ ExitCode run(const Arguments& arguments) {
 const Registration kInit({
     .name = "init",
     .words = "DIR",
-    .summary = "Lay out a fresh copy of the course in a folder",
-    .options = {{"update", "", "Bring this release into a course that init made"},
+    .summary = "Make a new copy of the course in a folder",
+    .options = {{"update", "", "Update a course that init made to this release"},
                 {"triton", "", "Choose Triton there, as `language triton` does"}},
     .examples = {"init my-course", "init my-course --update"},
     .run = run,

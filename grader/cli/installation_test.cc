@@ -89,7 +89,8 @@ TEST_CASE(
   const ShellResult others =
       course.run("cp -r exercises class/ada; chmod 700 .; bin/grader class grade class");
   CHECK(others.exit_code == 3);
-  CHECK_THAT(others.err, has_text("the sandbox is off") && has_text("cannot contain submissions"));
+  CHECK_THAT(others.err,
+             has_text("the sandbox is off") && has_text("has no sandbox for submissions"));
 }
 
 }  // namespace

@@ -52,7 +52,7 @@ TEST_CASE("every command takes the lab that new makes") {
   const std::vector<std::string> list = support::split_lines(course.must("grader list"));
   CHECK(list.at(0).starts_with("> 01-fill"));
   CHECK_THAT(list.at(1), has_text("lab-square") && has_text("passed 100/100"));
-  CHECK(list.back() == "0 of 2 lessons finished, and 1 of 1 labs.");
+  CHECK(list.back() == "0 of 2 lessons finished, and 1 of 1 lab.");
 
   CHECK_THAT(course.must("grader hint square; grader quiz square; grader solution square --yes"),
              has_text("Hint 1 of 4") && has_text("no questions") && has_text("the same as"));

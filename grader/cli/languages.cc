@@ -20,7 +20,7 @@ std::optional<Language> named_language(const Arguments& arguments) {
   const std::optional<std::string> file = arguments.value("file");
   if (!file) return named;
   if (named && named != results::language_of(*file)) {
-    throw UsageError(fmt::format("--{} does not go with {}: a Triton kernel's name ends in .py",
+    throw UsageError(fmt::format("--{} cannot be used with {}: a Triton kernel's name ends in .py",
                                  name_of(*named), *file));
   }
   return results::language_of(*file);

@@ -34,8 +34,9 @@ TEST_CASE("a learner chooses Triton once, and can go back") {
   CHECK(card["language"] == "triton");
   CHECK(card["findings"][0]["file"] == kKernel);
   CHECK(card["reproduce"] == "grader check 01-fill --seed 1 --triton");
-  CHECK_THAT(course.run("grader list").out, has_text("not yet: 0/10") && has_text("(CUDA only)"));
-  CHECK_THAT(course.run("grader list --cuda").out, !has_text("not yet"));
+  CHECK_THAT(course.run("grader list").out,
+             has_text("not passed: 0/10") && has_text("(CUDA only)"));
+  CHECK_THAT(course.run("grader list --cuda").out, !has_text("not passed:"));
   CHECK_THAT(course.run("grader hint 01").out, has_text("All programs"));
   CHECK_THAT(course.run("grader hint 01 --cuda").out, has_text("All threads") && !has_text("2 of"));
   CHECK_THAT(course.run("for i in 2 3 4; do grader hint 01 --yes; done").out,

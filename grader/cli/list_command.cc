@@ -27,7 +27,7 @@ std::string describe(Standing standing, const course::LessonProgress& last, bool
     case Standing::kChanged:
       return style.paint(Tone::kWarning, "changed since passing");
     case Standing::kFailed:
-      return style.paint(Tone::kWarning, "not yet: " + score);
+      return style.paint(Tone::kWarning, "not passed: " + score);
     case Standing::kNotStarted:
       break;
   }

@@ -15,7 +15,7 @@ Purposes files_of_lesson(const course::LessonPaths& paths) {
           {paths.plugin(), "inputs and expected results"},
           {paths.definition(), "sizes, budgets, hints and questions"},
           {paths.keys(), "the right answers"},
-          {paths.solution_notes(), "the last hint, and fillings to try"},
+          {paths.solution_notes(), "the last hint, and wrong and right code to try"},
           {paths.text(), "the text"}};
 }
 

@@ -55,7 +55,7 @@ ExitCode package(const Arguments& arguments) {
   for (const std::string& id : assignment.lessons) points += course.lesson(id).max_score();
   fmt::print(
       "Packed {} into {}. Upload it to a programming assignment of {} points.\n"
-      "It holds the solutions and the keys, so keep it from students.\n"
+      "It holds the solutions and the keys, so do not give it to students.\n"
       "Its secret seed is {}: as --seed, it gives `package` and `class grade` the same cases.\n",
       support::counted(assignment.lessons.size(), "lesson"), output.string(), points,
       assignment.seed);
@@ -82,7 +82,7 @@ const Registration kGradescope({
                 {"minutes", "N", "The assignment's autograder timeout (10)"},
                 {"source", "DIR", "The checkout of warpschool to build there"},
                 {"any-language", "", "Install Triton there, and take either language"},
-                {"triton", "", "Install Triton there, and take only that"},
+                {"triton", "", "Install Triton there, and take only work in Triton"},
                 {"cuda", "", "Take only work in CUDA"},
                 {"allow-uncontained", "", "Grade even if there is no sandbox there"}},
     .examples = {"package gradescope 01 02 --output week1.zip"},

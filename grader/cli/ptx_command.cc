@@ -33,8 +33,8 @@ tools::Subject subject_of(const course::Lesson& lesson, const Arguments& argumen
 
 // A file may include its neighbours and, inside a course, the supplied headers.
 Target file_target(const Arguments& arguments, const fs::path& spare_cache) {
-  if (arguments.has("solution")) throw support::UsageError("--solution goes with a lesson");
-  if (arguments.has("file")) throw support::UsageError("--file goes with a lesson");
+  if (arguments.has("solution")) throw support::UsageError("--solution needs a lesson, not a file");
+  if (arguments.has("file")) throw support::UsageError("--file needs a lesson, not a file");
   const fs::path file = fs::absolute(arguments.words.front());
   if (results::language_of(file.string()) == results::Language::kTriton ||
       arguments.has("triton")) {
@@ -65,9 +65,10 @@ void keep_kernels(std::vector<results::KernelListing>& kernels, const std::strin
   });
   if (!kernels.empty()) return;
   throw support::UsageError(
-      names.empty() ? "the file has no kernel; a template becomes one only where it is launched"
-                    : fmt::format("no kernel has `{}` in its name; there are: {}", part,
-                                  support::join(names, ", ")));
+      names.empty()
+          ? "the file has no kernel; a template becomes a kernel only where it is launched"
+          : fmt::format("no kernel has `{}` in its name; there are: {}", part,
+                        support::join(names, ", ")));
 }
 
 void print_listing(const results::Listing& listing, const Arguments& arguments) {
@@ -81,14 +82,15 @@ const target::Target* arch_numbered(int64_t capability) {
       return arch;
   }
   throw support::UsageError(
-      "Triton compiles as the simulator launches, so --arch takes the number of one of " +
+      "Triton compiles a kernel when the simulator launches it, so --arch takes the number of one "
+      "of " +
       target::names());
 }
 
 ExitCode show_triton(const course::Course& course, course::Lesson lesson,
                      const Arguments& arguments) {
   if (arguments.has("sass"))
-    throw support::UsageError("--sass goes with CUDA; in Triton, see --stage");
+    throw support::UsageError("--sass is only for CUDA; in Triton, see --stage");
   if (const auto capability = arguments.integer("arch")) lesson.arch = arch_numbered(*capability);
   tools::TritonListingRequest request{.cases = tools::cases_to_list(lesson, params_of(arguments))};
   if (arguments.has("stage")) request.stages = tools::stages_named(names_in(arguments, "stage"));
@@ -114,7 +116,7 @@ ExitCode show_triton(const course::Course& course, course::Lesson lesson,
 
 ExitCode show_cuda(Target target, const Arguments& arguments) {
   if (arguments.has("stage") || arguments.has("param"))
-    throw support::UsageError("--stage and --param go with Triton");
+    throw support::UsageError("--stage and --param are only for Triton");
   const auto capability = arguments.integer("arch", gpu::kOldestCapability);
   if (capability) target.options.gpu = static_cast<int>(*capability);
   if (capability == target::kHopper.capability) target.options.arch = &target::kHopper;

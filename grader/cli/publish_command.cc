@@ -30,7 +30,7 @@ void print_leaks(const std::vector<authoring::Leak>& leaks) {
   if (std::ranges::any_of(leaks, is_old)) {
     fmt::print(stderr,
                "What is published stays in the history. Name its lesson in --reveal, or begin a\n"
-               "new history with --restart, which students must then clone afresh.\n");
+               "new history with --restart, which students must then clone again.\n");
   }
 }
 
@@ -94,7 +94,8 @@ const Registration kPublish({
     .summary = "Write the git branches `student` and `solutions`",
     .options = {{"lessons", "A,B", "Release only these, besides those released before; or all"},
                 {"withhold-solutions", "", "From now on, give out no solutions"},
-                {"withhold-keys", "", "Nor answer keys, so that questions can count for credit"},
+                {"withhold-keys", "",
+                 "Also give out no answer keys, so that questions can count for credit"},
                 {"reveal", "A,B", "Give out these lessons' keys and solutions; or all"},
                 {"include", "PATH", "From now on, also give out this file, folder or pattern"},
                 {"dry-run", "", "Check for leaks, list what is new, and move no branch"},

@@ -68,7 +68,7 @@ ExitCode run(const Arguments& arguments) {
   }
   for (const FreshFile& file : files) {
     const std::string kept =
-        is_present(file) ? "\n  Yours is kept as " +
+        is_present(file) ? "\n  Your file is kept as " +
                                course::shown_path(study::back_up(course, lesson.id(), file.path))
                          : "";
     course::save_work(course, file.path, file.text);
@@ -80,7 +80,7 @@ ExitCode run(const Arguments& arguments) {
 const Registration kReset({
     .name = "reset",
     .words = "[LESSON]",
-    .summary = "Start a lesson afresh, keeping a backup",
+    .summary = "Start a lesson again, and keep a backup",
     .options = {{"only", "PART", "Reset only the kernel or the answers"}},
     .examples = {"reset 01", "reset 01 --only kernel --yes"},
     .run = run,

@@ -40,7 +40,7 @@ fs::path cache_of(const Arguments& arguments) {
     const char* folder = std::getenv(variable);
     if (folder != nullptr && *folder != '\0') return fs::absolute(folder) / below;
   }
-  throw UsageError("there is no place for compiled programs: set GRADER_CACHE_DIR");
+  throw UsageError("there is no folder for compiled code: set GRADER_CACHE_DIR");
 }
 
 const target::Target* arch_of(const Arguments& arguments) {
@@ -75,16 +75,17 @@ study::RunRequest request_of(const Arguments& arguments) {
     throw UsageError("name the file to run: `run FILE.cu` or `run FILE.py`");
   for (const std::string& file : arguments.words) {
     if (!fs::is_regular_file(file)) {
-      throw UsageError(fmt::format(
-          "there is no file {}{}", file,
-          file == arguments.words.front() ? "" : ". The program's own arguments go after `--`."));
+      throw UsageError(fmt::format("there is no file {}{}", file,
+                                   file == arguments.words.front()
+                                       ? ""
+                                       : ". The application's own arguments go after `--`."));
     }
   }
   check_script(arguments);
   const grading::Backend backend = backend_of(arguments, "sim");
   if (backend == grading::Backend::kGpu && arguments.has("profile")) {
     throw UsageError(
-        "--profile shows the simulator's counters, so it cannot go with --backend gpu");
+        "--profile shows the simulator's counters, so it cannot be used with --backend gpu");
   }
   const std::vector<std::string> folders = arguments.values("I");
   const int64_t host_seconds =
@@ -128,13 +129,13 @@ std::vector<std::string> closing_notes(const ProgramRun& run, const study::RunRe
                                 support::counted(findings.size() - kFindingsShown, "finding")));
   }
   if (results::has_error(findings, results::FindingKind::kTimeout)) {
-    notes.push_back(fmt::format(
-        "if the program only needs longer, raise --max-instructions (now {}) for kernels and "
-        "runtime calls, or --max-host-seconds (now {}) for host code",
-        request.max_instructions, request.max_host_time.count()));
+    notes.push_back(
+        fmt::format("if the code only needs more time, raise --max-instructions (now {}) for "
+                    "kernels and runtime calls, or --max-host-seconds (now {}) for host code",
+                    request.max_instructions, request.max_host_time.count()));
   }
   if (run.exit_code.value_or(0) != 0 && !results::has_error(findings)) {
-    notes.push_back(fmt::format("the program exited with code {}", *run.exit_code));
+    notes.push_back(fmt::format("the application exited with code {}", *run.exit_code));
   }
   return notes;
 }
@@ -194,7 +195,7 @@ const Registration kRun({
     .name = "run",
     .audience = Audience::kTools,
     .words = "FILE.cu... | FILE.py [-- ARGS]",
-    .summary = "Run any CUDA or Triton program on the simulator, with every check on",
+    .summary = "Run any CUDA or Triton file on the simulator, with every check on",
     .options = {{"backend", "auto|sim|gpu",
                  "sim (the default), gpu, or auto: the GPU if the simulator lacks a library"},
                 {"arch", "NAME",
@@ -211,8 +212,7 @@ const Registration kRun({
                  fmt::format("Warp instructions allowed to a launch (default: {} without progress)",
                              machine::kDefaultInstructionLimit)},
                 {"max-host-seconds", "N",
-                 fmt::format("Processor time allowed to host code (default {})",
-                             kDefaultHostSeconds)}},
+                 fmt::format("CPU time allowed to host code (default {})", kDefaultHostSeconds)}},
     .examples = {"run saxpy.cu", "run matmul.cu --profile -D TILE=16 -- 256",
                  "run tma.cu --arch sm_90a", "run softmax.py"},
     .run = run_command,

@@ -139,7 +139,7 @@ int main(int argc, char** argv) {
   CHECK(support::read_file(folder.path() / "a file") == "kept");
   const Run failed = run(command + " more", folder.path());
   CHECK(failed.exit_code == 1);
-  CHECK_THAT(failed.err, has_text("the program exited with code 7"));
+  CHECK_THAT(failed.err, has_text("the application exited with code 7"));
 }
 
 TEST_CASE("run explains what keeps a program from starting, and still writes its report") {

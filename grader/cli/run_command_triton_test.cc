@@ -60,12 +60,12 @@ TEST_CASE("a finding in a script is on the user's line, in Triton's words") {
            {"half_written", kUninitializedRead, "first by program 0, at x[64]"},
            {"tail", kUninitializedRead, "PyTorch uses 36 elements of a kernel's `out`"},
            {"cpu", kInvalidPointer, "the tensor for `x` is on the device \"cpu\""},
-           {"shift", kRace, "A program's elements are spread over threads"},
+           {"shift", kRace, "The elements of a tile are spread over threads"},
            {"count", kRace, "by program 1"},
            {"ticket", kRace, "Each thread of a program loads this scalar"},
            {"misspelt", kCompileError, "Triton cannot compile this: valeu is not defined"},
            {"graph", kUnsupported, "does not support this part of PyTorch"},
-           {"endless", kTimeout, "Python code is still running"}}) {
+           {"endless", kTimeout, "Python code has reached its limit of CPU time"}}) {
     const Run result =
         run("findings.py --max-host-seconds 2 -- " + name, testing::programs() / "scripts");
     INFO(name << result.err);
@@ -79,7 +79,8 @@ TEST_CASE("a finding in a script is on the user's line, in Triton's words") {
   }
   CHECK_THAT(run("scripts/findings.py -- tested").err,
              has_text("AssertionError") && has_text("nothing has written"));
-  CHECK_THAT(run("scripts/findings.py -- exit").err, has_text("the program exited with code 7"));
+  CHECK_THAT(run("scripts/findings.py -- exit").err,
+             has_text("the application exited with code 7"));
 }
 
 TEST_CASE("doctor --triton tries a kernel") {

@@ -16,11 +16,11 @@ std::string questions_text(const course::Course& course, const course::Lesson& l
     return fmt::format("This {} has no questions.\n", lesson.is_lab ? "lab" : "lesson");
   const std::string student = course::student_id(course, lesson.id());
   std::string text = report::markdown_text("## Your questions", style) + "\n";
-  text += report::wrap(
-      student.empty()
-          ? fmt::format("In a class, first run `{} id VALUE`: your id picks your numbers.",
-                        study::program_name())
-          : fmt::format("These are the numbers for the id {}.", support::printable(student)));
+  text += report::wrap(student.empty() ? fmt::format("In a class, first run `{} id VALUE`: the "
+                                                     "numbers in your questions depend on your id.",
+                                                     study::program_name())
+                                       : fmt::format("These are the numbers for the id {}.",
+                                                     support::printable(student)));
   text += report::wrap(fmt::format("Answer with `{} quiz {}{}`, or in {}.", study::program_name(),
                                    lesson.id(), study::language_option(course, lesson.paths),
                                    course::shown_path(lesson.paths.answers())));

@@ -32,7 +32,7 @@ ExitCode run(const Arguments& arguments) {
   if (!solution) {
     throw support::UsageError(
         fmt::format("the solution of {} is not in this course, nor on a git branch `solutions`.\n"
-                    "Once your instructor has published it, `git fetch` brings it.",
+                    "Once your instructor has published it, `git fetch` downloads it.",
                     lesson.id()));
   }
   if (!confirm(arguments, fmt::format("Show the solution of {}?", lesson.id()))) {

@@ -85,12 +85,12 @@ TEST_CASE("quiz marks a reading against the student's own kernel, and without ke
   const auto reply = [&](const std::string& typed) {
     return course.run("echo " + typed + " | grader quiz --question q4").out;
   };
-  CHECK_THAT(reply("40"), has_text("read from your own kernel"));
+  CHECK_THAT(reply("40"), has_text("measured from your own kernel"));
   course.edit(kKernel, "______", kOffset);
   CHECK_THAT(reply("39"), has_text("=> wrong"));
   CHECK_THAT(reply("40"), has_text("=> right"));
   fs::remove_all(course.root() / "solutions");
-  CHECK_THAT(reply("41"), has_text("not marked here"));
+  CHECK_THAT(reply("41"), has_text("not graded here"));
   CHECK(sheet_of(course).answers["q4"].answer == "41");
 }
 

@@ -14,7 +14,7 @@ namespace {
 std::string standing_text(course::Standing standing) {
   if (standing == course::Standing::kPassed) return "passed";
   if (standing == course::Standing::kCodePassed) return "code passed";
-  return standing == course::Standing::kFailed ? "not passed" : "not checked as it is now";
+  return standing == course::Standing::kFailed ? "not passed" : "this version is not checked";
 }
 
 void print_summary(const course::Course& course, const std::vector<std::string>& ids,
@@ -61,7 +61,7 @@ ExitCode run(const Arguments& arguments) {
 const Registration kSubmit({
     .name = "submit",
     .words = "[LESSON...]",
-    .summary = "Pack your work into one zip file, to hand in",
+    .summary = "Put your work into one zip file, to hand in",
     .options = {{"output", "F", "Write this file instead of submission-ID.zip"}},
     .examples = {"submit", "submit 01 02 --output week1.zip"},
     .run = run,

@@ -78,7 +78,7 @@ const Registration kVerify({
     .summary = "Check that lessons are complete and grade as intended",
     .options = {{"fix", "", "First regenerate the starters from the solutions"},
                 {"quick", "", "Check the files only, and compile nothing"},
-                {"backend", "NAME", "sim (the default), or gpu to run on the card too"}},
+                {"backend", "NAME", "sim (the default), or gpu to run on the GPU too"}},
     .examples = {"verify", "verify saxpy --fix", "verify --triton"},
     .run = run,
     .takes_language = true,

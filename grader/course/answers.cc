@@ -56,9 +56,8 @@ std::string id_in(const fs::path& path) {
 
 AnswerSheet parse_answer_sheet(const std::string& bytes, const std::string& file) {
   if (bytes.size() > kMostBytes) {
-    throw FileError(
-        file, 1,
-        fmt::format("the file has more than the {} bytes that answers may have", kMostBytes));
+    throw FileError(file, 1,
+                    fmt::format("the file is too large: the limit is {} bytes", kMostBytes));
   }
   std::string strict;
   for (const AnswerLine& line : split_answer_lines(support::decode_text(bytes)))
@@ -72,7 +71,7 @@ AnswerSheet parse_answer_sheet(const std::string& bytes, const std::string& file
     if (table.key == "format" || table.key == "student") continue;
     if (table.type != TomlNode::Type::kTable) {
       table.fail(fmt::format(
-          "`{}` stands outside any question; an answer goes under its heading, such as [q1]",
+          "`{}` is outside every question; an answer goes under its heading, such as [q1]",
           table.key));
     }
     if (table.key == "writeup") {

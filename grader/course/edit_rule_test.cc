@@ -129,7 +129,7 @@ TEST_CASE("other edits are refused with their line, and are no veto") {
   const Edits other_file = compare_with_starter(kStarter, "");
   CHECK(other_file.guards.empty());
   CHECK(report::worded(other_file.refused.at(0)).message ==
-        "this file is not this lesson's starter");
+        "this file does not match this lesson's starter");
 }
 
 TEST_CASE("a filling cannot reach outside its blank") {
@@ -138,7 +138,7 @@ TEST_CASE("a filling cannot reach outside its blank") {
     INFO(filling);
     const Edits edits = compare_with_starter(kStarter, filled(filling));
     CHECK(report::worded(edits.refused.at(0)).message ==
-          "a blank can hold no directive but `#pragma unroll`");
+          "the only directive that a blank may contain is `#pragma unroll`");
   }
   CHECK(compare_with_starter(kStarter, filled("0; } void other() {")).unbalanced);
   CHECK(compare_with_starter(kStarter, filled("0; %> void other() <%")).unbalanced);
@@ -158,7 +158,7 @@ TEST_CASE("a character that is not C++ is named, and is no edit of the code arou
       {"threadIdx.x", "thread\u200BIdx.x", "there is an invisible character here (U+200B)"},
       {"threadIdx.x", std::string("a\0", 2), "there is an invisible character here (U+0000)"},
       {"i < n", "i\u2009< n", "this is an unusual kind of space (U+2009)"},
-      {"threadIdx.x", "\\u006e", "`\\` (U+005C) can stand only in a comment or a string"},
+      {"threadIdx.x", "\\u006e", "`\\` (U+005C) is allowed only in a comment or a string"},
       {"threadIdx.x", "1 # one", "a `#` must come first on its line"},
       {"threadIdx.x", "\"one", "this quote is never closed"}};
   for (const auto& [from, to, message] : slips) {

@@ -154,7 +154,7 @@ TEST_CASE("a lab's other files are edits of its solution, or of another file") {
   CHECK(solution.plain.at(0).applied_to(solution.kernel) == "int c = 2;\n");
   CHECK(solution.right.at(0).applied_to(solution.kernel) == "#define A\nint a = 3, b = 3;\n");
   for (const auto& [notes, complaint] : std::map<std::string, std::string>{
-           {"right = [{ name = 'r', replace = ['9', '3'] }]", "kernel.cu does not hold `9`"},
+           {"right = [{ name = 'r', replace = ['9', '3'] }]", "kernel.cu does not contain `9`"},
            {"right = [{ name = 'r', file = 'none.cu' }]", "there is no file"},
            {"right = [{ name = 'r' }]", "changes nothing"},
            {"plain = [{ name = 'p', file = 'plain.cu' }]", "give the `points`"}}) {

@@ -77,10 +77,11 @@ MarkedSource MarkedSource::parse(const std::string& text, const std::string& fil
       throw FileError(
           file, token.line,
           closing ? "this /*[end]*/ closes nothing"
-                  : fmt::format("`{}` needs its /*[end]*/ before another span begins", open.name));
+                  : fmt::format("`{}` needs its /*[end]*/ before another marked part begins",
+                                open.name));
     }
     if (!closing && source.has_span(next.name)) {
-      throw FileError(file, token.line, fmt::format("two spans are named `{}`", next.name));
+      throw FileError(file, token.line, fmt::format("two marked parts are named `{}`", next.name));
     }
     open.text = text.substr(begin, token.begin - begin);
     if (closing) open.text = without_padding(open.text);

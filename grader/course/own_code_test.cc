@@ -133,13 +133,13 @@ TEST_CASE("an addition that given code could find is refused by name") {
             {"#define NDEBUG\n#include <cassert>", "`NDEBUG` would turn the given `assert` off"},
             {"#define GLUE(a, b) a##b", "the macro `GLUE` cannot be checked"},
             {"#define OPEN {", "the macro `OPEN` cannot be checked"},
-            {"#define SWAP(a, b) b a\nint v[] = SWAP({1, 2});", "leaves a bracket"},
+            {"#define SWAP(a, b) b a\nint v[] = SWAP({1, 2});", "expands to a bracket"},
             {"#define A(v) v v v v v v v v\nA(A(A(A(A(A(A(A(;))))))))", "too deeply"},
             {"#if 0\n#endif", "`#if` cannot be added"},
             {"#line 1", "`#line` cannot be added"},
             {"# 1 \"other.cu\"", "`#1` cannot be added"},
             {"#pragma pack(1)", "`#pragma pack` cannot be added"},
-            {"_Pragma(\"pack(1)\") int mine;", "no directive"},
+            {"_Pragma(\"pack(1)\") int mine;", "the only directive"},
             {"#include \"reduce.cuh\"", "`reduce.cuh` is not one of"},
             {"#include <cub/cub.cuh>", "`cub/cub.cuh` is not one of"},
             {"#include <thrust/reduce.h>", "`thrust/reduce.h` is not one of"},
@@ -168,7 +168,7 @@ TEST_CASE("a helper's lone bracket is blamed on the helper") {
     const Edits edits = compare(support::replace_all(kStarter.plain(), "__global__ void sum",
                                                      added + "\n__global__ void sum"));
     REQUIRE(edits.refused.size() == 1);
-    CHECK(complaint(edits) == "this `" + bracket + "` in your added code has no partner");
+    CHECK(complaint(edits) == "this `" + bracket + "` in your added code has no matching bracket");
     CHECK(edits.refused[0].line == 8);
   }
 }

@@ -19,8 +19,8 @@ Fillings fillings_in(const std::vector<TomlNode>& table, const MarkedSource& ker
   Fillings fillings;
   for (const TomlNode& filling : table) {
     if (!kernel.has_span(filling.key))
-      filling.fail(
-          fmt::format("{} has no span named `{}`", kernel_file(kernel.language), filling.key));
+      filling.fail(fmt::format("{} has no marked part named `{}`", kernel_file(kernel.language),
+                               filling.key));
     fillings[filling.key] = support::trim(filling.string());
   }
   return fillings;
@@ -63,8 +63,8 @@ void apply_replacements(const TomlNode& table, const MarkedSource& kernel, Filli
       found = true;
     }
     if (!found)
-      table.at("replace").fail(
-          fmt::format("no span of {} holds `{}`", kernel_file(kernel.language), texts[pair]));
+      table.at("replace").fail(fmt::format("no marked part of {} contains `{}`",
+                                           kernel_file(kernel.language), texts[pair]));
   }
 }
 
@@ -88,7 +88,7 @@ std::string edited_file(const TomlNode& table, const Lesson& lesson, const Marke
   const std::vector<std::string> texts = replacements_in(table);
   for (size_t pair = 0; pair < texts.size(); pair += 2) {
     if (text.find(texts[pair]) == std::string::npos)
-      table.at("replace").fail(fmt::format("{} does not hold `{}`", name, texts[pair]));
+      table.at("replace").fail(fmt::format("{} does not contain `{}`", name, texts[pair]));
     text = support::replace_all(text, texts[pair], texts[pair + 1]);
   }
   if (const TomlNode* add = table.find("add"))
@@ -123,7 +123,7 @@ Variation parse_variation(const TomlNode& table, const Lesson& lesson, const Mar
 MarkedSource unmarked_source(const fs::path& path) {
   MarkedSource source = MarkedSource::parse(decode_kernel(support::read_file(path)), path.string());
   if (source.spans.size() > 1)
-    throw FileError(path.string(), 1, "a lab is a whole file, so it has no marked spans");
+    throw FileError(path.string(), 1, "a lab is a whole file, so it has no marked parts");
   return source;
 }
 
@@ -158,8 +158,8 @@ std::optional<Solution> load_solution(const Lesson& lesson) {
   } else if (std::ranges::none_of(solution.kernel.spans, &Span::editable)) {
     throw FileError(path.string(), 1,
                     lesson.is_triton()
-                        ? "mark at least one span with a line `# [blank NAME]`"
-                        : "mark at least one span with /*[blank NAME]*/ ... /*[end]*/");
+                        ? "mark at least one part with a line `# [blank NAME]`"
+                        : "mark at least one part with /*[blank NAME]*/ ... /*[end]*/");
   }
   solution.is_strict = file.number_or("format", 1) >= 2;
   solution.hint = support::trim(file.string_or("hint"));

@@ -62,7 +62,7 @@ void read_irreplaceable_file(const fs::path& path, int schema, const StateReader
   } catch (const Json::exception& error) {
     const std::string cause = error.what();
     throw support::ToolError(
-        fmt::format("{} is damaged: {}\nNothing was changed. Mend it, or put a copy back.",
+        fmt::format("{} is damaged: {}\nNothing was changed. Repair it, or restore a copy.",
                     path.string(), cause.substr(cause.find("] ") + 2)));
   }
 }

@@ -18,7 +18,7 @@ constexpr std::string_view kLeadIn = "abcdefghijklmnopqrstuvwxyz ~=:#+";  // "bl
 
 [[noreturn]] void refuse_number(const std::string& typed) {
   throw UnreadableAnswer(
-      fmt::format("`{}` is not one number. Write the result alone, such as 960.", typed));
+      fmt::format("`{}` is not one number. Write only the result, such as 960.", typed));
 }
 
 // Whether `digits` is 1 to 3 digits, then groups of exactly 3, set apart by `separator`.

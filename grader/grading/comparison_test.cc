@@ -100,8 +100,8 @@ TEST_CASE("a short tail shows on the map, with the nudge that fits") {
                                  "0 [" + std::string(56, '#') + "..] 1039",
                                  "# 1024 right   . 16 never written"});
   CHECK(report::worded(finding).nudge ==
-        "The grid has 4 blocks, which cover 1024 of the 1040 elements. Which way does its division "
-        "round?");
+        "The grid has 4 blocks, which cover 1024 of the 1040 elements. Does the division that "
+        "gives the grid size round up?");
 }
 
 TEST_CASE("a pattern that is finer than the map's cells is drawn close up") {

@@ -97,8 +97,9 @@ void check_on_gpu(const GpuRequest& request, CodeReport& report) {
     report = results::code_report_from_json(run_in_timing_worker(
         [&] { return results::code_report_to_json(checked_on(*search.card, request, report)); }));
   } catch (const support::ToolError& error) {
-    report.notices.push_back(fmt::format(
-        "Nothing was run or timed on the GPU: {}. The simulator's mark stands.", error.what()));
+    report.notices.push_back(
+        fmt::format("Nothing was run or timed on the GPU: {}. The score comes from the simulator.",
+                    error.what()));
   }
 }
 

@@ -63,7 +63,7 @@ class Marker {
     if (question_.reasons.empty()) return right ? 1 : 0;
     const bool explained = !reply.because.empty() && judge_letter(reply.because, key_.because);
     if (right && reply.because.empty())
-      say("The answer is right. Full marks need its cause too: fill in `because`.");
+      say("The answer is right. For full points, give the reason too: fill in `because`.");
     return right ? (explained ? 1 : 0.5) : 0;
   }
 
@@ -119,8 +119,9 @@ class Marker {
     }
     if (rounds(given, right)) {
       if (near == nullptr) return true;
-      say(fmt::format("{} is too rough to tell from a wrong answer. Give more digits.",
-                      results::format_number(given)));
+      say(fmt::format(
+          "{} has too few digits: it could be the right answer or a wrong one. Give more digits.",
+          results::format_number(given)));
     } else if (near != nullptr) {
       say(lead + " " + text_of(near->why));
     } else if (question_.decimals && course::is_rounding_of(given, right, 1)) {
@@ -188,7 +189,8 @@ Marked mark_answer(const course::Question& question, const course::Answer& answe
   if (question.kind == QuestionKind::kReading && !basis.reading) {
     row.state = RowState::kWrong;
     row.feedback = {
-        "This is read from your own kernel, which must first be right and within budget."};
+        "The answer is measured from your own kernel. First make the kernel give right results and "
+        "meet its budgets."};
     return marked;
   }
   const double share = Marker(question, basis, marked).share(reply);

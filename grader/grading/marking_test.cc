@@ -67,8 +67,8 @@ TEST_CASE("any right rounding passes, and no trap's answer does") {
   CHECK(mark("3").row.feedback == Texts{"Not 3. Give at least 2 significant digits."});
   CHECK(mark("2.7", "3.2", 3).row.points == 0);
   CHECK(mark("2.7", "2.72").row.points == 0);
-  CHECK(mark("2.7", "2.74").row.feedback ==
-        Texts{"2.7 is too rough to tell from a wrong answer. Give more digits."});
+  CHECK(mark("2.7", "2.74").row.feedback == Texts{"2.7 has too few digits: it could be the right "
+                                                  "answer or a wrong one. Give more digits."});
   CHECK(mark("3.2").vetoes.size() == 1);
   CHECK(mark("3.2", "3.24").row.feedback == Texts{"Not 3.2. A slip."});
   CHECK(mark("3.2", "3.24").vetoes.empty());

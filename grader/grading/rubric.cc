@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "support/text.h"
+
 namespace warpschool::grading {
 namespace {
 
@@ -14,11 +16,11 @@ using results::Status;
 
 std::string summary_of(const results::Tally& tally) {
   const auto part = [](int good, int all, const char* what) {
-    return all == 0 ? "" : fmt::format("{} of {} {}", good, all, what);
+    return all == 0 ? "" : fmt::format("{} of {}", good, support::counted(all, what));
   };
-  return part(tally.cases_passed, tally.cases, "cases") +
+  return part(tally.cases_passed, tally.cases, "case") +
          (tally.cases > 0 && tally.budgets > 0 ? ", " : "") +
-         part(tally.budgets_met, tally.budgets, "budgets");
+         part(tally.budgets_met, tally.budgets, "budget");
 }
 
 void award(const course::CodeRow& rule, const results::Tally& tally, RubricRow& row) {
@@ -93,7 +95,7 @@ std::vector<RubricRow> code_rows(const course::Lesson& lesson, const results::Co
                   .is_group = lesson.rubric.has_groups,
                   .is_hidden = rule.hidden};
     if (results::has_error(code.findings, results::FindingKind::kBanned)) {
-      withhold(row, "the code breaks a ban");
+      withhold(row, "the code uses something that is banned");
     } else if (!code.cases.empty()) {
       if (!rule.hidden) {
         award(rule, tally_of(rule.id, lesson, code), row);

@@ -70,7 +70,7 @@ TEST_CASE("an impossible time or a wrong timed output gets no score") {
   CHECK_FALSE(impossible.inconclusive);
   REQUIRE(impossible.notices.size() == 1);
   CHECK(report::worded(impossible.notices[0]) ==
-        "0.69 ms is under the 0.7 ms that this card needs to move 800 MB.");
+        "0.69 ms is less than the 0.7 ms that this GPU needs to move 800 MB.");
 
   const results::Speed wrong = judge({.samples_ms = around(1, 0), .mismatch = "out[3] was 0"});
   CHECK_FALSE(wrong.score);

@@ -25,7 +25,7 @@ std::vector<std::string> mark_lines(const LessonFeedback& lesson) {
   std::vector<std::string> lines;
   if (!lesson.lateness.empty()) lines.push_back("Handed in " + lesson.lateness + ".");
   if (!lesson.points) {
-    lines.emplace_back("No mark is recorded yet: your instructor will look at it.");
+    lines.emplace_back("There is no score yet. Your instructor will look at this work.");
     return lines;
   }
   const bool adjusted = !lesson.adjustments.empty();

@@ -72,9 +72,10 @@ std::string listing_summary(const results::Listing& listing) {
       settings += wrap(support::printable(kernel.settings), fmt::format("  {}: ", kernel.name));
   }
   return fmt::format(
-      "{} ({} {}, sm_{})\n\n{}\n"
+      "{} ({} {}, sm_{})\n\n"
+      "{}\n"
       "  Loads and stores are instructions in the PTX, with the bytes that each moves for one\n"
-      "  thread. A tail or a branch that never runs counts too.\n",
+      "  thread. Instructions that never run are counted too.\n",
       support::printable(listing.file), listing.compiler, listing.toolkit, listing.capability,
       table.text() + (settings.empty() ? "" : "\n" + settings));
 }

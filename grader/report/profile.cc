@@ -126,10 +126,10 @@ std::string table(std::vector<LineProfile> lines, const std::map<std::string, st
                           support::printable(line.file));
     }
     const bool known = line.line > 0 && line.line <= std::ssize(source);
-    text +=
-        fmt::format("{}  {} {}\n", rows[i + 2],
-                    style.paint(Tone::kAccent, fmt::format("{:>4} |", count_text(line.line))),
-                    known ? support::printable(source[line.line - 1]) : "(in no line of yours)");
+    text += fmt::format(
+        "{}  {} {}\n", rows[i + 2],
+        style.paint(Tone::kAccent, fmt::format("{:>4} |", count_text(line.line))),
+        known ? support::printable(source[line.line - 1]) : "(not from a line of your code)");
   }
   return text;
 }
@@ -164,12 +164,13 @@ std::string totals(const Launch& total) {
                  kGlobalLoads1) +
          traffic("global stores", c, kGlobalStoreRequests, kGlobalStoreSectors, kGlobalStoreBytes,
                  kGlobalStores1) +
-         wrap(fmt::format(
-                  "{}, {}, {}, {}", support::counted(c[kWarpInstructions], "warp instruction"),
-                  support::counted(c[kFlops], "flop"), support::counted(c[kBarriers], "barrier"),
-                  support::counted(c[kShuffles], "shuffle")),
+         wrap(fmt::format("{}, {}, {}, {}",
+                          support::counted(c[kWarpInstructions], "warp instruction"),
+                          support::counted(c[kFlops], "floating-point operation"),
+                          support::counted(c[kBarriers], "barrier"),
+                          support::counted(c[kShuffles], "shuffle")),
               "  in all         ") +
-         wrap(commonest_opcodes(total.instructions), "  commonest      ");
+         wrap(commonest_opcodes(total.instructions), "  most common    ");
 }
 
 }  // namespace

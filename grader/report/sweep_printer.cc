@@ -46,8 +46,10 @@ std::string sizes_table(const Sweep& sweep) {
     cells.push_back(label_of(row));
     table.add(cells);
   }
-  return fmt::format("Times of \"{}\", then each kernel's {}:\n\n{}", sweep.kernels.front(), unit,
-                     table.text());
+  return fmt::format(
+      "Times of \"{}\", then each kernel's {}.\n20% of the runs were faster than p20, and 80% were "
+      "faster than p80.\n\n{}",
+      sweep.kernels.front(), unit, table.text());
 }
 
 std::string largest_table(const Sweep& sweep) {
@@ -71,9 +73,9 @@ std::string traffic_text(const results::Traffic& traffic) {
   table.add(
       {"bytes requested", std::to_string(traffic.requested_bytes), "by threads, in global memory"});
   table.add({"bytes in sectors", std::to_string(traffic.sector_bytes),
-             "memory is served in sectors of 32 bytes"});
-  table.add({"flops", std::to_string(traffic.flops)});
-  table.add({"intensity", fmt::format("{:.3f}", traffic.intensity()), "flops / bytes in sectors"});
+             "memory moves whole sectors of 32 bytes"});
+  table.add({"FLOP", std::to_string(traffic.flops)});
+  table.add({"intensity", fmt::format("{:.3f}", traffic.intensity()), "FLOP / bytes in sectors"});
   table.add({"efficiency", percent(traffic.efficiency()), "bytes needed / bytes in sectors"});
   return fmt::format("Counted by the simulator at {}:\n\n{}", traffic.size, table.text());
 }

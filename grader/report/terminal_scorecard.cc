@@ -87,10 +87,29 @@ std::string render_row(const results::RubricRow& row, RowWidths widths, const St
   return text;
 }
 
+// The id of a question that is not answered yet, and whose answer is this figure. Else empty.
+std::string question_asking_for(double figure, const Scorecard& card) {
+  for (const results::RubricRow& row : card.rows) {
+    const auto reading = card.code.readings.find(row.id);
+    if (row.state == RowState::kUnanswered && reading != card.code.readings.end() &&
+        reading->second == figure)
+      return row.id;
+  }
+  return "";
+}
+
+std::string budget_text(const results::BudgetResult& budget, const Scorecard& card) {
+  const std::string question = question_asking_for(budget.measured, card);
+  if (budget.passed && !question.empty())
+    return fmt::format("{}: shown when you have answered question `{}`", budget.name, question);
+  return fmt::format("{}: {} ({}), with {}", budget.name, format_number(budget.measured),
+                     worded(budget.limit), results::to_string(budget.params));
+}
+
 // A budget that applies to several cases is shown once: for the first that broke it, if any did.
-std::string render_budgets(const std::vector<results::BudgetResult>& budgets, const Style& style) {
+std::string render_budgets(const Scorecard& card, const Style& style) {
   std::vector<results::BudgetResult> shown;
-  for (const results::BudgetResult& budget : budgets) {
+  for (const results::BudgetResult& budget : card.code.budgets) {
     const auto earlier = std::ranges::find(shown, budget.name, &results::BudgetResult::name);
     if (earlier == shown.end()) {
       shown.push_back(budget);
@@ -100,12 +119,10 @@ std::string render_budgets(const std::vector<results::BudgetResult>& budgets, co
   }
   std::string text;
   for (const results::BudgetResult& budget : shown) {
-    text += wrap(
-        fmt::format("{}: {} ({}), with {}", budget.name, format_number(budget.measured),
-                    worded(budget.limit), results::to_string(budget.params)),
-        "  Budget  " +
-            (budget.passed ? style.paint(Tone::kGood, "met ") : style.paint(Tone::kBad, "MISS")) +
-            "  ");
+    text += wrap(budget_text(budget, card), "  Budget  " +
+                                                (budget.passed ? style.paint(Tone::kGood, "met ")
+                                                               : style.paint(Tone::kBad, "MISS")) +
+                                                "  ");
   }
   return text;
 }
@@ -134,13 +151,14 @@ std::string render_speed(const results::Speed& speed) {
 }
 
 std::string_view evidence_text(results::Evidence evidence) {
-  if (evidence == results::Evidence::kStatic) return "static (nothing ran)";
+  if (evidence == results::Evidence::kStatic) return "the source alone (nothing ran)";
   return results::name_of(evidence);
 }
 
 std::string what_is_missing(const Scorecard& card) {
   std::vector<std::string> needs;
-  if (!card.code_passed && !card.passes_by_points) needs.emplace_back("every code check");
+  if (!card.code_passed && !card.passes_by_points)
+    needs.emplace_back("code that passes every check");
   if (!card.vetoes.empty()) needs.emplace_back("no veto");
   if ((!card.keys_withheld || card.passes_by_points) && card.score.value_or(0) < card.pass_mark)
     needs.push_back(format_number(card.pass_mark) + " points");
@@ -152,7 +170,7 @@ std::string points_to_come(const Scorecard& card) {
   for (const results::RubricRow& row : card.rows)
     points += row.state == RowState::kUnmarked ? row.max_points : 0;
   if (!card.passes_by_points || points == 0) return "";
-  return fmt::format(" Your instructor marks {} more {}.", format_number(points),
+  return fmt::format(" Your instructor will grade {} more {}.", format_number(points),
                      points == 1 ? "point" : "points");
 }
 
@@ -163,20 +181,20 @@ std::string row_summary(const results::RubricRow& row) {
   if (row.is_code()) return row.answer.empty() ? "not run" : row.answer;
   constexpr std::array<std::string_view, 6> kWords = {
       "right",        "partly right",   "wrong",
-      "not answered", "cannot be read", "answered; not marked here"};
+      "not answered", "cannot be read", "answered; not graded here"};
   return std::string(kWords.at(static_cast<size_t>(row.state)));
 }
 
 std::string verdict_text(const Scorecard& card) {
   if (card.status == Status::kNotGraded) return "Not graded: " + card.reason;
   if (card.practice)
-    return card.code_passed ? "Practice: every case ran clean. No mark is given."
-                            : "Practice: not every case ran clean. No mark is given.";
+    return card.code_passed ? "Practice: every case passed. Practice gives no score."
+                            : "Practice: not every case passed. Practice gives no score.";
   const std::string score =
       format_number(card.score.value_or(0)) + "/" + format_number(card.max_score);
   if (card.status == Status::kPassed) return score + ", passed." + points_to_come(card);
   if (card.status == Status::kIncomplete)
-    return score + " so far. The code passes, and your instructor marks the rest.";
+    return score + " so far. The code passes, and your instructor will grade the rest.";
   return score + ", not passed. " + what_is_missing(card) + points_to_come(card);
 }
 
@@ -190,7 +208,7 @@ std::string render_scorecard(const Scorecard& card, const Style& style) {
       style.paint(Tone::kFaint, fmt::format("evidence: {}", evidence_text(card.code.evidence))));
   const RowWidths widths = widths_of(card.rows);
   for (const results::RubricRow& row : card.rows) text += render_row(row, widths, style);
-  text += render_budgets(card.code.budgets, style);
+  text += render_budgets(card, style);
   if (card.code.speed) text += render_speed(*card.code.speed);
   for (const results::Veto& veto : card.vetoes)
     text += wrap(printable(worded(veto.message)), "  " + style.paint(Tone::kBad, "VETO") + "  ");

@@ -117,7 +117,7 @@ std::string fill_field(std::string_view field, const Phrase& phrase) {
     case '?':
       return chosen(is_set(value), rest, phrase);
     case '=':
-      return chosen(std::to_string(std::get<uint64_t>(value)) == rest.substr(0, rest.find('?')),
+      return chosen(formatted(value, "") == rest.substr(0, rest.find('?')),
                     rest.substr(rest.find('?') + 1), phrase);
     case '/': {
       const auto& nested = std::get<Phrase>(value);

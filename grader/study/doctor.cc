@@ -71,13 +71,13 @@ Diagnosis examine_card(const gpu::Card& card, const toolchain::Toolchain& toolch
   if (failure.empty()) return {"GPU", Health::kGood, describe(card)};
   return {"GPU", Health::kLimited,
           fmt::format("nvcc cannot build for the {}: {}", describe(card), failure),
-          "Install a newer CUDA toolkit. Until then the simulator gives the marks."};
+          "Install a newer CUDA toolkit. Until then, scores come from the simulator."};
 }
 
 Diagnosis without_card(const gpu::CardSearch& search) {
-  return {"GPU", Health::kLimited, search.why_not + "; the simulator gives the same marks",
+  return {"GPU", Health::kLimited, search.why_not + "; the simulator gives the same scores",
           search.installed ? "For timings, get `nvidia-smi` to work: reinstall the driver, or "
-                             "restart after updating it. The card must be sm_75 or later."
+                             "restart after updating it. The GPU must be sm_75 or later."
                            : "Only timings need a GPU. If you have one, install NVIDIA's driver "
                              "(under WSL2, on Windows) and check CUDA_VISIBLE_DEVICES."};
 }
@@ -115,7 +115,8 @@ std::vector<Diagnosis> examine_machine() {
                                  "Install the toolkit's cuda-nvdisasm and cuda-cuobjdump."));
   }
   found.push_back(examine_tool("addr2line", sandbox::find_program("addr2line"),
-                               "mistakes in host code come without a line", "Install binutils."));
+                               "errors in host code are shown without a line number",
+                               "Install binutils."));
   const gpu::CardSearch search = gpu::find_card();
   if (!search.card) {
     found.push_back(without_card(search));

@@ -45,7 +45,7 @@ std::string answer_form(const course::Question& question) {
     case QuestionKind::kChoice:
       return "one letter";
     case QuestionKind::kChain:
-      return "the true steps' letters, from cause to effect";
+      return "the letters of the true steps, from cause to effect";
     case QuestionKind::kText:
       return "in your own words";
     default:

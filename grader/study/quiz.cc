@@ -40,7 +40,7 @@ class AnswerFile {
       return course::parse_answer_sheet(bytes(), name_).answers[question.id];
     } catch (const course::FileError& error) {
       throw support::UsageError(
-          fmt::format("{}\nCorrect that, or start afresh with `{} reset {} --only answers`.",
+          fmt::format("{}\nCorrect that, or start again with `{} reset {} --only answers`.",
                       support::printable(error.what()), program_name(), lesson_.id()));
     }
   }
@@ -85,7 +85,7 @@ class Quiz {
     }
     fmt::print("{}", question_text(question, basis.variant, style_));
     if (!saved.answer.empty()) {
-      say("So far: " + grading::mark_answer(question, saved, basis).row.answer);
+      say("Your saved answer: " + grading::mark_answer(question, saved, basis).row.answer);
     }
     converse(question, basis);
     fmt::print("\n");
@@ -173,8 +173,8 @@ class Quiz {
     const results::RubricRow& row = marked.row;
     if (question.kind == QuestionKind::kReading && basis.key != nullptr && !basis.reading &&
         row.state != RowState::kUnreadable) {
-      say("Saved. This is read from your own kernel, so it is marked once that gives right "
-          "results.");
+      say("Saved. The answer is measured from your own kernel, so it is graded when the kernel "
+          "gives right results.");
       return true;
     }
     const bool right = row.state == RowState::kRight;

@@ -116,7 +116,7 @@ grading::NamedFile read_kernel(const course::Lesson& lesson, const WorkChoice& c
     return read_named(file, ": this edition of the course has no solutions");
   }
   return read_named(lesson.paths.kernel(),
-                    fmt::format("; `{} reset {}{}` brings it back", program_name(), lesson.id(),
+                    fmt::format("; `{} reset {}{}` restores it", program_name(), lesson.id(),
                                 language_option(course::Course(lesson.paths.root), lesson.paths)));
 }
 

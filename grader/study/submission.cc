@@ -42,7 +42,7 @@ std::string pack_submission(const course::Course& course, const std::vector<std:
     for (const fs::path& file : files) {
       const std::optional<std::string> bytes = course::read_work(file);
       if (!bytes) {
-        throw support::UsageError(fmt::format("there is no file {}; `{} reset {}{}` brings it back",
+        throw support::UsageError(fmt::format("there is no file {}; `{} reset {}{}` restores it",
                                               course::shown_path(file), program_name(), id,
                                               language_option(course, course.paths(id))));
       }

@@ -18,10 +18,10 @@ constexpr size_t kBarWidth = 48;
 constexpr size_t kFooterLines = 4;
 
 std::string finished_count(const course::Progress& progress, const std::vector<std::string>& ids,
-                           std::string_view what) {
+                           std::string_view noun) {
   const auto finished = std::ranges::count_if(
       ids, [&](const std::string& id) { return is_finished(progress.standing(id)); });
-  return fmt::format("{} of {} {}", finished, ids.size(), what);
+  return fmt::format("{} of {}", finished, support::counted(ids.size(), noun));
 }
 
 // Each lesson has its own stretch of the bar.
@@ -39,14 +39,15 @@ std::string progress_line(const course::Course& course, const std::string& curre
                                : style.paint(Tone::kFaint, std::string(cells, '.'));
     }
   }
-  return fmt::format("[{}] {}\n", bar, finished_count(progress, ids, "lessons finished"));
+  return fmt::format("[{}] {} finished\n", bar, finished_count(progress, ids, "lesson"));
 }
 
 std::string advice(const course::Course& course, const std::string& id,
                    const std::optional<results::Scorecard>& card) {
   const course::Progress progress(course);
   if (card && !card->code_passed && card->status == results::Status::kPassed)
-    return fmt::format("Passed. Go on for full marks, or press n for {}.", next_lesson(course, id));
+    return fmt::format("Passed. Continue for full points, or press n for {}.",
+                       next_lesson(course, id));
   if (!card || !card->code_passed || card->practice) {
     return fmt::format("Press t to read the {}. Edit and save {}",
                        course.is_lab(id) ? "lab" : "lesson",
@@ -105,9 +106,9 @@ std::string progress_text(const course::Course& course, const course::Progress& 
   std::vector<std::string> labs;
   for (const std::string& id : course.lesson_ids())
     (course.is_lab(id) ? labs : lessons).push_back(id);
-  if (lessons.empty() && !labs.empty()) return finished_count(progress, labs, "labs finished");
-  return finished_count(progress, lessons, "lessons finished") +
-         (labs.empty() ? "" : ", and " + finished_count(progress, labs, "labs"));
+  if (lessons.empty() && !labs.empty()) return finished_count(progress, labs, "lab") + " finished";
+  return finished_count(progress, lessons, "lesson") + " finished" +
+         (labs.empty() ? "" : ", and " + finished_count(progress, labs, "lab"));
 }
 
 std::string watch_result(results::Scorecard card, const report::Style& style) {

@@ -103,13 +103,14 @@ TEST_CASE("Python: marks above the code give the starter") {
   CHECK(marked("def f():\n  # [guard a]\n  if x:\n    y\n  else:\n    z\n  w\n") ==
         "if x:\n  y\nelse:\n  z");
   CHECK(marked("# [rows, columns]\n# [blank a]\nx += (\n  1)\n") == "(\n  1)");
-  for (const auto& [source, cause] : Rows{{"x = 1  # [blank a]\n", "k.py:1: a mark needs a line"},
-                                          {"\n# [blank a] y\nx = 1\ny\n", "k.py:2: the statement"},
-                                          {"# [blank]\nx = 1\n", "write `# [blank NAME]`"},
-                                          {"x\n# [end]\n", "closes nothing"},
-                                          {"x\n# [guard a]\n", "marks no code"},
-                                          {"# [guard a]\n# [blank b]\nx = 1\n", "lies inside"},
-                                          {"# [guard a]\nx\n# [guard a]\ny\n", "two spans"}}) {
+  for (const auto& [source, cause] :
+       Rows{{"x = 1  # [blank a]\n", "k.py:1: a mark needs a line"},
+            {"\n# [blank a] y\nx = 1\ny\n", "k.py:2: the statement"},
+            {"# [blank]\nx = 1\n", "write `# [blank NAME]`"},
+            {"x\n# [end]\n", "closes nothing"},
+            {"x\n# [guard a]\n", "marks no code"},
+            {"# [guard a]\n# [blank b]\nx = 1\n", "lies inside"},
+            {"# [guard a]\nx\n# [guard a]\ny\n", "two marked parts"}}) {
     CHECK_THROWS_WITH(marked(source), has_text(cause));
   }
 }
@@ -235,7 +236,7 @@ TEST_CASE("Python: given code keeps its block, and a guard its text") {
   }
   const Edits moved = replacing("    rest = ", "        rest = ");
   REQUIRE(moved.refused.size() == 1);
-  CHECK_THAT(complaint(moved), has_text("another indentation"));
+  CHECK_THAT(complaint(moved), has_text("the indentation of the given code was changed"));
   CHECK(!replacing("out.zero_()\n    if n == 0:\n        return",
                    "if False:\n      if n == 0:\n        return")
              .follow_the_rule());
@@ -265,9 +266,11 @@ TEST_CASE("Python: a file that cannot be read says where and why") {
     CHECK_THAT(complaint(edits), has_text(message));
   }
   CHECK_THAT(complaint(replacing("    offsets =", "\toffsets =")), has_text("tabs and spaces"));
-  CHECK_THAT(complaint(replacing("    offsets =", "     offsets =")), has_text("opens no block"));
-  CHECK_THAT(complaint(replacing("    rest =", "      rest =")), has_text("matches no block"));
-  CHECK_THAT(filling("step", ""), has_text("the `:` on line 16 has no indented block"));
+  CHECK_THAT(complaint(replacing("    offsets =", "     offsets =")),
+             has_text("does not end with `:`"));
+  CHECK_THAT(complaint(replacing("    rest =", "      rest =")),
+             has_text("does not match any level"));
+  CHECK_THAT(filling("step", ""), has_text("the `:` on line 16 has no indented statement"));
 }
 
 TEST_CASE("Python: the compiled text keeps lines and columns, and has one reading") {

@@ -138,7 +138,7 @@ MarkedSource parse_marks(const std::string& text, const std::string& file) {
     const auto fail = [&](const std::string& cause) { throw FileError(file, mark->line, cause); };
     Span span = mark->span;
     if (span.kind == SpanKind::kGiven) fail("this `# [end]` closes nothing");
-    if (source.has_span(span.name)) fail(fmt::format("two spans are named `{}`", span.name));
+    if (source.has_span(span.name)) fail(fmt::format("two marked parts are named `{}`", span.name));
     const size_t first = locator.first_token_from(mark->place);
     Range tokens = locator.whole_statement(first);
     if (!mark->quoted.empty()) {
@@ -152,7 +152,7 @@ MarkedSource parse_marks(const std::string& text, const std::string& file) {
     }
     const auto [begin, end] = locator.place_of(tokens);
     if (begin >= end) fail(fmt::format("`{}` marks no code", span.name));
-    if (begin < done) fail(fmt::format("`{}` lies inside the span before it", span.name));
+    if (begin < done) fail(fmt::format("`{}` lies inside the marked part before it", span.name));
     span.text = unindented(plain, begin, end);
     source.spans.push_back({.text = plain.substr(done, begin - done)});
     source.spans.push_back(std::move(span));

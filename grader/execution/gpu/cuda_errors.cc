@@ -56,7 +56,7 @@ std::optional<std::string> card_trouble(int code) {
       return "the NVIDIA driver is older than the CUDA toolkit: update the driver, or use an older "
              "nvcc";
     case 46:
-      return "the GPU is busy: another process has it to itself";
+      return "the GPU is busy: another process has exclusive use of it";
     case 209:
       return "the code was not compiled for this GPU";
     case 214:

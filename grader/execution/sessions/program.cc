@@ -98,7 +98,7 @@ ProgramRun run_on_simulator(const Invocation& invocation, const runtime::Runtime
   runtime::Context& context = child.context();
   std::optional<runtime::HostFinding>& fatal = context.journal.fatal;
   if (child.serve())
-    fatal = runtime::broken_protocol(protocol::MalformedMessage("it spoke out of turn"));
+    fatal = runtime::broken_protocol(protocol::MalformedMessage("it sent an unexpected message"));
   const sandbox::Ending& ending = child.end();
   if (!fatal && crashed(ending)) fatal = runtime::HostFinding{explain(ending)};
   print_unflushed_output(context);
@@ -138,7 +138,7 @@ ProgramRun run_on_simulator(const Script& script, const runtime::RuntimeSettings
                                          script.python.program.string(), describe(child.end())));
   }
   if (listener.serve())
-    fatal = runtime::broken_protocol(protocol::MalformedMessage("it spoke out of turn"));
+    fatal = runtime::broken_protocol(protocol::MalformedMessage("it sent an unexpected message"));
   const sandbox::Ending& ending = child.end();
   if (!fatal && crashed(ending)) fatal = listener.explain_ending(ending);
 

@@ -250,12 +250,12 @@ std::vector<std::string> PythonListener::notices() const {
   if (autotuned_) {
     notices.emplace_back(
         "@triton.autotune ran each configuration once, with every check on. The simulator gives no "
-        "times, so it took the first that works, which need not be the fastest on a GPU");
+        "times, so the autotuner chose the first that works. That may not be the fastest on a GPU");
   }
   if (left_untimed_) {
     notices.emplace_back(
-        "the simulator gives no GPU times: do_bench ran its function once, and it and events give "
-        "NaN. With a GPU, use --backend gpu");
+        "the simulator gives no GPU times: do_bench ran its function once. Times from do_bench and "
+        "from events are NaN. With a GPU, use --backend gpu");
   }
   if (cut_sweep_) {
     notices.emplace_back(

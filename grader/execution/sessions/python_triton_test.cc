@@ -141,13 +141,13 @@ TEST_CASE("each mistake in a kernel.py is one finding on its line") {
            {"float_grid", kInvalidLaunch,
             "the grid is (0.0234375, 1, 1), and its sizes must be integers"},
            {"exception", kCrash, "Python raised ZeroDivisionError: integer division"},
-           {"exits", kCrash, "sys.exit() ended the program"},
+           {"exits", kCrash, "sys.exit() ended Python"},
            {"imports_torch", kCrash, "there is no module `torch` in an exercise"},
            {"arithmetic", kWrongResult, "Python code computes with a tensor"},
            {"no_parameter", kCompileError, "`no_parameter` must take 1 argument"},
            {"absent", kCompileError, "the file has no function `absent`"},
            {"scale_kernel", kCompileError, "the file has no function `scale_kernel`"},
-           {"endless", kTimeout, "Python code is still running"}}) {
+           {"endless", kTimeout, "Python code has reached its limit of CPU time"}}) {
     REQUIRE(session->usable());
     check_mistake(*session, mistake);
   }
@@ -159,7 +159,7 @@ TEST_CASE("a kernel.py that Python cannot read is a compile error at the place")
   const auto [source, line, message] = GENERATE(table<std::string, int, std::string>(
       {{"x = 1\ndef f(:\n", 2, "Python cannot read this line"},
        {"x = 1\ny = 2\n# gr\xf6sser\n", 3, "not saved as UTF-8"},
-       {"def f():\n        x = 1\n\treturn x\n", 3, "mixes tabs and spaces"}}));
+       {"def f():\n        x = 1\n\treturn x\n", 3, "mix tabs and spaces"}}));
   const SimSessionOptions options = options_for(source);
   if (!options.python) SKIP_TEST("there is no Triton");
   const std::vector<Finding> findings = open_sim_session(options)->call({"f"}).execution.findings;

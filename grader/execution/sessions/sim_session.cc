@@ -185,7 +185,8 @@ class SimSession final : public Session {
   bool load() {
     const std::optional<protocol::Message> message = serve();
     if (!message) return false;
-    if (!message->is(FromChild::kLoaded)) throw protocol::MalformedMessage("it spoke out of turn");
+    if (!message->is(FromChild::kLoaded))
+      throw protocol::MalformedMessage("it sent an unexpected message");
     const std::string_view complaint = protocol::Reader(message->payload).get_text();
     loaded_ = complaint.empty();
     if (!loaded_) fail_to_load(complaint.substr(0, kLongestComplaint));
@@ -218,7 +219,8 @@ class SimSession final : public Session {
       return fail(
           {.kind = FindingKind::kCompileError, .message = say<"link.no_entry(entry)">(call.entry)});
     }
-    if (!message->is(FromChild::kResult)) throw protocol::MalformedMessage("it spoke out of turn");
+    if (!message->is(FromChild::kResult))
+      throw protocol::MalformedMessage("it sent an unexpected message");
     protocol::Reader reply(message->payload);
     take_result(reply, call, result);
   }

@@ -118,12 +118,12 @@ TEST_CASE("whatever host code does in a lesson is a finding") {
            {"overrun", FindingKind::kOutOfBounds, "`spare`", true},
            {"steal", FindingKind::kApiError, "cudaFree failed", true},
            {"dereference", FindingKind::kInvalidPointer, "`in`, which is device memory"},
-           {"leave", FindingKind::kCrash, "exit() ended the program"},
+           {"leave", FindingKind::kCrash, "exit() ended the process"},
            {"vanish", FindingKind::kCrash, "exited with code 0"},
            {"crash", FindingKind::kCrash, "null"},
            {"babble", FindingKind::kCrash, "not a message"},
            {"spin", FindingKind::kTimeout, "still running"},
-           {"flood", FindingKind::kCrash, "printing over 1000 bytes"},
+           {"flood", FindingKind::kCrash, "printed more than 1000 bytes"},
            {"absent", FindingKind::kCompileError, "no extern \"C\" function `absent`"}}) {
     INFO(wanted.entry);
     const auto session = open_sim_session(options);

@@ -121,7 +121,7 @@ std::optional<Python> search(const fs::path& cache, Packages needed, std::string
     const std::string text = fmt::format("{}program={}\n", ending.out, program);
     Python python = python_from(facts_in(text));
     if (!ending.succeeded() || python.triton_version.empty()) {
-      obstacle = support::split_lines("it is no Python\n" + ending.err).back();
+      obstacle = support::split_lines("it is not Python\n" + ending.err).back();
     } else if (needed == Packages::kTritonAndTorch && !python.has_torch) {
       obstacle = "it has no PyTorch";
     } else {

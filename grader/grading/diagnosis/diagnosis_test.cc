@@ -99,7 +99,7 @@ TEST_CASE("a wrong value is traced on the smallest case that fails in the same w
              has_text("transposed") && has_text("the right value for c[1, 0]"));
   CHECK_THAT(products.told(kLastTermMissing),
              has_text("m = 1, n = 1, k = 2") && has_text("no thread loads a[0, 1]"));
-  CHECK_THAT(products.told(kLastTermTwice), has_text("counted once, the result is right"));
+  CHECK_THAT(products.told(kLastTermTwice), has_text("if it is added once, the result is right"));
   CHECK_THAT(products.told(kOverwritten), has_text("overwritten instead of added to"));
   CHECK_THAT(products.told(kFiller), has_text("the 1 that masked-off threads hold"));
   CHECK_THAT(products.told(kRoundedEarly), has_text("rounded too early") && has_text("on line 5"));
@@ -113,9 +113,9 @@ TEST_CASE("a wrong value is traced on the smallest case that fails in the same w
   CHECK_THAT(products.told(kOperation), has_text("wrong operation") && has_text("line 31, min("));
   CHECK_THAT(products.told(kRowFactor),
              has_text("wrong by one factor") && has_text("from line 32") && has_text("with 1 in"));
-  CHECK_THAT(products.told(kShortGrid), has_text("the grid's size was 1, and a block's 32") &&
-                                            has_text("m = 4, n = 9, k = 1") &&
-                                            has_text("passes with m = 3 or n = 8"));
+  CHECK_THAT(products.told(kShortGrid),
+             has_text("the grid's size was 1, and each block's size was 32") &&
+                 has_text("m = 4, n = 9, k = 1") && has_text("passes with m = 3 or n = 8"));
   CHECK_THAT(products.told(kSwapped, 9, true),
              has_text("In that case:") && has_text("are swapped"));
 }

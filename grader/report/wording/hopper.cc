@@ -14,10 +14,10 @@ constexpr Wording kRows[] = {
     {"access.wgmma", "wgmma"},
     {"access.wgmma/to", "wgmma's read of"},
     {"race.unfenced",
-     "{access/to} {buffer} may not see the {other} on line {line}: no proxy fence lies between "
+     "{access/to} {buffer} may not see the {other} on line {line}: there is no proxy fence between "
      "them"},
     {"race.proxy_fence",
-     "TMA and wgmma reach shared memory through the async proxy, and a barrier alone does not "
+     "TMA and wgmma access shared memory through the async proxy, and a barrier alone does not "
      "order them after ordinary stores. Does each thread that writes run fence.proxy.async after "
      "its stores, and before the barrier?"},
     {"race.copy_in",
@@ -38,18 +38,15 @@ constexpr Wording kRows[] = {
      "This works on Hopper, because a wgmma starts only when all four warps have reached it. PTX "
      "does not promise that. Should __syncthreads() follow cp.async.wait_group?"},
     {"race.wgmma_reads",
-     "A wgmma reads its operands until wgmma.wait_group has waited for its group. Is the stage "
-     "released only after that wait, and is it refilled only after every consumer has released "
-     "it?"
-     " Or did the wgmma not wait for this copy?"},
+     "A wgmma may read its operands until wgmma.wait_group has waited for its group. Is the stage "
+     "released only after that wait, and is it refilled only after every consumer has released it? "
+     "Or did the wgmma not wait for this copy?"},
     {"race.refilled",
      "The tile is refilled while it may still be read. What makes the thread that starts the copy "
-     "wait until every reader has finished?"
-     " Or did the reader not wait for this copy?"},
+     "wait until every reader has finished? Or did the reader not wait for this copy?"},
     {"race.copied_over",
      "The tile is refilled before its last copy is known to be complete. What makes the thread "
-     "that "
-     "starts the copy wait until the tile has been filled and read?"},
+     "that starts the copy wait until the tile has been filled and read?"},
     {"race.same_copy",
      "Several threads start a copy to the same place. One thread's instruction moves a whole tile. "
      "Should only one thread run this line?"},
@@ -57,25 +54,28 @@ constexpr Wording kRows[] = {
      "What makes this thread wait until every writer has finished? That needs a barrier, and for "
      "shared memory a fence.proxy.async before it."},
     {"race.across_cluster",
-     "__syncthreads() holds only within one block. Where would cluster.sync() make every block "
-     "finish the one before any starts the other?"},
+     "__syncthreads() waits only for the threads of one block. Where would a cluster.sync() make "
+     "all blocks finish the first access before any block starts the second?"},
     {"wgmma.read_early",
      "an accumulator is read while the wgmma on line {line} may still be writing it",
-     "The result is there only after wgmma.commit_group, and a wgmma.wait_group that does not "
-     "leave its group pending."},
+     "The result is ready only after a wgmma.commit_group, and then a wgmma.wait_group that waits "
+     "for that group."},
     {"wgmma.overwritten",
      "an accumulator of the wgmma on line {line} was overwritten before this wait",
-     "Only another wgmma may use accumulators before wgmma.wait_group has waited for their group."},
+     "Until wgmma.wait_group has waited for its group, only another wgmma may use these "
+     "accumulators."},
     {"divergence.warpgroup",
-     "All 128 threads of a warpgroup, four warps from a multiple of four, must run each wgmma "
-     "instruction. Does a guard or the size of the block leave some out?"},
+     "All 128 threads of a warpgroup must run each wgmma instruction. A warpgroup is four "
+     "consecutive warps, and the number of its first warp is a multiple of four. Does a condition, "
+     "or the size of the block, leave some threads out?"},
 
     {"operation.cluster_barrier", "cluster barrier"},
     {"neighbour",
      "{access/to} {buffer} in the block of rank {rank}, which may {late?have exited|not have "
      "started}",
-     "{late?A block's shared memory ends with the block. Should every block wait in cluster.sync() "
-     "before it exits?|Should a cluster.sync() come before the first access to another block?}"},
+     "{late?A block's shared memory is released when the block exits. Should every block wait in "
+     "cluster.sync() before it exits?|Should a cluster.sync() come before the first access to "
+     "another block?}"},
     {"overrun.no_such_block",
      "The address is in the block of rank {rank}, and the cluster has {blocks*block}. Was the "
      "kernel launched with the cluster size that it needs?"},
@@ -83,8 +83,8 @@ constexpr Wording kRows[] = {
     {"mbarrier", "{is_part?at byte {offset} of }`{variable}`"},
     {"mbarrier.bytes",
      "this wait never ends: the mbarrier {barrier} expects {expected*byte}, and {arrived} arrived",
-     "expect_tx must give exactly the bytes that the copies of the phase bring. A tensor copy "
-     "always brings its whole box, also where that is outside the tensor."},
+     "expect_tx must give exactly the number of bytes that the copies of this phase write. A "
+     "tensor copy always writes its whole box, even if part of the box is outside the tensor."},
     {"mbarrier.remote", "this mbarrier is in another block, the one of rank {rank}",
      "Only the block that owns an mbarrier may initialise it or wait for it. Other blocks may only "
      "arrive at it and count bytes."},
@@ -92,24 +92,24 @@ constexpr Wording kRows[] = {
      "the destination is in the block of rank {destination}, and the mbarrier in the block of rank "
      "{barrier}",
      "Both must be in the same block. Were both addresses mapped to that rank?"},
-    {"mbarrier.announced", "the bytes were announced on line {line}"},
+    {"mbarrier.announced", "the expected bytes were given on line {line}"},
     {"mbarrier.arrivals",
      "this wait never ends: the mbarrier {barrier} expects {expected*arrival} in this phase, and "
      "has had {arrived}",
-     "Each thread that arrives counts once. Is that the count in mbarrier.init, and does the wait "
-     "name the right phase? Its parity changes each time that the barrier is used."
-     " A thread that should arrive may itself be stuck at another barrier."},
+     "Each thread that arrives counts once. Does the count in mbarrier.init equal the number of "
+     "such threads? Does the wait name the right phase? The parity changes each time that the "
+     "barrier is used. A thread that should arrive may also be waiting at another barrier."},
 
     {"overrun.bulk",
      "{shared?Is the array large enough for the whole box or operand, and does a descriptor give "
      "the right strides?|Sizes of bulk copies and strides of tensor maps count bytes, and a map's "
-     "first size is the length of a row. Do they "
-     "describe this buffer?}"},
+     "first size is the length of a row. Do they describe this buffer?}"},
     {"misaligned.bulk",
-     "A bulk copy needs addresses that are multiples of 16. A tensor copy needs a multiple of 128 "
-     "in shared memory, and its map a multiple of 64. Is an alignas missing?"},
-    {"bulk.size", "bulk copy of {bytes} bytes, which is not a multiple of 16",
-     "Who copies the last, incomplete 16 bytes?"},
+     "A bulk copy needs addresses that are multiples of 16. For a tensor copy, the address in "
+     "shared memory must be a multiple of 128, and the address of the tensor map a multiple of 64. "
+     "Is an alignas missing?"},
+    {"bulk.size", "bulk copy of {bytes*byte}, which is not a multiple of 16",
+     "Which code copies the last bytes, which are fewer than 16?"},
     {"bulk.mask",
      "the multicast mask {mask:#x} names a block that a cluster of {blocks*block} does not have",
      "Bit i of the mask stands for the block of rank i."},
@@ -117,13 +117,13 @@ constexpr Wording kRows[] = {
      "Which thread waits for the copy before it exits?"},
     {"box.misaligned",
      "the box of this tensor copy starts at byte {byte} of a row, which is not a multiple of 16",
-     "The first coordinate is the one along a row. Times the size of an element, it must be a "
-     "multiple of 16."},
+     "The first coordinate is the position along a row. This coordinate times the size of an "
+     "element must be a multiple of 16."},
     {"box.negative", "tensor store at the coordinate {coordinate}",
-     "Only a load may start before the tensor."},
+     "Only a load may have a negative coordinate."},
     {"map.wrong_space", "the tensor map is in local or shared memory, where TMA cannot read it",
-     "Declare the kernel's parameter as `const __grid_constant__ CUtensorMap`, and pass it on by "
-     "pointer or by reference."},
+     "Declare the kernel's parameter as `const __grid_constant__ CUtensorMap`, and pass it to "
+     "other functions by pointer or by reference."},
     {"map.none", "this tensor copy is given something that is not a tensor map",
      "Did cuTensorMapEncodeTiled succeed, and is this the address of the map that it made?"},
     {"map.dimensions", "tensor copy with {given*coordinate}, for a map of {wanted*dimension}"},
@@ -132,7 +132,8 @@ constexpr Wording kRows[] = {
     {"map.misplaced", "the CUtensorMap itself is not at a multiple of 64 bytes"},
     {"map.address", "the tensor starts {excess*byte} past a multiple of 16"},
     {"map.stride", "globalStrides[{index}] is {bytes}, which is not a multiple of 16",
-     "Strides count bytes, and the first is that of the second dimension. A row may need padding."},
+     "Strides count bytes, and globalStrides[0] is the stride of the second dimension. A row may "
+     "need padding."},
     {"map.row", "a row of the box has {bytes*byte}, which is not a multiple of 16",
      "boxDim[0] is the dimension along a row."},
     {"map.size", "the box has {bytes*byte}, and shared memory has {most}"},
@@ -142,18 +143,18 @@ constexpr Wording kRows[] = {
 
     {"launch.no_cluster", "the size of a cluster is needed, and none is given"},
     {"launch.required_cluster",
-     "a cluster has {cluster/size} blocks, and the kernel was compiled for exactly "
+     "the size of a cluster is {cluster/size}, and the kernel was compiled for exactly "
      "{required/size}"},
     {"launch.large_cluster",
      "a cluster cannot have {cluster/size} blocks: it needs from 1 to {most}"},
     {"launch.partial_cluster",
-     "a grid of {grid/size} blocks is not made of whole clusters of {cluster/size}",
+     "a grid of size {grid/size} is not made of whole clusters of size {cluster/size}",
      "The grid counts blocks, not clusters. Round it up to a multiple of the cluster's size."},
     {"unsupported.needs_hopper",
      "{is_launch?thread block clusters|tensor maps} need compute capability 9.0",
-     "Run the program with --arch sm_90a."},
+     "Run it with --arch sm_90a."},
     {"unsupported.driver_function", "the simulator does not support the driver's function `{name}`",
-     "This is no mistake of yours. With a GPU, use --backend gpu."},
+     "This is not a mistake in your code. With a GPU, use --backend gpu."},
 };
 
 }  // namespace

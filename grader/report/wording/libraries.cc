@@ -11,15 +11,16 @@ constexpr Wording kRows[] = {
     {"graph.unknown_executable", "the graph was never instantiated, or has been destroyed",
      "Did cudaGraphInstantiate succeed, and is this its result?"},
     {"graph.foreign_node", "a node that it names is not in this graph"},
-    {"graph.foreign_memory", "a graph can free only what a graph allocates, and this is {address}"},
+    {"graph.foreign_memory",
+     "a graph can free only memory that a graph allocates, and this is {address}"},
     {"graph.edge_twice", "the same dependency is given twice"},
     {"graph.no_edge", "there is no such dependency"},
     {"graph.cycle", "the graph's dependencies form a cycle",
      "An edge goes from the node that runs first to the one that waits for it."},
     {"graph.count", "{count} is not a possible number of nodes"},
-    {"graph.node_type", "the node is of another type"},
+    {"graph.node_type", "the node has the wrong type for this call"},
     {"graph.element_size", "elementSize must be 1, 2 or 4, and is {size}"},
-    {"unsupported.graph_size", "the simulator does not support over {nodes} nodes in graphs"},
+    {"unsupported.graph_size", "the simulator does not support more than {nodes} nodes in graphs"},
     {"unsupported.node_type",
      "the simulator does not support conditional nodes or semaphores in graphs"},
 
@@ -28,13 +29,14 @@ constexpr Wording kRows[] = {
     {"capture.twice", "the stream is being captured already"},
     {"capture.none", "the stream is not being captured"},
     {"capture.other_stream", "the capture began in another stream",
-     "Join this stream back with an event, and end the capture where it began."},
+     "Make the first stream wait for this one with an event. Then end the capture in the first "
+     "stream."},
     {"capture.other_thread", "the capture began in another host thread"},
     {"capture.unjoined", "another stream has captured work that this stream does not wait for",
      "Record an event at the end of each other stream, and make this stream wait for it."},
     {"capture.implicit",
      "it uses the default stream, which would wait for a stream that is being captured",
-     "Give every launch, copy and cuBLAS handle the captured stream, and use the Async calls."},
+     "Use the captured stream for every launch, copy and cuBLAS handle, and use the Async calls."},
     {"capture.isolation", "a captured stream cannot wait for an event from outside its capture"},
     {"capture.merge", "the event belongs to another capture"},
     {"capture.event",
@@ -61,22 +63,23 @@ constexpr Wording kRows[] = {
     {"blas.argument", "`{name}` cannot be {value}"},
     {"blas.null", "`{name}` is a null pointer"},
     {"blas.leading_dimension", "`{name}` is {value}, and must be at least {least}",
-     "cuBLAS stores a matrix column by column, so a leading dimension is at least the number of "
-     "rows as stored. For row-major matrices, compute B times A: swap A with B, and m with n."},
-    {"blas.types", "it has no product for this combination of data types and compute type"},
+     "cuBLAS stores a matrix column by column, so a leading dimension must be at least the number "
+     "of rows as stored. For row-major matrices, compute B times A: swap A with B, and m with n."},
+    {"blas.types",
+     "cuBLAS has no matrix product for this combination of data types and compute type"},
     {"blas.shape",
-     "`{name}` is {is_vector?{columns*element}, {step} apart|{rows} x {columns} as "
-     "stored, with leading dimension {step}}, and so spans {bytes*byte}"},
+     "`{name}` is {is_vector?{columns*element}, {step} apart|{rows} x {columns} as stored, with "
+     "leading dimension {step}}, and so covers {bytes*byte}"},
     {"blas.overrun",
-     "{call} {writes?writes|reads} past the end of `{buffer}`, which has {room*byte} from there on",
+     "{call} {writes?writes|reads} past the end of `{buffer}`, which has {room*byte} after that "
+     "pointer",
      "Compare the sizes, the leading dimension or stride, and the type with the allocation. cuBLAS "
      "stores a matrix column by column."},
     {"blas.pointer", "{call} was given {address} for `{name}`",
      "cuBLAS runs kernels, so its matrices and vectors must be in device or managed memory."},
     {"blas.undefined", "{call} reads `{buffer}` where nothing has been written",
      "{is_result?With a beta other than 0, the old result is read too. Set it first, or pass "
-     "0.|Did "
-     "the copy (its size is in bytes) or the earlier kernel cover all of it?}"},
+     "0.|Did the copy (its size is in bytes) or the earlier kernel cover all of it?}"},
     {"blas.element",
      "first at {is_vector?element {column}|row {row}, column {column}} of `{name}`"},
 };

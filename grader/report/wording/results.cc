@@ -42,15 +42,15 @@ std::string draw_rows(const results::Phrase& rows) {
 
 constexpr Wording kRows[] = {
     {"result.wrong", "wrong result in `{buffer}`: {pattern}"},
-    {"result.touched", "first at {element}: it was written, and must be left alone"},
+    {"result.touched", "first at {element}: it was written, and must stay unchanged"},
     {"result.first", "first at {element}: {got}, expected {expected:.8g}{close? +- {error:.1g}}"},
     {"got.nothing", "never written"},
     {"got.from_host", "not written by a kernel"},
     {"got.value", "got {value:.8g}"},
     {"map", "{heading}{lines:\n}\n{legend}"},
     {"map.heading",
-     "{is_part?a part: {is_matrix?columns|elements} {first} to {last}{scale=1?|, {scale} to a "
-     "character}\n|{scale=1?|{scale} {is_matrix?columns|elements} to a character\n}}"},
+     "{is_part?showing {is_matrix?columns|elements} {first} to {last}{scale=1?|, {scale} per "
+     "character}\n|{scale=1?|{scale} {is_matrix?columns|elements} per character\n}}"},
     {"map.overview", "0 {cells} {last}\n{legend}"},
     {"map.more", "..."},
     {"map.from", "{first:<7} {cells}"},
@@ -58,11 +58,11 @@ constexpr Wording kRows[] = {
     {.id = "map.cells", .draw = draw_cells},
     {.id = "map.legend", .draw = draw_legend},
     {"result.input_changed", "the input `{buffer}` was changed",
-     "The caller still needs its inputs. Which pointer does your store go through?"},
-    {"result.changes", "first at {element}; {changed} of {total} elements in all"},
+     "The caller still needs its inputs. Which pointer does your store use?"},
+    {"result.changes", "first at {element}; {changed} of {total*element} in all"},
     {"element.in_matrix", "{buffer}[row {row}, column {column}]"},
 
-    {"pattern.sampled", "{wrong} of {total} sampled elements are wrong"},
+    {"pattern.sampled", "{wrong} of {total*sampled element} {wrong=1?is|are} wrong"},
     {"pattern.fate",
      "{count=1?{unit} {unwritten?was never written|is wrong}|{count*{unit}} {unwritten?were never "
      "written|are wrong}}"},
@@ -70,42 +70,40 @@ constexpr Wording kRows[] = {
     {"unit.row", "row"},
     {"unit.column", "column"},
     {"pattern.row_0", "only row 0 is right",
-     "Row 0 is the one row whose place depends neither on the row's number nor on the row length. "
-     "How do the two enter your indices?"},
+     "Row 0 starts at index 0, whatever the row length is. The other rows do not. How do your "
+     "indices use the row's number and the row length?"},
     {"pattern.last_rows", "the last {fate}",
      "{unwritten?Do the grid and the mask reach the last rows?|What is different for the threads "
-     "of "
-     "those rows?}"},
+     "of those rows?}"},
     {"pattern.last_columns", "the last {fate}",
      "{unwritten?Do the grid and the mask reach the last columns?|What is different for the "
-     "threads "
-     "of those columns?}"},
+     "threads of those columns?}"},
     {"pattern.head", "the first {fate}",
      "{unwritten?Which element does thread 0 of block 0 get? Indices start at 0.|What is different "
      "for the first threads?}"},
     {"pattern.block_0", "only block 0 is right"},
     {"pattern.one_share",
-     "{blocks} blocks ran, and only the first one's share is done. What tells one block from "
-     "another in your index?"},
+     "{blocks*block} ran, and only the elements of the first one are right. Which part of your "
+     "index is different in each block?"},
     {"pattern.only_head", "only the first {right=1?element is|{right} elements are} right",
-     "{unwritten?Work out the indices of blocks 0 and 1. Does the second start where the first "
-     "ends, and do all blocks together reach the end?|What changes from there on: the block, the "
-     "warp, or the trip of a loop?}"},
+     "{unwritten?Compute the indices of blocks 0 and 1 by hand. Does the second start where the "
+     "first ends, and do all blocks together reach the end?|What changes at the first wrong "
+     "element: the block, the warp, or the iteration of a loop?}"},
     {"pattern.tail", "the last {fate}"},
     {"tail.wrong", "Only the end is affected. What is different for the threads there?"},
     {"tail.short_grid",
-     "The grid has {blocks*block}, which {blocks=1?covers|cover} {covered} of the {total} "
-     "elements. Which way does "
-     "its division round?"},
+     "The grid has {blocks*block}, which {blocks=1?covers|cover} {covered} of the {total*element}. "
+     "Does the division that gives the grid size round up?"},
     {"tail.one_short",
-     "Exactly one short. Which thread should write it, and does its mask let it?"},
+     "Exactly one element is missing. Which thread should write it, and is the mask true for that "
+     "thread?"},
     {"tail.unwritten", "Which thread should have written them, and what stops it?"},
     {"pattern.repeating",
      "{run=1?only one element in every {period} is right|in every {period} elements, only the "
      "first {run} are right}",
-     "{unwritten?{run=1?Do neighbouring threads get neighbouring elements?|Something steps by "
-     "{period} and covers only {run}. Which two numbers should be equal?}|What repeats every "
-     "{period} elements in your kernel?}"},
+     "{unwritten?{run=1?Do neighbouring threads get neighbouring elements?|Something advances by "
+     "{period} elements, but handles only {run} of them. Which two numbers in your code should be "
+     "equal?}|What repeats every {period} elements in your kernel?}"},
     {"pattern.sparse", "in every {period} elements, one {fate}",
      "What repeats every {period} elements in your kernel, and what is different for the thread at "
      "that place?"},
@@ -113,35 +111,38 @@ constexpr Wording kRows[] = {
      "The results must come from your kernel's own stores."},
     {"pattern.no_launch", "no kernel was launched", "Does the host code reach its <<<...>>> line?"},
     {"pattern.no_store", "no element was ever written",
-     "{stores?Does any thread reach the store, and does it go through the right pointer?|No thread "
-     "reached the store. Is the mask true for anyone?}"},
-    {"pattern.padding", "{count*element} outside the data got written",
-     "They lie inside the allocation but are not yours. Does the mask compare with the size of the "
-     "data, and does the store's index use the right row length?"},
+     "{stores?Does any thread reach the store, and does the store use the right pointer?|No thread "
+     "reached the store. Is the mask true for any thread?}"},
+    {"pattern.padding", "{count*element} outside the data {count=1?was|were} written",
+     "The allocation is larger than the data, and your kernel must not write to the rest of it. "
+     "Does the mask compare with the size of the data, and does the store's index use the right "
+     "row length?"},
     {"pattern.share", "{total=1?its one |{all?all |of {total}, {wrong=1?one }}}{fate}"},
     {"pattern.with_values", "{share}: {values}"},
     {"pattern.none",
-     "{unwritten?Which thread should write the first of them, and what keeps it from doing so: the "
-     "grid, its index or its mask?|Work out that element by hand, as your code does it. At which "
+     "{unwritten?Which thread should write the first of these elements? What stops it: the grid, "
+     "its index or its mask?|Compute that element by hand, in the same way as your code. At which "
      "step does it differ from what the lesson asks for?}"},
 
     {"values.not_finite", "NaN or infinite",
-     "Look for an overflow, 0 / 0 or inf - inf, and at what masked-off lanes contribute."},
+     "Look for an overflow, 0 / 0 or inf - inf. Check also the values that masked-off threads "
+     "hold."},
     {"values.close", "close, but outside the tolerance",
-     "Is a small term lost or added, or some step done in a narrower type or with a rougher "
-     "function?"},
+     "Is a small term lost or added? Is a step done in a type with fewer bits, or with a less "
+     "precise function?"},
     {"values.copied", "each equals what `{buffer}` held there",
-     "Does the stored value use all that it should?"},
+     "Is the stored value computed from all the inputs that it needs?"},
     {"values.constant", "each is {value:.8g}", "Which value reaches the store?"},
     {"values.transposed", "they are transposed",
      "Which index has the row and the column mixed up?"},
     {"values.shifted",
      "each holds {distance=1?its neighbour's result|the result of the element {distance} "
      "{later?after|before} it}",
-     "The results are shifted: the index of the loads and that of the store differ by {distance}."},
+     "The results are shifted: the index of the loads and the index of the store differ by "
+     "{distance}."},
     {"values.scaled", "each is {factor:.4g} times what it should be",
      "Look for a factor, a sign, or work that is done twice."},
-    {"values.offset", "each is off by {difference:.4g}",
+    {"values.offset", "each differs from the right value by {difference:.4g}",
      "Look for a constant term, or a sum's starting value."},
 };
 

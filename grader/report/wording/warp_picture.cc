@@ -62,22 +62,23 @@ std::vector<std::string> draw_sectors(const std::vector<Lane>& lanes, int64_t wi
     if (shown++ < kSectorsShown) row += " [" + words + "]";
   }
   if (shown > kSectorsShown) row += fmt::format(" +{} more", shown - kSectorsShown);
-  return {row, fmt::format("{} of 32 bytes moved for {} bytes asked (# is 4 bytes in use)",
-                           support::counted(sectors.size(), "sector"), std::ssize(lanes) * width)};
+  return {row, fmt::format("{} of 32 bytes moved for {} requested (# is 4 bytes in use)",
+                           support::counted(sectors.size(), "sector"),
+                           support::counted(lanes.size() * width, "byte"))};
 }
 
 std::string draw_warp_access(const results::Phrase& access) {
   const std::vector<Lane> lanes = active_lanes(access);
   std::vector<std::string> lines = {
-      fill("{warp} {is_store?stores|loads} {width} bytes a lane "
-           "{is_store?to|from} `{buffer}`:",
+      fill("{warp} {is_store?stores|loads} {width*byte} per thread {is_store?to|from} `{buffer}`:",
            access),
       table_row("lane", lanes, [](const Lane& lane) { return lane.number; }),
       table_row("element", lanes, [](const Lane& lane) { return lane.element; })};
   if (argument<bool>(access, "is_shared")) {
     lines.push_back(table_row("bank", lanes,
                               [](const Lane& lane) { return lane.address / kWordBytes % kBanks; }));
-    lines.push_back(fill("a bank serves one word at a time, so this takes {cost*pass}", access));
+    lines.push_back(
+        fill("a bank delivers one word at a time, so this takes {cost*wavefront}", access));
   } else {
     const auto width = static_cast<int64_t>(argument<uint64_t>(access, "width"));
     for (std::string& line : draw_sectors(lanes, width)) lines.push_back(std::move(line));

@@ -275,7 +275,7 @@ TEST_CASE("findings say where, who and what to ask") {
     return text.message + ". " + text.nudge;
   };
   CHECK_THAT(advice(fill, {0, 0}), testing::has_text("test the pointer before you use it"));
-  CHECK_THAT(advice(fill, {0x70001000, 0}), testing::has_text("pointer to no memory (0x70001000)"));
+  CHECK_THAT(advice(fill, {0x70001000, 0}), testing::has_text("an invalid pointer (0x70001000)"));
   CHECK_THAT(advice("scaled_twice", {rig.floats("x", 128), out}),
              testing::has_text("counts in steps of 4 elements"));
   CHECK_THAT(advice("padded", {rig.floats("x", 64), out}), testing::has_text("so they overlap"));
@@ -314,7 +314,7 @@ TEST_CASE("advice names a cause only with evidence") {
   };
   CHECK_THAT(advice("scatter", 1, 32, {in, out, 100'000'007}),
              testing::has_text("comes from 22 * 100000007"));
-  CHECK_THAT(advice("scatter", 1, 32, {in, out, uint32_t(-7)}), testing::has_text("below zero"));
+  CHECK_THAT(advice("scatter", 1, 32, {in, out, uint32_t(-7)}), testing::has_text("is negative"));
   CHECK_THAT(advice("last_block", 2, 1, {out, rig.buffer({}, std::vector{0})}),
              testing::has_text("__threadfence()"));
   CHECK_THAT(advice("counted_neighbour", 2, 1, {out, rig.buffer({}, std::vector{0})}),

@@ -180,7 +180,7 @@ class CardSweep {
                           const grading::Workload& workload) const {
     if (!entrant.mismatch.empty()) return "in a timed call, " + entrant.mismatch;
     if (rate.timing.median_ms >= grading::least_possible_ms(card_, workload.bytes)) return {};
-    return "it took less time than the card needs to move the bytes";
+    return "it took less time than the GPU needs to move the bytes";
   }
 
   bool stop_at(const grading::Workload& workload, const std::vector<results::Finding>& findings) {
@@ -214,7 +214,7 @@ void measure(const Workbench& workbench, const course::TimingPlan& plan, const f
     CardSweep(workbench, plan, *workbench.card, sweep).run(plugin);
   } catch (const gpu::CardUnavailable& trouble) {
     sweep.notices.push_back(
-        fmt::format("{}: {}.", sweep.rows.empty() ? "Not timed" : "Cut short", trouble.what()));
+        fmt::format("{}: {}.", sweep.rows.empty() ? "Not timed" : "Stopped early", trouble.what()));
   }
 }
 

@@ -55,8 +55,9 @@ std::string results_json(const std::string& output, const std::vector<Test>& tes
 
 Test not_graded(const std::string& lesson, const std::string& cause, double max_score) {
   return {.name = lesson + ": NOT GRADED",
-          .output = fmt::format("{}: {}\nThe 0 here is not your mark. Submit again, and if this "
-                                "stays, tell your instructor.",
+          .output = fmt::format("{}: {}\n"
+                                "The 0 here is not your score. Submit again. If this message "
+                                "appears again, tell your instructor.",
                                 kFlag, cause),
           .max_score = max_score};
 }
@@ -117,7 +118,9 @@ Test ungraded_test(const classroom::Column& column, const classroom::Work& work,
             .max_score = column.max_score};
   }
   if (!work.problem.empty()) return not_graded(column.lesson, work.problem, column.max_score);
-  if (!card) return not_graded(column.lesson, "the run ended before its turn", column.max_score);
+  if (!card)
+    return not_graded(column.lesson, "the run ended before this lesson was graded",
+                      column.max_score);
   std::string cause = card->reason;
   for (const results::Finding& finding : card->code.findings)
     cause += "\n" + report::render_finding(finding, card->source, {});
@@ -176,7 +179,7 @@ std::string gradescope_results(const course::Course& course, const classroom::Cl
     }
     add_hidden_tests(*outcome.card, outcome.open, tests);
   }
-  std::string output = "The marks for questions and for hidden cases appear after the deadline.\n";
+  std::string output = "The points for questions and for hidden cases appear after the deadline.\n";
   if (!student.id.empty()) output += "Student id: " + student.id + "\n";
   for (const std::string& note : student.notes) output += "Note: " + note + "\n";
   return results_json(output, tests);

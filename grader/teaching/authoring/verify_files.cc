@@ -51,7 +51,7 @@ Problems hint_problems(const course::Lesson& lesson,
   Problems problems;
   if (lesson.hints.size() != kHintsBeforeTheLast || std::ranges::count(lesson.hints, "") > 0) {
     problems.emplace_back(
-        "lesson.toml needs three `hints`: the area, the direction and a key fragment");
+        "lesson.toml needs three `hints`: where to look, what to try, and a key part of the code");
   }
   if (solution && solution->hint.empty())
     problems.emplace_back("solution.toml needs the last `hint`, the full answer");
@@ -158,9 +158,8 @@ Problems question_problems(const course::Lesson& lesson,
 
 Problems variation_problems(const course::Solution& solution) {
   if (solution.wrong.size() >= kFewestWrong && solution.right.size() >= kFewestRight) return {};
-  return {
-      fmt::format("solution.toml needs {} [[wrong]] and {} [[right]] fillings, and has {} and {}",
-                  kFewestWrong, kFewestRight, solution.wrong.size(), solution.right.size())};
+  return {fmt::format("solution.toml needs {} [[wrong]] and {} [[right]] tables, and has {} and {}",
+                      kFewestWrong, kFewestRight, solution.wrong.size(), solution.right.size())};
 }
 
 std::string mistakes_heading(const course::Lesson& lesson) {
@@ -190,7 +189,7 @@ Problems mistake_problems(const course::Lesson& lesson, const course::Solution& 
   Problems problems;
   for (const std::string& mistake : mistakes) {
     if (std::ranges::count(solution.wrong, mistake, &course::Variation::mistake) > 0) continue;
-    problems.push_back(fmt::format("solution.toml needs a [[wrong]] filling with mistake = {}",
+    problems.push_back(fmt::format("solution.toml needs a [[wrong]] table with mistake = {}",
                                    course::toml_string(mistake)));
   }
   for (const course::Variation& wrong : solution.wrong) {
@@ -229,7 +228,7 @@ Problems ceiling_warnings(const course::Lesson& lesson) {
   }
   if (limits_span) return {};
   return {
-      "lesson.toml has no ceiling on span, so one thread that does the whole job would pass.\n"
+      "lesson.toml has no limit on span, so one thread that does the whole job would pass.\n"
       "Add a [[budgets]] table with measure = \"span\" and an `at_most`."};
 }
 
@@ -243,7 +242,7 @@ void verify_files(const course::Lesson& lesson, const VerificationSink& sink) {
   sink({"starter is current", starter_problems(lesson)});
   if (const course::Starters starters = course::load_starters(lesson); !starters.older.empty())
     sink({"older starters", {}, older_starter_warnings(starters)});
-  if (solution) sink({"enough fillings", variation_problems(*solution)});
+  if (solution) sink({"enough wrong and right code", variation_problems(*solution)});
   if (solution && solution->is_strict)
     sink({"common mistakes", mistake_problems(lesson, *solution)});
   if (solution && lesson.is_lab)
@@ -252,7 +251,7 @@ void verify_files(const course::Lesson& lesson, const VerificationSink& sink) {
   // No published edition has them, even with its solutions.
   if (solution && lesson.rubric.has_hidden_rows() && !fs::exists(lesson.paths.root / kEditionFile))
     sink({"hidden cases", hidden_problems(lesson)});
-  sink({"ceiling on span", {}, ceiling_warnings(lesson)});
+  sink({"limit on span", {}, ceiling_warnings(lesson)});
 }
 
 }  // namespace warpschool::authoring

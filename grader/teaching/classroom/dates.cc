@@ -87,7 +87,7 @@ std::vector<std::string> lessons_named(ClassRecord& record, const Table& table, 
   try {
     if (!name.empty()) lessons.push_back(record.column_named(name).lesson);
   } catch (const UsageError& error) {
-    record.notes.push_back(table.about(row, fmt::format("passed over: {}", error.what())));
+    record.notes.push_back(table.about(row, fmt::format("skipped: {}", error.what())));
   }
   return lessons;
 }

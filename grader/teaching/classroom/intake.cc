@@ -148,9 +148,9 @@ void require_containment(const std::vector<fs::path>& secrets,
   if (containment.level() == sandbox::Level::kFull) return;
   if (containment.level() == sandbox::Level::kNone) {
     throw support::ToolError(
-        "this machine cannot contain submissions: they could read the solutions, each other and "
-        "your own files.\n"
-        "`doctor` says what is missing. To grade all the same, add --allow-uncontained.");
+        "this machine has no sandbox for submissions, so they could read the solutions, each other "
+        "and your own files.\n"
+        "`doctor` says what is missing. To grade anyway, add --allow-uncontained.");
   }
   if (sandbox::probe_containment(toolkit_folders).level() == sandbox::Level::kNone) {
     throw support::ToolError(
@@ -160,10 +160,11 @@ void require_containment(const std::vector<fs::path>& secrets,
   }
   for (const fs::path& secret : secrets) {
     if (!open_to_everyone(secret)) continue;
-    throw support::ToolError(fmt::format(
-        "without Landlock, a submission can read whatever everyone may, and that includes {0}.\n"
-        "Run `chmod o-rwx {0}`, or add --allow-uncontained.",
-        secret.string()));
+    throw support::ToolError(
+        fmt::format("without Landlock, a submission can read every file that all users may read, "
+                    "and that includes {0}.\n"
+                    "Run `chmod o-rwx {0}`, or add --allow-uncontained.",
+                    secret.string()));
   }
   sandbox::refuse_uncontained_children();
 }

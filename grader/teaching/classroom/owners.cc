@@ -112,7 +112,7 @@ Handins sort_by_owner(std::vector<Upload> uploads, bool from_archive) {
     if (!found) {
       handins.notes.push_back(fmt::format("`{}` {}", upload.path,
                                           upload.refusal.empty()
-                                              ? "is nobody's, and was passed over"
+                                              ? "belongs to no student, and was skipped"
                                               : "is refused: " + upload.refusal));
       continue;
     }

@@ -159,8 +159,7 @@ std::vector<Picker::Candidate> Picker::candidates_of(const Handin& handin, Stude
     }
     if (stray.kind() == FileKind::kAnswers && beside.size() == 1) stray.lesson = *beside.begin();
     if (stray.lesson.empty())
-      student.notes.push_back(
-          fmt::format("`{}` fits no lesson, and was passed over", stray.path()));
+      student.notes.push_back(fmt::format("`{}` matches no lesson, and was skipped", stray.path()));
   }
   return candidates;
 }
@@ -272,7 +271,8 @@ Work Picker::work_for(const std::string& lesson, const std::vector<Candidate>& c
   if (cuda != nullptr) work.kernel = cuda->file->upload.digest;
   if (triton != nullptr) work.triton_kernel = triton->file->upload.digest;
   if (cuda != nullptr && triton != nullptr)
-    student.notes.push_back(lesson + ": there is work in both languages, and the better counts");
+    student.notes.push_back(lesson +
+                            ": there is work in both languages, and the better score counts");
   if (answers != nullptr) {
     work.answers = answers->file->upload.digest;
   } else if (!without_questions_.contains(lesson)) {

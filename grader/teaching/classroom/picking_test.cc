@@ -82,7 +82,7 @@ TEST_CASE("a file's lesson is told from its path or its stamp") {
   CHECK(desk.kernel({{"s/x.cu", stamped("a")}}) == stamped("a"));
   const Student stray = desk.pick({{"s/x.cu", "a"}});
   CHECK(stray.work.at("01-fill").missing);
-  CHECK(stray.notes == Paths{"`x.cu` fits no lesson, and was passed over"});
+  CHECK(stray.notes == Paths{"`x.cu` matches no lesson, and was skipped"});
 }
 
 TEST_CASE("a lab's file with no stamp is told by its entry, and one with another's is noted") {

@@ -86,7 +86,7 @@ TEST_CASE("release 1: a graded class keeps its marks, takes more, and is exporte
   CHECK_THAT(course.read("week1-graded/feedback/s1002_102.txt"),
              has_text("--seed ") && !has_text("--seed 4711"));
   CHECK_THAT(course.run("grader class grade week1.zip --allow-uncontained --seed 4711").err,
-             has_text("can find so small a seed"));
+             has_text("this seed is so small"));
   check_export();
 }
 

@@ -264,7 +264,7 @@ TEST_CASE("a lab of 100 points goes from the guide to both LMSs, and its hidden 
   const Term term;
   CHECK_THAT(term.must(testing::shell_blocks_of(term.read(kLabGuide))),
              has_text("1 of 1 lesson verified.") &&
-                 has_text("80/100, passed. Your instructor marks 20 more points."));
+                 has_text("80/100, passed. Your instructor will grade 20 more points."));
 
   // s1001 solved it in the clone, and s1002 copied that. The group Red forgets a cudaFree, s1005's
   // grid is too small for a hidden case, and s1006 breaks the ban.

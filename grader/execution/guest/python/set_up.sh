@@ -14,7 +14,7 @@ assume_yes=$3
 
 packages="Triton (1.5 GB)"
 [[ $name == triton ]] || packages="Triton and PyTorch for the CPU (3 GB)"
-confirm "no Python here has what this needs. Install $packages from conda-forge into $root/$name?"
+confirm "no Python on this machine has the packages that this command needs. Install $packages from conda-forge into $root/$name?"
 mkdir -p "$root/build" || die "cannot write in $root. XDG_CACHE_HOME can name another place."
 exec 9>>"$root/build/lock"
 flock -n 9 || { say "waiting for another grader to finish installing" && flock 9; }
