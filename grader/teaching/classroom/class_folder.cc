@@ -64,7 +64,13 @@ bool ClassRecord::has_triton_work() const {
 const Column& ClassRecord::column_named(const std::string& lesson) const {
   std::vector<std::string> ids;
   std::ranges::transform(columns, std::back_inserter(ids), &Column::lesson);
-  return *std::ranges::find(columns, course::resolve_lesson(ids, lesson), &Column::lesson);
+  try {
+    return *std::ranges::find(columns, course::resolve_lesson(ids, lesson), &Column::lesson);
+  } catch (const support::UsageError&) {
+    // The course may well have that lesson.
+    throw support::UsageError(fmt::format("`{}` does not name one of this class's lessons: {}",
+                                          lesson, support::join(ids, ", ")));
+  }
 }
 
 std::vector<const Student*> ClassRecord::students_named(const std::string& name) const {

@@ -42,6 +42,8 @@ TEST_CASE("a mark that cannot be meant is refused") {
   CHECK_THROWS_WITH(paper.mark({"twin", "01", "", "1"}),
                     "`twin` could be `twin_101` or `twin_102`");
   CHECK_THROWS_WITH(paper.mark({"twin_10", "01", "", "1"}), has_text("Did you mean `twin_101`"));
+  CHECK_THROWS_WITH(paper.mark({"101", "17", "", "1"}),
+                    "`17` does not name one of this class's lessons: 01-fill");
   CHECK_THROWS_WITH(paper.mark({"101", "01", "q9", "1"}), has_text("the rows are ordinary, why"));
   for (const char* points : {"2.5", "-1", "", "nan", "1 point"})
     CHECK_THROWS_WITH(paper.mark({"101", "01", "why", points}), has_text("from 0 to 2"));
