@@ -52,7 +52,7 @@ TEST_CASE("both routes of the compiler give one report") {
   }
 }
 
-// This takes minutes, so it runs only when asked for: see docs/checks.md.
+// This takes minutes, so it runs only when asked for: see docs/contributing.md.
 TEST_CASE("both routes give one report for every filling", "[.routes]") {
   const course::Course course(testing::source_dir());
   for (const std::string& id : course.lesson_ids()) {
