@@ -41,8 +41,8 @@ const Exercise kLesson = {.id = "02-square",
                               "printf '[[questions]]\\nid = \"why\"\\nkind = \"text\"\\npoints = "
                               "2\\nprompt = \"Why?\"\\n'"
                               " >>lessons/02-square/lesson.toml",
-                          .right = {{"blocks", "(n - 1) / kBlockSize + 1"}},
-                          .copied = {{"blocks", "/* My own. */ (n-1)/kBlockSize+1"}},
+                          .right = {{"blocks", "(n - 1) / kThreads + 1"}},
+                          .copied = {{"blocks", "/* My own. */ (n-1)/kThreads+1"}},
                           .untouched = {{"blocks", "______"}, {"value", "______"}},
                           .keyless_answers = "[why]\nanswer = \"Spare threads.\"\n"};
 
@@ -271,7 +271,7 @@ TEST_CASE("a lab of 100 points goes from the guide to both LMSs, and its hidden 
   term.write("../red.zip", lab_work(term, "s1003", {{"cudaFree(device_x);", ""}}));
   const std::string small_grid =
       lab_work(term, "s1005",
-               {{"n / kBlockSize + 1", "min(n / kBlockSize + 1, 64)"},
+               {{"n / kThreads + 1", "min(n / kThreads + 1, 64)"},
                 {"constexpr", "#include <cstdio>\nconstexpr"},
                 {"return error;", "printf(\"saw %d\\n\", n);\n  return error;"}});
   term.write(
