@@ -1,16 +1,10 @@
 #include <cub/device/device_reduce.cuh>
 
-extern "C" void launch_sum(const float* x, float* out, int n) {
-  // Kept between calls, so that only the first pays for it.
-  static void* scratch = nullptr;
-  static size_t capacity = 0;
+#include "library_workspace.cuh"
 
-  size_t needed = 0;
-  cub::DeviceReduce::Sum(nullptr, needed, x, out, n);
-  if (needed > capacity) {
-    cudaFree(scratch);
-    cudaMalloc(&scratch, needed);
-    capacity = needed;
-  }
-  cub::DeviceReduce::Sum(scratch, needed, x, out, n);
+extern "C" void launch_sum(const float* x, float* out, int n) {
+  static library::Workspace<char> workspace;
+  size_t bytes = 0;
+  cub::DeviceReduce::Sum(nullptr, bytes, x, out, n);
+  cub::DeviceReduce::Sum(workspace.reserve(bytes), bytes, x, out, n);
 }

@@ -1,6 +1,9 @@
 // For library baselines: device memory that is kept between calls, so that only the first pays.
 #pragma once
 
+#include <cstdio>
+#include <cstdlib>
+
 namespace library {
 
 template <class T>
@@ -10,7 +13,11 @@ class Workspace {
   T* reserve(size_t count) {
     if (count > capacity_) {
       cudaFree(data_);
-      cudaMalloc(&data_, count * sizeof(T));
+      // Given a null pointer, CUB would do no work, and so seem very fast.
+      if (cudaMalloc(&data_, count * sizeof(T)) != cudaSuccess) {
+        std::fprintf(stderr, "there is no device memory for the library's workspace\n");
+        std::exit(1);
+      }
       capacity_ = count;
     }
     return data_;
