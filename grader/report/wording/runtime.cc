@@ -78,6 +78,7 @@ constexpr Wording kRows[] = {
      "for {room}",
      "Does the call give the size of this variable, in bytes? sizeof on a pointer gives the size "
      "of the pointer, not the size of the data."},
+    {"fill.misaligned", "the destination is not at a multiple of {size} bytes"},
     {"fill.no_byte", "{call} sets every byte to {byte:#x}; it does not set the elements to {value}",
      "It uses only the lowest byte of its value. To fill a buffer with any other int or float, use "
      "a kernel."},

@@ -122,6 +122,13 @@ void fill_2d(Context& context, Address to, uint64_t pitch, int32_t value, uint64
   fill_3d<kStyle>(context, to, pitch, height, value, width, height, 1, stream);
 }
 
+// The driver's memsets, with which CUTLASS fills its workspaces.
+template <uint32_t kSize>
+void fill_elements(Context& context, Address to, uint32_t value, uint64_t count, StreamId stream) {
+  if (to % kSize != 0) throw Refusal(CudaError::kInvalidValue, say<"fill.misaligned(size)">(kSize));
+  fill(context, {to}, {value, kSize}, {std::min(count, UINT64_MAX / kSize) * kSize}, stream);
+}
+
 }  // namespace
 
 Copy read_copy(Context& context, Address parameters) {
@@ -170,6 +177,9 @@ std::vector<Function> copy_functions() {
       function<fill_2d<kAsync>>("cudaMemset2DAsync"),
       function<fill_3d<kPlain>>("cudaMemset3D"),
       function<fill_3d<kAsync>>("cudaMemset3DAsync"),
+      function<fill_elements<1>>("cuMemsetD8Async", Needs::kDriver),
+      function<fill_elements<2>>("cuMemsetD16Async", Needs::kDriver),
+      function<fill_elements<4>>("cuMemsetD32Async", Needs::kDriver),
   };
 }
 

@@ -1,4 +1,5 @@
-// The few functions of the driver API that a program for the runtime needs: those for tensor maps.
+// The few functions of the driver API that a program for the runtime needs for tensor maps. The
+// driver's memsets are among the plain calls.
 #include <algorithm>
 #include <array>
 #include <utility>
@@ -27,13 +28,17 @@ WARPSCHOOL_EXPORT int cuTensorMapReplaceAddress(Word map, Word address) {
   return forward("cuTensorMapReplaceAddress", {map, address});
 }
 
+constexpr auto kInvalidValue = static_cast<int>(protocol::CudaError::kInvalidValue);
+
 // They fail in only one way, which has the same number and text as in the runtime.
 WARPSCHOOL_EXPORT int cuGetErrorName(protocol::CudaError error, const char** name) {
+  if (name == nullptr) return kInvalidValue;
   forward("cudaGetErrorName", {static_cast<Word>(error)});
   *name = error == protocol::CudaError::kSuccess ? "CUDA_SUCCESS" : "CUDA_ERROR_INVALID_VALUE";
   return 0;
 }
 WARPSCHOOL_EXPORT int cuGetErrorString(protocol::CudaError error, const char** text) {
+  if (text == nullptr) return kInvalidValue;
   forward("cudaGetErrorString", {static_cast<Word>(error)});
   *text = text_of(error);
   return 0;

@@ -1,4 +1,4 @@
-// Prints what the runtime and the driver answer to right and wrong clusters and tensor maps.
+// Prints what the runtime and the driver answer to right and wrong clusters, tensor maps and memsets.
 // hopper_errors.txt is its output on an H200. Link it with -lcuda.
 #include <cstdio>
 #include <cuda.h>
@@ -96,5 +96,15 @@ int main() {
     encode({});
     SHOW(cuTensorMapReplaceAddress(made, tensor + 32));
     SHOW(cuTensorMapReplaceAddress(made, tensor + 4));
+
+    const CUdeviceptr words = reinterpret_cast<CUdeviceptr>(tensor);
+    SHOW(cuMemsetD32Async(words, 0x12345678, 3, nullptr));
+    SHOW(cuMemsetD16Async(words + 2, 0xabcd, 2, nullptr));
+    SHOW(cuMemsetD8Async(words + 9, 0xef, 2, nullptr));
+    SHOW(cuMemsetD32Async(words + 2, 0, 1, nullptr));
+    SHOW(cuGetErrorString(CUDA_ERROR_INVALID_VALUE, nullptr));
+    unsigned filled[3];
+    cudaMemcpy(filled, tensor, sizeof filled, cudaMemcpyDeviceToHost);
+    printf("%x %x %x\n", filled[0], filled[1], filled[2]);
     SHOW(cudaDeviceSynchronize());
 }
