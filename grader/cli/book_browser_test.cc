@@ -28,6 +28,7 @@ constexpr const char* kEveryPage = R"js(
   // In pixels on the screen.
   async function smallestTextIn(image) {
     const host = document.body.appendChild(document.createElement("div"));
+    host.style.position = "fixed";  // Or a scroll bar would make the page under test narrower.
     host.attachShadow({mode: "open"}).innerHTML = await (await fetch(image.src)).text();
     host.shadowRoot.querySelector("svg").style = `width: ${image.width}px; height: auto`;
     const sizes = [...host.shadowRoot.querySelectorAll("text, tspan")].map((text) =>
@@ -43,11 +44,14 @@ constexpr const char* kEveryPage = R"js(
     if (!page?.querySelector("main h1")) { expect(`a page at ${url}`, false); continue; }
     expect(`overflow of ${url}`, overflow(page), 0);
     expect(`scrolls with no sign in ${url}`, unsignedScrollers(page), []);
-    if (/lessons\/\d[^/]*\/index/.test(url)) {
+    if (/lessons\/(\d|lab-)[^/]*\/index/.test(url)) {
       const figures = [...page.querySelectorAll("figure img[src$='.svg']")];
       expect(`a figure in ${url}`, figures.length > 0);
       expect(`text forms in ${url}`, texts(page, "main > p").filter((text) => text.startsWith("As text")), []);
-      for (const image of figures) expect(`${image.src} can be read`, await smallestTextIn(image) >= 9.5);
+      for (const image of figures) {
+        const size = await smallestTextIn(image);
+        expect(`text of ${size} px in ${image.src} can be read`, size >= 9.5);
+      }
     }
     for (const {length} of texts(page, ".source-file code > span")) if (length > longest.length) longest = {length, url};
     coloursPython ||= texts(page, ".prose pre .keyword").includes("def");
