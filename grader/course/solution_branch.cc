@@ -39,6 +39,19 @@ std::optional<FoundFile> find_file(const fs::path& root, const fs::path& file) {
   return std::nullopt;
 }
 
+// In Python a mark is a line of its own, and the lines around it stay as they are.
+std::string with_gaps(const std::string& plain, const std::string& marked) {
+  const std::vector<std::string> kept = support::split_lines(plain);
+  std::string text;
+  size_t next = 0;
+  for (const std::string& line : support::split_lines(marked)) {
+    if (next < kept.size() && support::trim(line) == support::trim(kept[next]))
+      text += kept[next++];
+    text += '\n';
+  }
+  return text;
+}
+
 }  // namespace
 
 std::optional<SolutionKernel> find_solution_kernel(const Lesson& lesson) {
@@ -46,7 +59,7 @@ std::optional<SolutionKernel> find_solution_kernel(const Lesson& lesson) {
   if (!file) return std::nullopt;
   const std::string marked = decode_kernel(file->bytes);
   const std::string plain = MarkedSource::parse(marked, file->name).plain();
-  return SolutionKernel{file->name, plain, lesson.is_triton() ? marked : plain};
+  return SolutionKernel{file->name, plain, lesson.is_triton() ? with_gaps(plain, marked) : plain};
 }
 
 std::optional<std::string> find_last_hint(const Lesson& lesson) {

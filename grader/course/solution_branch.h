@@ -12,8 +12,8 @@ namespace warpschool::course {
 struct SolutionKernel {
   std::string
       name;  // "solutions/01-fill/kernel.cu", after "origin/solutions:" if it is from there.
-  std::string text;    // Without the marks.
-  std::string marked;  // With the lines that the file has.
+  std::string text;           // Without the marks.
+  std::string line_for_line;  // The same, with an empty line where the file has only a mark.
 };
 
 std::optional<SolutionKernel> find_solution_kernel(const Lesson& lesson);

@@ -160,6 +160,22 @@ class Marker {
   Marked& marked_;
 };
 
+// With three significant digits, or as many more as it takes to be marked right.
+std::string shortest_right(double value, const course::Question& question,
+                           const MarkingBasis& basis) {
+  constexpr int kMostDigits = 15;
+  for (int digits = 3; digits <= kMostDigits && value != std::floor(value); ++digits) {
+    const std::string text = fmt::format("{:.{}g}", value, digits);
+    const double rounded = std::stod(text);
+    Marked scratch;
+    if (text.find("e+") == std::string::npos &&
+        Marker(question, basis, scratch).share({rounded, {}, basis.key->because}) == 1) {
+      return text;
+    }
+  }
+  return fmt::format("{}", value);
+}
+
 }  // namespace
 
 Marked mark_answer(const course::Question& question, const course::Answer& answer,
@@ -215,8 +231,8 @@ course::Answer right_answer(const course::Question& question, const MarkingBasis
   const course::Key& key = *basis.key;
   if (!key.letters.empty()) return {support::join(key.letters, " "), key.because};
   if (question.kind == QuestionKind::kReading && !basis.reading) return {};
-  return {fmt::format("{}", basis.reading ? *basis.reading : key.number.evaluate(basis.variant)),
-          key.because};
+  const double value = basis.reading ? *basis.reading : key.number.evaluate(basis.variant);
+  return {shortest_right(value, question, basis), key.because};
 }
 
 }  // namespace warpschool::grading

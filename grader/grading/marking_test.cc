@@ -44,6 +44,19 @@ TEST_CASE("a number gets full marks only with its cause") {
   CHECK(mark_number("lots", "q").row.state == RowState::kUnreadable);
 }
 
+TEST_CASE("the right answer has three digits, or as many as it needs to be right") {
+  const auto shown = [](const char* formula, int digits, bool decimals = true) {
+    const course::Key key{.number = {formula}};
+    return right_answer({.kind = QuestionKind::kNumber, .decimals = decimals, .digits = digits},
+                        {&key})
+        .answer;
+  };
+  CHECK(shown("2 / 3", 2) == "0.667");
+  CHECK(shown("2 / 3", 5) == "0.66667");
+  CHECK(shown("100000 / 3", 2) == "33333");
+  CHECK(shown("98432", 2, false) == "98432");
+}
+
 TEST_CASE("a wrong answer gets its own reason") {
   CHECK(mark_number("240", "q").row.feedback == Texts{"Not 240. Those are floats."});
   CHECK(mark_number("7", "q").row.feedback == Texts{"Not 7. Count again."});

@@ -110,10 +110,10 @@ std::string language_option(const course::Course& course, const course::LessonPa
 grading::NamedFile read_kernel(const course::Lesson& lesson, const WorkChoice& choice) {
   if (choice.kernel) return read_named(*choice.kernel, "");
   if (choice.solution) {
-    const fs::path file = lesson.paths.solution_kernel();
-    const auto published = fs::exists(file) ? std::nullopt : course::find_solution_kernel(lesson);
-    if (published) return {published->name, published->marked};
-    return read_named(file, ": this edition of the course has no solutions");
+    if (const auto solution = course::find_solution_kernel(lesson))
+      return {solution->name, solution->line_for_line};
+    return read_named(lesson.paths.solution_kernel(),
+                      ": this edition of the course has no solutions");
   }
   return read_named(lesson.paths.kernel(),
                     fmt::format("; `{} reset {}{}` restores it", program_name(), lesson.id(),

@@ -29,7 +29,7 @@ Subject file_subject(const fs::path& file) {
 Subject solution_subject(const course::Lesson& lesson) {
   const std::optional<course::SolutionKernel> solution = course::find_solution_kernel(lesson);
   if (!solution) throw support::UsageError("this course has no solution for " + lesson.id());
-  return {.source = {solution->name, solution->marked}, .is_solution = true};
+  return {.source = {solution->name, solution->line_for_line}, .is_solution = true};
 }
 
 Subject exercise_or_solution(const course::Lesson& lesson) {
