@@ -47,7 +47,11 @@ TEST_CASE("Python runs what the edit rule read, and nothing else") {
              has_text("store past the end") && !has_text("wrong result"));
   course.write(kKernel, work);
   course.run("grader report 01 --triton --backend sim --output page.html");
-  CHECK_THAT(course.read("page.html"), has_text("st.global") && has_text("BLOCK_SIZE=256"));
+  CHECK_THAT(course.read("page.html"),
+             has_text("st.global") && has_text("BLOCK_SIZE=256") && has_text("program 39"));
+  course.run("grader report 01 --triton --solution --backend sim --output page.html");
+  CHECK_THAT(course.read("page.html"),
+             has_text("The solution") && !has_text("# [blank") && !has_text("# [guard"));
 }
 
 TEST_CASE("ptx shows each of Triton's stages under the lines of kernel.py") {

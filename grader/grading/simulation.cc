@@ -214,11 +214,6 @@ class Simulation {
     shows_failure_ = !run.passed();
     report_.shown_case = test.params;
     report_.output = run.output.substr(0, kMostOutput);
-    if (!request_.record_launches) return;
-    report_.launches = run.execution.launches;
-    report_.buffer_bytes.clear();
-    for (const CaseBuffer& buffer : run.buffers)
-      report_.buffer_bytes[buffer.spec.name] = buffer.spec.bytes();
   }
 
   void keep_pictures(CaseRun& run) {
@@ -263,7 +258,6 @@ sessions::SimSessionOptions session_options(const SimulationRequest& request,
       .replacement_ptx = ptx.value_or(request.library.ptx),
       .host_lines = request.library.host_lines,
       .instruction_limit = request.lesson.instruction_limit * (ptx ? kUnoptimisedSlowdown : 1),
-      .record_accesses = request.record_launches,
       .banned_calls = request.applies_bans ? request.lesson.bans.calls : std::vector<std::string>(),
       .locates_leaks = request.lesson.is_lab,
       .jobs = request.jobs};

@@ -1,32 +1,37 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "results/listing.h"
+#include "results/recording.h"
 #include "results/scorecard.h"
 #include "results/sweep.h"
 
 namespace warpschool::report {
 
+// A question with this student's numbers, and what they said.
+struct AskedQuestion {
+  std::string text;
+  std::string unit;
+  std::string answer;  // Without its reason. Empty if it is missing or cannot be read.
+  std::vector<std::string> options;  // Those that the answer names: "(b) It waits."
+  std::vector<std::string> reasons;  // Likewise.
+};
+
 struct RunDetails {
-  results::Scorecard card;  // With its launches.
+  results::Scorecard card;
+  std::vector<results::RecordedLaunch> launches;
   std::vector<results::KernelListing> kernels;
+  std::map<std::string, AskedQuestion> questions;  // By id.
   std::optional<results::Sweep> sweep;
+  bool is_solution = false;
+  bool answers_are_keys = false;
 };
 
 // The page that `report` writes.
 std::string run_page_html(const RunDetails& run);
-
-// Parts of that page. Each is empty where there is nothing to show.
-
-// The source, with each finding and each line's memory traffic under that line.
-std::string annotated_source_html(const results::Scorecard& card);
-// The buffers that the lesson calls images.
-std::string images_html(const std::vector<results::Picture>& pictures);
-// Drawn by assets/warps.js.
-std::string warp_pictures_html(const results::Scorecard& card);
-std::string listing_html(const std::vector<results::KernelListing>& kernels);
 
 }  // namespace warpschool::report

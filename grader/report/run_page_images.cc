@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "report/html.h"
-#include "report/run_page.h"
+#include "report/run_page_parts.h"
 #include "support/base64.h"
 
 namespace warpschool::report {

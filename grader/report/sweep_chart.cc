@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 
+#include "report/html.h"
 #include "report/sweep_printer.h"
 #include "support/text.h"
 
@@ -45,12 +46,17 @@ std::string label(double x, double y, std::string_view words, std::string_view a
 
 std::string point(double x, double y) { return fmt::format("{:.1f},{:.1f} ", x, y); }
 
+// A page colours the lines that are no kernel's by their class.
 std::string stroke(const std::string& points, std::string_view colour, double width = 1,
                    std::string_view dashes = "none") {
-  return fmt::format(
-      R"(<polyline points="{}" fill="none" stroke="{}" stroke-width="{}" stroke-dasharray="{}"/>)"
-      "\n",
-      points, colour, width, dashes);
+  const char* const role = colour == kInk     ? "ink"
+                           : colour == kFaint ? "axis"
+                           : colour == kGrid  ? "grid"
+                                              : "series";
+  return fmt::format(R"(<polyline points="{}" fill="none" stroke="{}" stroke-width="{}" )"
+                     R"(stroke-dasharray="{}" class="{}"/>)"
+                     "\n",
+                     points, colour, width, dashes, role);
 }
 
 std::string kernel_stroke(const std::string& points, size_t kernel) {
@@ -84,20 +90,23 @@ double tick_step(double range) {
 // The rate against the size.
 class SizePanel {
  public:
-  explicit SizePanel(const Sweep& sweep)
+  SizePanel(const Sweep& sweep, double left, double right)
       : sweep_(sweep),
         by_flops_(sweep.is_compute_bound()),
         peak_(by_flops_ ? sweep.peak_fp32_tflops : sweep.peak_gb_per_s),
-        x_{place(sweep.rows.front()) - 0.5, place(sweep.rows.back()) + 0.5, 64, 560},
+        x_{place(sweep.rows.front()) - 0.5, place(sweep.rows.back()) + 0.5, left, right},
         y_{0, highest() * 1.1, kBottom, kTop} {}
 
   std::string svg() const {
-    std::string svg = shade(&SweepRow::fits_l2, "fits the L2", "#f3f6fa") +
-                      shade(&SweepRow::launch_bound, "launch-bound", "#e9edf3");
+    std::string svg = shade(&SweepRow::fits_l2, "fits the L2", "#f3f6fa", kBottom - 8) +
+                      shade(&SweepRow::launch_bound, "launch-bound", "#e9edf3", kTop + 16);
     const double step = tick_step(y_.high);
     for (int i = 0; i * step <= y_.high; ++i) svg += y_tick(x_, y_(i * step), i * step);
+    double free_from = 0;  // Labels that would touch are left out.
     for (const SweepRow& row : sweep_.rows) {
-      svg += label(x_(place(row)), kBottom + 18, fmt::format("{:g}", place(row)));
+      if (x_(place(row)) < free_from) continue;
+      svg += label(x_(place(row)), kBottom + 18, fmt::format("{:.3g}", place(row)));
+      free_from = x_(place(row)) + 22;
     }
     svg += stroke(point(x_.start, y_(peak_)) + point(x_.end, y_(peak_)), kInk, 1.5) +
            label(x_.end, y_(peak_) - 6,
@@ -129,14 +138,16 @@ class SizePanel {
   }
 
   // From the left edge to the last size that has the property.
-  std::string shade(bool SweepRow::*property, std::string_view name,
-                    std::string_view colour) const {
+  std::string shade(bool SweepRow::*property, std::string_view name, std::string_view colour,
+                    double name_y) const {
     const auto last = std::ranges::find(sweep_.rows.rbegin(), sweep_.rows.rend(), true, property);
     if (last == sweep_.rows.rend()) return {};
     const double edge = x_(place(*last) + 0.5);
-    return fmt::format(R"(<rect x="{}" y="{}" width="{:.1f}" height="{}" fill="{}"/>)", x_.start,
-                       kTop, edge - x_.start, kBottom - kTop, colour) +
-           label(edge - 6, kTop + 16, name, "end", fmt::format(R"(fill="{}")", kFaint));
+    return fmt::format(
+               R"(<rect x="{}" y="{}" width="{:.1f}" height="{}" fill="{}" class="shade"/>)",
+               x_.start, kTop, edge - x_.start, kBottom - kTop, colour) +
+           label(std::max(edge - 6, x_.start + 84), name_y, name, "end",
+                 fmt::format(R"(fill="{}")", kFaint));
   }
 
   std::string series(size_t kernel) const {
@@ -209,6 +220,8 @@ std::string roofline(const Sweep& sweep) {
   return svg + frame(x, "Roofline: TFLOP/s at the largest size", "flops per byte needed");
 }
 
+bool has_roof(const Sweep& sweep) { return sweep.peak_gb_per_s > 0 && sweep.peak_fp32_tflops > 0; }
+
 std::string legend(const Sweep& sweep) {
   std::string svg;
   for (size_t kernel = 0; kernel < sweep.kernels.size(); ++kernel) {
@@ -223,7 +236,6 @@ std::string legend(const Sweep& sweep) {
 
 std::string sweep_svg(const Sweep& sweep) {
   const std::string title = fmt::format("{} on {}", sweep.lesson, sweep.gpu);
-  const bool has_roof = sweep.peak_gb_per_s > 0 && sweep.peak_fp32_tflops > 0;
   return fmt::format(
       R"(<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 970 450" width="970" height="450" )"
       R"(role="img" font-family="sans-serif" font-size="12" fill="{}">)"
@@ -231,7 +243,28 @@ std::string sweep_svg(const Sweep& sweep) {
       R"(<rect width="970" height="450" fill="#fff"/>)"
       "\n{}{}{}{}</svg>\n",
       kInk, label(64, 30, title, "start", R"(font-size="16" font-weight="600")"), legend(sweep),
-      SizePanel(sweep).svg(), has_roof ? roofline(sweep) : "");
+      SizePanel(sweep, 64, 560).svg(), has_roof(sweep) ? roofline(sweep) : "");
+}
+
+std::string sweep_figure_html(const Sweep& sweep) {
+  std::string keys;
+  for (size_t kernel = 0; kernel < sweep.kernels.size(); ++kernel) {
+    keys += element("span", "",
+                    fmt::format(R"(<svg width="30" height="6" aria-hidden="true">{}</svg>{})",
+                                kernel_stroke(point(0, 3) + point(30, 3), kernel),
+                                escape_html(sweep.kernels[kernel])));
+  }
+  const auto panel = [](int left, std::string_view name, const std::string& svg) {
+    return fmt::format(
+        R"(<svg viewBox="{} 70 372 376" role="img" aria-label="{}" font-size="12">{}</svg>)", left,
+        name, svg);
+  };
+  return element("div", "card chart",
+                 element("h3", "", escape_html(fmt::format("{} on {}", sweep.lesson, sweep.gpu))) +
+                     element("p", "legend", keys) +
+                     element("div", "columns",
+                             panel(0, "The rate at each size", SizePanel(sweep, 46, 366).svg()) +
+                                 (has_roof(sweep) ? panel(592, "Roofline", roofline(sweep)) : "")));
 }
 
 }  // namespace warpschool::report

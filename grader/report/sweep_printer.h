@@ -14,5 +14,7 @@ std::string sweep_csv(const results::Sweep& sweep);
 
 // The rate at each size, and a roofline. The sweep must have a row.
 std::string sweep_svg(const results::Sweep& sweep);
+// The same for a page, whose styles colour it, and stack its two panels where it is narrow.
+std::string sweep_figure_html(const results::Sweep& sweep);
 
 }  // namespace warpschool::report

@@ -122,7 +122,6 @@ class Search {
       sessions::SimSessionOptions options = session_options(request_);
       if (options.instruction_limit == 0 || options.instruction_limit > kStepsPerCall)
         options.instruction_limit = kStepsPerCall;
-      options.record_accesses = false;
       options.observer = &tracker_;
       session_ = sessions::open_sim_session(options);
     }

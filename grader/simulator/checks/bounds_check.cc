@@ -23,18 +23,30 @@ Phrase message_of(const Overrun& overrun) {
       overrun.style.kind, overrun.finding.index < 0, overrun.buffer, overrun.buffer.extent());
 }
 
-// The first warp that failed, and the numbers for its whole block.
+// The first block that failed. Its threads are shared out, in order, among the 32 places of a bar.
 Phrase picture_line(const machine::LaunchContext& launch, const Overrun& overrun) {
+  const uint64_t threads = std::max<uint64_t>(launch.request.block.volume(), machine::kWarpSize);
   unsigned inside = 0;
   unsigned outside = 0;
-  for (unsigned warp = 0; warp < machine::kMaxWarps; ++warp) {
-    inside += machine::lane_count(overrun.inside.warps[warp] & ~overrun.outside.warps[warp]);
-    outside += machine::lane_count(overrun.outside.warps[warp]);
+  machine::LaneMask good = 0;
+  machine::LaneMask bad = 0;
+  for (unsigned thread = 0; thread < threads; ++thread) {
+    const auto is_in = [&](const BlockThreads& block) {
+      return machine::has_lane(block.warps[thread / machine::kWarpSize],
+                               thread % machine::kWarpSize);
+    };
+    const machine::LaneMask place = machine::lane_bit(thread * machine::kWarpSize / threads);
+    if (is_in(overrun.outside)) {
+      ++outside;
+      bad |= place;
+    } else if (is_in(overrun.inside)) {
+      ++inside;
+      good |= place;
+    }
   }
-  const uint32_t warp = overrun.first.warp;
   return say<"overrun.picture(block, lanes, inside, outside)">(
-      results::index_in(overrun.first.block, launch.request.grid),
-      picture_of(overrun.inside.warps[warp], overrun.outside.warps[warp]), inside, outside);
+      results::index_in(overrun.first.block, launch.request.grid), picture_of(good, bad), inside,
+      outside);
 }
 
 // The highest index would be the last one if the size had been multiplied by that of an element.

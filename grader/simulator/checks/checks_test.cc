@@ -240,7 +240,7 @@ TEST_CASE("findings say where, who and what to ask") {
   CHECK(report::worded(overrun).message == "store past the end of `out` (10000 floats)");
   CHECK(report::worded(overrun).notes ==
         Lines{"first by block 39, thread 16, at out[10000]; 240 threads, 960 bytes in all",
-              "block 39  [################................]  16 inside, 240 outside"});
+              "block 39  [##..............................]  16 inside, 240 outside"});
   CHECK(report::worded(overrun).nudge ==
         "Only the last block is affected. Which of its threads have no element?");
   CHECK(overrun.count == 240);
@@ -349,8 +349,7 @@ TEST_CASE("launches are counted in all and by line") {
   const machine::Address in = rig.floats("in", 2048);
   const machine::Address out = rig.floats("out", 32);
 
-  const results::Launch strided =
-      rig.launch("strided", 1, 32, {in, out, 4}, {.record_accesses = true}).launch;
+  const results::Launch strided = rig.launch("strided", 1, 32, {in, out, 4}).launch;
   CHECK(strided.counters[Counter::kGlobalLoadSectors] == 16);
   CHECK(strided.counters[Counter::kGlobalStoreSectors] == 4);
   CHECK(strided.counters[Counter::kGlobalLoads4] == 1);
@@ -359,9 +358,6 @@ TEST_CASE("launches are counted in all and by line") {
   CHECK(strided.counters[Counter::kFlops] == 64);
   CHECK(strided.counters[Counter::kBarriers] == 1);
   CHECK(strided.instructions.at("fma.rn.f32") == 1);
-  REQUIRE(strided.accesses.size() == 4);
-  CHECK(strided.accesses[1].buffer == "tile");
-  CHECK(strided.accesses[1].offsets[31] == 31 * 16);
   results::Counters by_line;
   std::vector<results::WarpAccess> costliest;
   for (const results::LineProfile& line : strided.lines) {
@@ -369,13 +365,12 @@ TEST_CASE("launches are counted in all and by line") {
     costliest.insert(costliest.end(), line.costliest.begin(), line.costliest.end());
   }
   CHECK(by_line == strided.counters);
-  CHECK(costliest == strided.accesses);
+  REQUIRE(costliest.size() == 4);
+  CHECK(costliest[1].buffer == "tile");
+  CHECK(costliest[1].offsets[31] == 31 * 16);
 
-  const auto tail =
-      rig.launch("_Z4fillPff", 1, 96, {rig.floats("few", 40), 0}, {.record_accesses = true});
-  REQUIRE(tail.launch.accesses.size() == 3);
-  CHECK(tail.launch.accesses[1].active == machine::kAllLanes);
-  CHECK(tail.launch.accesses[1].offsets[31] == 63 * 4);
+  const auto tail = rig.launch("_Z4fillPff", 1, 96, {rig.floats("few", 40), 0});
+  CHECK(tail.launch.counters[Counter::kGlobalStoreRequests] == 3);
   CHECK(rig.only_finding().count == 56);
 
   // The lanes meet again for the store, wherever the compiler has put the branch.

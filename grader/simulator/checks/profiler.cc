@@ -42,6 +42,18 @@ void count_global(const machine::MemoryAccess& access, uint32_t sectors, Counter
   }
 }
 
+// A buffer may end within a sector, which the lanes that stay inside have already paid for.
+uint32_t sectors_of_faults(const machine::MemoryAccess& access) {
+  const machine::Address end = access.region.base + access.region.size;
+  const machine::LaneMask in_last = machine::lanes_where(machine::kAllLanes, [&](unsigned lane) {
+    return access.addresses[lane] / target::kSectorBytes == end / target::kSectorBytes;
+  });
+  const machine::LaneMask inside =
+      machine::lanes_where(in_last, [&](unsigned lane) { return access.addresses[lane] < end; });
+  const bool is_paid = (in_last & access.lanes) != 0 && (inside & ~access.lanes) != 0;
+  return count_sectors(access.addresses, access.lanes) - (is_paid ? 1 : 0);
+}
+
 void count_shared(const machine::MemoryAccess& access, BankCost cost, Counters& counters,
                   uint64_t times = 1) {
   const bool stores = access.style.kind == AccessKind::kStore;
@@ -81,9 +93,6 @@ void Profiler::on_launch_begin(const machine::LaunchContext& launch) {
   lines_.clear();
   lines_.resize(launch.program.sites.size());
   costs_ = {};
-  records_ = launch.request.record_accesses;
-  recorded_ = {};
-  last_recorded_request_.reset();
   result_ = {.kernel = launch.request.kernel->name,
              .symbol = launch.request.kernel->symbol,
              .grid = launch.request.grid,
@@ -149,7 +158,6 @@ inline void Profiler::keep(const machine::MemoryAccess& access, uint32_t cost) {
                                           (access.style.kind == AccessKind::kStore)];
   if (cost > costliest.cost) [[unlikely]]
     replace(costliest, access, cost);
-  if (records_) record(access, cost);
 }
 
 void Profiler::replace(Costliest& costliest, const machine::MemoryAccess& access, uint32_t cost) {
@@ -172,40 +180,27 @@ void Profiler::take_over(Profiler& other) {
         ours = std::move(theirs);
     }
   }
-  // They are of the first block, which the first thread runs, and of the last.
-  std::ranges::move(other.result_.accesses, std::back_inserter(result_.accesses));
 }
 
+// A request counts as the kernel made it, whether or not its addresses were good.
 void Profiler::on_fault(const machine::MemoryAccess& access, machine::Fault fault) {
-  const Space space = access.region.space;
-  if (fault == machine::Fault::kOutOfBounds &&
-      (space == Space::kGlobal || space == Space::kShared) &&
-      access.style.kind != AccessKind::kAtomic &&
-      access.style.traffic != machine::Traffic::kImplied &&
-      access.style.traffic != machine::Traffic::kBulk) {
-    record(access, 0);
+  const machine::AccessStyle& style = access.style;
+  if (style.traffic == machine::Traffic::kImplied || style.traffic == machine::Traffic::kBulk ||
+      fault == machine::Fault::kNotFromMalloc) {
+    return;
   }
-}
-
-// The lanes of a request that stay inside their buffer and those that leave it make one record.
-void Profiler::record(const machine::MemoryAccess& access, uint32_t cost) {
-  if (!records_) return;
-  const bool in_first = access.place.block_index == 0;
-  if (!in_first && access.place.block_index + 1 != launch_->request.grid.volume()) return;
-  uint32_t& count = recorded_[(in_first ? 0 : machine::kMaxWarps) + access.place.warp];
-  const bool continues = last_recorded_request_ == access.request;
-  if (!continues && count == results::kRecordedPerWarp) return;
-
-  results::WarpAccess drawing = drawing_of(access, cost);
-  if (!continues) {
-    ++count;
-    last_recorded_request_ = access.request;
-    result_.accesses.push_back(std::move(drawing));
-  } else if (results::WarpAccess& whole = result_.accesses.back(); whole.buffer == drawing.buffer) {
-    whole.active |= drawing.active;
-    whole.cost += cost;
-    for (const unsigned lane : machine::EachBit(access.lanes))
-      whole.offsets[lane] = drawing.offsets[lane];
+  Counters& counters = lines_[access.place.site].counters;
+  const Space space = access.region.space;
+  if (style.kind == AccessKind::kAtomic) {
+    counters[space == Space::kShared ? kSharedAtomics : kGlobalAtomics] +=
+        machine::lane_count(access.lanes);
+  } else if (space == Space::kGlobal) {
+    count_global(access, sectors_of_faults(access), counters);
+  } else if (space == Space::kShared) {
+    count_shared(access, {}, counters);
+  } else if (space == Space::kLocal) {
+    counters[style.kind == AccessKind::kStore ? kLocalStoreRequests : kLocalLoadRequests] +=
+        access.first_part;
   }
 }
 

@@ -2,7 +2,6 @@
 
 #include <array>
 #include <memory>
-#include <optional>
 #include <vector>
 
 #include "results/execution.h"
@@ -43,17 +42,12 @@ class Profiler final : public machine::Observer {
   void keep(const machine::MemoryAccess& access, uint32_t cost);
   [[gnu::noinline]] void replace(Costliest& costliest, const machine::MemoryAccess& access,
                                  uint32_t cost);
-  [[gnu::noinline]] void record(const machine::MemoryAccess& access, uint32_t cost);
   results::WarpAccess drawing_of(const machine::MemoryAccess& access, uint32_t cost) const;
 
   const machine::LaunchContext* launch_ = nullptr;
   std::vector<Line> lines_;  // By site.
   RequestCosts costs_;
   uint64_t drawings_ = 0;
-  bool records_ = false;
-  // For each warp of the first block, then of the last.
-  std::array<uint32_t, size_t{2} * machine::kMaxWarps> recorded_{};
-  std::optional<uint64_t> last_recorded_request_;
   results::Launch result_;
 };
 

@@ -125,7 +125,7 @@ TEST_CASE("side by side: independent blocks share the threads, and nothing shows
               @%p st.shared.u32 [%tile], %x; ld.shared.u32 %y, [%tile];
               or.b32 %y, %y, 0x100; or.b32 %y, %y, %z; st.global.u32 [%out], %y;)"}}) {
     INFO(name);
-    const Run result = run_both_ways(body, {.record_accesses = true});
+    const Run result = run_both_ways(body);
     CHECK(result.ran_side_by_side);
     CHECK(result.outcome.findings.empty());
   }
@@ -209,8 +209,7 @@ TEST_CASE("a series of loads leaves what its loads would leave one by one") {
       st.global.u32 [%out], %x;)";
   const auto expect = [](const std::string& body, std::optional<results::FindingKind> kind) {
     INFO(body);
-    Outcome singly = run(body, {.record_accesses = true}).outcome;
-    singly.launch.accesses.clear();
+    const Outcome singly = run(body, {.record_accesses = true}).outcome;
     CHECK((run_both_ways(body).outcome == singly));
     CHECK((kind ? results::has_error(singly.findings, *kind) : singly.findings.empty()));
   };

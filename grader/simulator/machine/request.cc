@@ -187,6 +187,7 @@ const MemoryAccess* Parts::next() {
   while (remaining_ != 0) {
     const unsigned lead = first_lane(remaining_);
     region_ = locate(warp_, access_.addresses[lead], lead);
+    access_.first_part = access_.lanes == 0;  // Lanes that fault are a part too.
     access_.contiguous = false;
     access_.shape = nullptr;
     if (fault_of(region_, access_.style, access_.addresses[lead])) {
@@ -194,7 +195,6 @@ const MemoryAccess* Parts::next() {
       continue;
     }
     access_.lanes = lanes_within_region(lead);
-    access_.first_part = !any_;
     if (any_) warp_.block.steps += kStepsPerExtraPart;
     any_ = true;
     remaining_ &= ~access_.lanes;

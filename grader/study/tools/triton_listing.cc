@@ -56,8 +56,12 @@ nlohmann::json run_cases(const Workbench& workbench, const TritonListingRequest&
   return {{"kernels", kernels}, {"findings", findings}};
 }
 
-results::KernelListing listing_of(const TritonKernel& kernel, const toolchain::Python& python,
-                                  const toolchain::Source& source, const std::set<Stage>& stages) {
+}  // namespace
+
+results::KernelListing list_triton_kernel(const TritonKernel& kernel,
+                                          const toolchain::Python& python,
+                                          const toolchain::Source& source,
+                                          const std::set<Stage>& stages) {
   // The guest calls the file kernel.py, whatever the student calls it.
   const toolchain::Compiled compiled{.ptx = sessions::with_user_lines(kernel.ptx, {"kernel.py"}),
                                      .own_files = {{"kernel.py", source.name}}};
@@ -88,8 +92,6 @@ results::KernelListing listing_of(const TritonKernel& kernel, const toolchain::P
   return listing;
 }
 
-}  // namespace
-
 std::set<Stage> stages_named(const std::vector<std::string>& names) {
   std::set<Stage> stages;
   for (const std::string& typed : names) {
@@ -118,12 +120,12 @@ TritonListing list_triton_kernels(const Workbench& workbench, const TritonListin
   const fs::path plugin = workbench.build_plugin();
   const nlohmann::json found = nlohmann::json::parse(sessions::run_in_worker(
       [&] { return results::dump(run_cases(workbench, request, plugin)); }));
-  toolchain::Source source = workbench.subject.source;
-  if (!request.shown_text.empty()) source.text = request.shown_text;
+  const toolchain::Source& source = workbench.subject.source;
   TritonListing listing{.findings = found.at("findings")};
   std::map<std::string, int> copies;
   for (const TritonKernel& kernel : found.at("kernels").get<std::vector<TritonKernel>>()) {
-    listing.kernels.push_back(listing_of(kernel, workbench.python.value(), source, request.stages));
+    listing.kernels.push_back(
+        list_triton_kernel(kernel, workbench.python.value(), source, request.stages));
     if (const int copy = ++copies[kernel.name]; copy > 1)
       listing.kernels.back().name += fmt::format(" #{}", copy);
   }

@@ -23,13 +23,17 @@ struct TritonListingRequest {
   std::vector<results::Params> cases;
   uint64_t seed = course::kDefaultSeed;
   std::set<Stage> stages = {Stage::kPtx};
-  std::string shown_text;  // To quote in place of the subject's, which has the same lines.
 };
 
 struct TritonListing {
   std::vector<results::KernelListing> kernels;  // The first with each name and settings.
   std::vector<results::Finding> findings;       // What kept a kernel from being compiled.
 };
+
+results::KernelListing list_triton_kernel(const sessions::TritonKernel& kernel,
+                                          const toolchain::Python& python,
+                                          const toolchain::Source& source,
+                                          const std::set<Stage>& stages = {Stage::kPtx});
 
 TritonListing list_triton_kernels(const Workbench& workbench, const TritonListingRequest& request);
 

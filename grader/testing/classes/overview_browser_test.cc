@@ -34,4 +34,22 @@ TEST_CASE("the overview of 500 students can be searched, filtered and sorted, on
   )") == "500 true true 49 s1007 s1300 10 s1234 true");
 }
 
+TEST_CASE("a large class's histogram counts every student, and its list works by keyboard") {
+  PaperClass paper;
+  for (int i = 0; i < 300; ++i) paper.add("s" + std::to_string(1000 + i), "", i % 3 == 0 ? 8 : 2);
+  classroom::write_output(paper.folder, paper.record);
+  CHECK(testing::run_in_browser(paper.folder.root(), R"(
+    const page = await open("overview.html", 1280);
+    const bars = [...page.querySelectorAll(".histogram div")].filter((bar) => bar.firstChild.textContent);
+    const heights = bars.map((bar) => bar.querySelector("i").getBoundingClientRect().height);
+    const seen = [bars.map((bar) => `${bar.firstChild.textContent}x${bar.lastChild.textContent}`), Math.round(heights[0] / heights[1])];
+    await click(page.querySelector("input"));
+    await type("s1299");
+    while (page.activeElement.localName !== "a") await keys("Tab");
+    seen.push(page.activeElement.textContent, inView(page.activeElement));
+    await resize(360);
+    return [...seen, overflow(page), unsignedScrollers(page).length].join(" ");
+  )") == "200x2,100x8 2 s1299 true 0 0");
+}
+
 }  // namespace warpschool::classes

@@ -1,0 +1,76 @@
+// One block at one access: a row for each warp, and a cell for each thread.
+const blockPicture = (() => {
+  // With `turn` null, a thread is judged by all its requests.
+  function stateOf(requests, thread, turn) {
+    const ofWarp = requests.filter((request) => request.warp === Math.floor(thread / LANES));
+    const chosen = ofWarp.filter((request) => turn === null || request.turn === turn);
+    const own = requestsOfThread(chosen, thread), lane = thread % LANES;
+    if (chosen.length === 0 && turn !== null && turn < ofWarp[0]?.turns) return {kind: "unknown", spans: []};
+    if (own.length === 0) return {kind: "masked", spans: []};
+    const troubles = own.map((request) => troubleOf(request, lane));
+    return {
+      kind: Object.keys(TROUBLES).find((trouble) => troubles.includes(trouble)) ?? "fine",
+      spans: own.flatMap((request) => elementsOf(request, lane)),
+    };
+  }
+
+  const MEANINGS = {
+    fine: "taking part", masked: "not taking part", ...TROUBLES, unset: `loading ${TROUBLES.unset}`, unknown: "not recorded",
+  };
+
+  function tally(states, access) {
+    const count = (kind) => states.filter((state) => state.kind === kind).length;
+    const size = Math.floor(access.bytes / access.elementSize);
+    return make("div", {class: "tally"},
+      legend(Object.entries(count("outside") > 0 ? {...MEANINGS, fine: "inside the array"} : MEANINGS).filter(([kind]) => count(kind) > 0)
+        .map(([kind, meaning]) => [kind, `${counted(count(kind), "thread")} ${meaning}`])),
+      count("outside") > 0 && size > 0
+        ? make("p", {class: "caption"}, `The array is ${elementsText(access, [[0, size - 1]])}. These threads ask for ` +
+          `${elementsText(access, [spanOfAll(states.flatMap((state) => state.spans))])}.`)
+        : "");
+  }
+
+  function moved(launch, thread, key) {
+    const step = {ArrowLeft: -1, ArrowRight: 1, ArrowUp: -LANES, ArrowDown: LANES, Enter: 0, " ": 0}[key];
+    if (key === "Home" || key === "End") return key === "Home" ? 0 : launch.threads - 1;
+    if (step === undefined) return undefined;
+    if (thread === null) return 0;
+    return thread + step >= 0 && thread + step < launch.threads ? thread + step : thread;
+  }
+
+  // `choose` is given the thread that the mouse, a finger or the keyboard picks.
+  return ({launch, block, access, turn = null, thread = null}, choose) => {
+    const requests = requestsOf(block, access);
+    const states = range(launch.threads).map((each) => stateOf(requests, each, turn));
+    const starts = states.filter(({spans}) => spans.length > 0).map(({spans}) => spans[0][0]);
+    const low = Math.min(...starts), extent = Math.max(1, Math.max(...starts) - low);
+    const cell = (each) => {
+      const {kind, spans} = states[each];
+      return make("i", {
+        class: `cell ${kind}${each === thread ? " chosen" : ""}`,
+        style: spans.length > 0 ? hueAt((spans[0][0] - low) / extent) : "",
+        title: `${threadName(launch, each)}: ${spans.length > 0 ? elementsText(access, spans) : MEANINGS[kind]}`,
+        "data-thread": each,
+      });
+    };
+    const row = (warp) => {
+      const threads = range(Math.min(LANES, launch.threads - warp * LANES)).map((lane) => warp * LANES + lane);
+      const spans = threads.flatMap((each) => states[each].spans);
+      return [make("span", {}, `${warp}`), make("span", {class: "lanes"}, threads.map(cell)),
+        make("span", {}, spans.length > 0 ? spanText(spanOfAll(spans)).replace("..", "..\u200b") : "")];
+    };
+    const grid = make("div", {
+      class: "threads", tabindex: 0, role: "application", "data-focus": "threads",
+      "aria-label": `The threads of ${block.name}. The arrow keys choose one.`,
+      onclick: ({target}) => target.dataset.thread && choose(Number(target.dataset.thread)),
+      onkeydown: (event) => {
+        const next = event.altKey || event.ctrlKey || event.metaKey ? undefined : moved(launch, thread, event.key);
+        if (next === undefined) return;
+        event.preventDefault();
+        choose(next);
+      },
+    }, ["warp", "lanes 0 to 31", "index"].map((title) => make("b", {}, title)),
+    range(Math.ceil(launch.threads / LANES)).flatMap(row));
+    return make("div", {class: "block"}, grid, tally(states, access));
+  };
+})();
