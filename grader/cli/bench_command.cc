@@ -66,7 +66,7 @@ const Registration kBench({
     .name = "bench",
     .audience = Audience::kTools,
     .words = "[LESSON]",
-    .summary = "Count the bytes a kernel moves; on a GPU, time it at many sizes",
+    .summary = "Count bytes moved; on a GPU, time the kernel at many sizes",
     .options = {{"solution", "", "Measure the solution instead"},
                 {"file", "F", "Measure this kernel instead"},
                 {"backend", "NAME", "sim, gpu, or auto: the simulator, and a GPU if there is one"},

@@ -53,7 +53,7 @@ const Registration kCompare({
     .name = "class compare",
     .audience = Audience::kInstructor,
     .words = "DIR LESSON",
-    .summary = "List kernels that may be copies; export for JPlag, Dolos or MOSS",
+    .summary = "List possible copies; export for JPlag, Dolos or MOSS",
     .examples = {"class compare week1-graded 17"},
     .run = run,
 });

@@ -144,7 +144,7 @@ ExitCode print_summary(const results::ClassSummary& summary, const ClassFolder& 
   }
   print_class_notes("Waiting for you", summary.queue, kNotesShown);
   print_class_notes(kTwinsHeading, summary.twins, kNotesShown);
-  print_class_notes("Resolved or noticed", summary.notes, kNotesShown);
+  print_class_notes("For your information", summary.notes, kNotesShown);
   const std::string root = course::shown_path(folder.root());
   fmt::print("\nIn {}: gradebook.csv, gradebook.json, overview.html and feedback/\n", root);
   if (!summary.queue.empty())

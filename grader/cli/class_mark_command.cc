@@ -80,7 +80,7 @@ const Registration kMark({
     .name = "class mark",
     .audience = Audience::kInstructor,
     .words = "DIR [STUDENT LESSON [QUESTION]]",
-    .summary = "Give marks, one by one or from a sheet; list what is waiting",
+    .summary = "List what is waiting; give marks singly or from a sheet",
     .options = {{"points", "P", "For a question, bonus, deduction, late, or the lesson"},
                 {"comment", "TEXT", "Shown in the student's feedback"},
                 {"clear", "", "Remove the mark"},

@@ -195,7 +195,7 @@ const Registration kRun({
     .name = "run",
     .audience = Audience::kTools,
     .words = "FILE.cu... | FILE.py [-- ARGS]",
-    .summary = "Run any CUDA or Triton file on the simulator, with every check on",
+    .summary = "Run and check any CUDA or Triton file on the simulator",
     .options = {{"backend", "auto|sim|gpu",
                  "sim (the default), gpu, or auto: the GPU if the simulator lacks a library"},
                 {"arch", "NAME",

@@ -80,7 +80,7 @@ std::string lesson_section(const results::LessonSummary& lesson) {
          status_chips(lesson) + histogram(lesson) + unanswered_line(lesson) +
          (rows.empty()
               ? element("p", "faint", "The grader found no mistake.")
-              : table_html({">Students", "Kind", "Commonest mistakes, with one student's numbers",
+              : table_html({">Students", "Kind", "Most common mistakes, with one student's numbers",
                             "For example"},
                            rows));
 }
@@ -146,11 +146,11 @@ std::string class_overview_html(const results::ClassSummary& summary) {
   std::string body = element("p", "eyebrow", "Class overview") +
                      element("h1", "", support::counted(summary.students.size(), "submission")) +
                      notes_section("waiting", "Waiting for you", summary.queue, summary) +
-                     notes_section("twins", "The same but for names, comments and layout",
+                     notes_section("twins", "The same except for names, comments and layout",
                                    summary.twins, summary) +
                      students_section(summary) + R"(<div id="lessons"></div>)";
   for (const results::LessonSummary& lesson : summary.lessons) body += lesson_section(lesson);
-  body += notes_section("notes", "Resolved or noticed", summary.notes, summary);
+  body += notes_section("notes", "For your information", summary.notes, summary);
   return page_html(
       {.title = "Class overview",
        .top_links = R"(<a href="#students">Students</a><a href="#lessons">Lessons</a>)",

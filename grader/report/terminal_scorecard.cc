@@ -89,11 +89,12 @@ std::string render_row(const results::RubricRow& row, RowWidths widths, const St
 
 // The id of a question that is not answered yet, and whose answer is this figure. Else empty.
 std::string question_asking_for(double figure, const Scorecard& card) {
-  for (const results::RubricRow& row : card.rows) {
-    const auto reading = card.code.readings.find(row.id);
-    if (row.state == RowState::kUnanswered && reading != card.code.readings.end() &&
-        reading->second == figure)
-      return row.id;
+  if (card.practice) return "";
+  for (const auto& [id, reading] : card.code.readings) {
+    // Watch mode leaves out the rows of unanswered questions.
+    const auto row = std::ranges::find(card.rows, id, &results::RubricRow::id);
+    if (reading == figure && (row == card.rows.end() || row->state == RowState::kUnanswered))
+      return id;
   }
   return "";
 }

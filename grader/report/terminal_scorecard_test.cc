@@ -20,6 +20,11 @@ TEST_CASE("a budget that is met does not give away the answer to an open questio
 
   card.rows[0].state = results::RowState::kWrong;
   CHECK_THAT(text(), has_text("shuffles: 135 (at most 135)"));
+
+  card.rows.clear();
+  CHECK_THAT(text(), !has_text("135"));
+  card.practice = true;
+  CHECK_THAT(text(), has_text("shuffles: 135"));
 }
 
 }  // namespace

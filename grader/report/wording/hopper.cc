@@ -30,10 +30,10 @@ constexpr Wording kRows[] = {
     {"race.copy_from_cluster",
      "A copy to another block reads its source until the phase of that block's mbarrier has ended, "
      "and a copy to global memory until cp.async.bulk.wait_group.read. Does this thread wait for a "
-     "thread that has seen that?"},
+     "thread that knows that the copy has finished reading?"},
     {"race.unpromised",
-     "this wgmma reads what other warps copied to {buffer} on line {line}, with no barrier "
-     "between"},
+     "this wgmma reads what other warps copied to {buffer} on line {line}, with no barrier between "
+     "the two"},
     {"race.warpgroup_meets",
      "This works on Hopper, because a wgmma starts only when all four warps have reached it. PTX "
      "does not promise that. Should __syncthreads() follow cp.async.wait_group?"},

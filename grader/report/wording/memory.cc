@@ -27,8 +27,8 @@ constexpr Wording kRows[] = {
      "The index comes from {first} {multiplies?*|+} {second} on line {line}, which overflows a "
      "32-bit int. Compute it in size_t or long long: cast an operand, not the result."},
     {"overrun.askew",
-     "This access starts in the middle of an element, so its last bytes lie outside. Is an offset "
-     "in bytes where elements are meant?"},
+     "This access starts in the middle of an element, so its last bytes lie outside. Does an "
+     "offset count bytes where it should count elements?"},
     {"overrun.far_out", "The index is far outside the array. How is it computed?"},
     {"overrun.below_zero",
      "The index is negative. Compute it by hand for that thread. If it is a neighbour's index, "
@@ -60,10 +60,10 @@ constexpr Wording kRows[] = {
      "The buffer has {bytes*byte} and the kernel uses {bytes*element}. Was its size multiplied by "
      "the size of an element?"},
     {"overrun.no_bound",
-     "The index reaches {highest}, and must stay below {count}. {later?Each of these threads first "
-     "accesses inside the array, and later outside it. Does a loop go too far, or is an index or a "
-     "mask wrong?|Compute it by hand for that thread. Is the index wrong, or should a mask have "
-     "stopped the thread?}"},
+     "The index reaches {highest}, and must stay below {count}. {later?Each of these threads has "
+     "an index inside the array at first, and outside it later. Does a loop go too far, or is an "
+     "index or a mask wrong?|Compute it by hand for that thread. Is the index wrong, or should a "
+     "mask have stopped the thread?}"},
 
     {"misaligned", "misaligned {width}-byte {access/to} {buffer}"},
     {"misaligned.by", "the address is {excess*byte} past a multiple of {width}"},

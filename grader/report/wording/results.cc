@@ -86,8 +86,8 @@ constexpr Wording kRows[] = {
      "{blocks*block} ran, and only the elements of the first one are right. Which part of your "
      "index is different in each block?"},
     {"pattern.only_head", "only the first {right=1?element is|{right} elements are} right",
-     "{unwritten?Compute the indices of blocks 0 and 1 by hand. Does the second start where the "
-     "first ends, and do all blocks together reach the end?|What changes at the first wrong "
+     "{unwritten?Compute the indices of the first two blocks by hand. Does the second start where "
+     "the first ends, and do all blocks together reach the end?|What changes at the first wrong "
      "element: the block, the warp, or the iteration of a loop?}"},
     {"pattern.tail", "the last {fate}"},
     {"tail.wrong", "Only the end is affected. What is different for the threads there?"},

@@ -162,9 +162,9 @@ constexpr Wording kRows[] = {
      "{blocks*program} ran, and only the elements of the first one are right. Which part of your "
      "offsets is different in each program?"},
     {"pattern.only_head", "only the first {right=1?element is|{right} elements are} right",
-     "{unwritten?Compute the offsets of programs 0 and 1 by hand. Does the second start where the "
-     "first ends, and do all programs together reach the end?|What changes at the first wrong "
-     "element: the program, or the iteration of a loop?}"},
+     "{unwritten?Compute the offsets of the first two programs by hand. Does the second start "
+     "where the first ends, and do all programs together reach the end?|What changes at the first "
+     "wrong element: the program, or the iteration of a loop?}"},
     {"tail.wrong", "Only the end is affected. Do the masked-off elements there change the result?"},
     {"tail.short_grid",
      "The grid has {blocks*program}, which {blocks=1?covers|cover} {covered} of the "

@@ -52,8 +52,9 @@ double code_points(const Scorecard& card) {
 
 Problems point_problems(const Scorecard& card, const course::Variation& variation) {
   if (!variation.points || *variation.points == code_points(card)) return {};
-  Problems problems = {fmt::format("solution.toml:{}: expected {} points for the code, and got {}",
-                                   variation.line, *variation.points, code_points(card))};
+  Problems problems = {
+      fmt::format("solution.toml:{}: expected a score of {} for the code, and got {}",
+                  variation.line, *variation.points, code_points(card))};
   for (const results::RubricRow& row : card.rows) {
     if (row.is_code())
       problems.push_back(
@@ -74,7 +75,7 @@ class Verifier {
     const Scorecard card = check(course::load_starters(lesson_).current.source.plain());
     if (card.code_passed) return {"the starter passes as it is"};
     if (lesson_.is_lab && code_points(card) > 0) {
-      return {fmt::format("the starter earns {} points as it is; give those groups `needs`",
+      return {fmt::format("the starter gets a score of {} as it is; give those groups `needs`",
                           code_points(card))};
     }
     if (!results::has_error(card.code.findings, FindingKind::kCompileError) &&

@@ -102,7 +102,7 @@ class Tensor:
 
     def copy_(self, source: "Tensor | Sequence[float]") -> "Tensor":
         if len(source) != self._count:
-            raise ValueError(f"cannot copy {len(source)} elements into a tensor of {self._count}")
+            raise ValueError(f"cannot copy a tensor of size {len(source)} into one of size {self._count}")
         if not isinstance(source, Tensor):
             self._gpu.write(self._address, struct.pack(f"={self._count}{CODES[self.dtype.name]}", *source))
         elif source.dtype != self.dtype:
