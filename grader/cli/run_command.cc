@@ -6,6 +6,7 @@
 
 #include "cli/command.h"
 #include "cli/context.h"
+#include "course/folders.h"
 #include "execution/sessions/worker.h"
 #include "report/json.h"
 #include "report/profile.h"
@@ -29,7 +30,7 @@ constexpr size_t kFindingsShown = 20;
 // A program can be run from anywhere, also with no course in sight.
 fs::path cache_of(const Arguments& arguments) {
   try {
-    return course_of(arguments).cache_dir();
+    return course::cache_dir_of(course::locate_course(arguments.value("course")));
   } catch (const UsageError&) {
     if (arguments.has("course")) throw;
   }

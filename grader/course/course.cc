@@ -6,6 +6,7 @@
 #include <cstdlib>
 #include <tuple>
 
+#include "course/folders.h"
 #include "support/encoding.h"
 #include "support/errors.h"
 #include "support/text.h"
@@ -13,36 +14,15 @@
 namespace warpschool::course {
 namespace {
 
-std::optional<fs::path> folder_setting(const char* variable) {
-  const char* const value = std::getenv(variable);
-  if (value == nullptr || *value == '\0') return std::nullopt;
-  return fs::absolute(value);
-}
-
 std::optional<int64_t> number_of(const std::string& id) {
   return support::parse_integer(id.substr(0, id.find('-')));
 }
 
 std::string short_name(const std::string& id) { return id.substr(id.find('-') + 1); }
 
-std::vector<std::string> lessons_in(const fs::path& root) {
-  std::vector<std::string> ids;
-  std::error_code ignored;
-  for (const fs::directory_entry& entry : fs::directory_iterator(root / "lessons", ignored)) {
-    const LessonPaths paths{root, entry.path().filename().string()};
-    if (fs::exists(paths.definition(), ignored)) ids.push_back(paths.id);
-  }
-  return ids;
-}
-
 }  // namespace
 
-Course::Course(const fs::path& root)
-    : root_(fs::weakly_canonical(fs::absolute(root))), lesson_ids_(lessons_in(root_)) {
-  if (!fs::is_directory(root_ / "lessons")) {
-    throw support::UsageError(
-        fmt::format("{} is not a course: it has no lessons folder", root.string()));
-  }
+Course::Course(const fs::path& root) : root_(course_root(root)), lesson_ids_(lessons_in(root_)) {
   for (const std::string& id : lesson_ids_) {
     if (std::optional<std::string> before = lesson_before_lab({root_, id})) labs_[id] = *before;
   }
@@ -67,15 +47,7 @@ std::vector<std::string> Course::labs_after(const std::string& id) const {
 }
 
 Course Course::locate(const std::optional<std::string>& named) {
-  if (named) return Course(*named);
-  for (fs::path folder = fs::current_path();; folder = folder.parent_path()) {
-    if (!lessons_in(folder).empty()) return Course(folder);
-    if (folder == folder.root_path()) break;
-  }
-  if (const auto fallback = folder_setting("GRADER_COURSE_DIR")) return Course(*fallback);
-  throw support::UsageError(
-      "there is no course in or above this folder.\n"
-      "Change to one, name one with --course DIR, or make one with `grader init DIR`.");
+  return Course(locate_course(named));
 }
 
 const std::string& resolve_lesson(const std::vector<std::string>& ids, const std::string& name) {
@@ -132,13 +104,9 @@ std::vector<LessonPaths> Course::exercises(const std::string& name) const {
   return all;
 }
 
-fs::path Course::state_dir() const {
-  return folder_setting("GRADER_STATE_DIR").value_or(root_ / ".grader");
-}
+fs::path Course::state_dir() const { return state_dir_of(root_); }
 
-fs::path Course::cache_dir() const {
-  return folder_setting("GRADER_CACHE_DIR").value_or(state_dir() / "cache");
-}
+fs::path Course::cache_dir() const { return cache_dir_of(root_); }
 
 std::string shown_path(const fs::path& path) {
   const fs::path relative =

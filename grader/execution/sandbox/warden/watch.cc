@@ -20,7 +20,11 @@ using sandbox::Cause;
 using std::chrono::milliseconds;
 using Clock = std::chrono::steady_clock;
 
-constexpr milliseconds kLookEvery{25};
+// A look goes through all the machine's processes. Only time cannot be used up in a moment.
+milliseconds time_between_looks(const sandbox::Limits& limits) {
+  const bool limits_space = limits.memory_bytes > 0 || limits.tasks > 0 || limits.scratch_bytes > 0;
+  return milliseconds(limits_space ? 25 : 200);
+}
 
 milliseconds time_of_ended_children() {
   rusage used{};
@@ -41,7 +45,7 @@ class Watch {
                                   {child_.output[1].get(), POLLIN}}};
     auto& [grader, signal, alarm, out, err] = events;
     while (!decided_) {
-      ::poll(events.data(), events.size(), static_cast<int>(kLookEvery.count()));
+      ::poll(events.data(), events.size(), static_cast<int>(look_every_.count()));
       if (out.revents != 0 || err.revents != 0) take_output();
       if ((alarm.revents & POLLIN) != 0) decide(read_alarm(alarm.fd).value_or(Cause::kNewProcess));
       if ((alarm.revents & POLLHUP) != 0) alarm.fd = -1;
@@ -88,7 +92,7 @@ class Watch {
     if (limits.scratch_bytes > 0 && !policy_.scratch.empty()) {
       enforce(Cause::kScratchSize, size_of_folder(policy_.scratch), limits.scratch_bytes);
     }
-    next_look_ = Clock::now() + kLookEvery;
+    next_look_ = Clock::now() + look_every_;
   }
 
   // Whether there was any.
@@ -140,8 +144,9 @@ class Watch {
 
   const Child& child_;
   const sandbox::Policy& policy_;
+  const milliseconds look_every_ = time_between_looks(policy_.limits);
   const Clock::time_point start_ = Clock::now();
-  Clock::time_point next_look_ = start_ + kLookEvery;
+  Clock::time_point next_look_ = start_ + look_every_;
   bool decided_ = false;
   sandbox::Ending ending_;
 };
