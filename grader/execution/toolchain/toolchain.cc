@@ -119,7 +119,7 @@ Compilation start(Recipe recipe, const fs::path& cache) {
   });
 }
 
-// Defines would have to reach the survey, and so each set of them would cost more than it saves.
+// Each set of defines needs surveys of its own, which would cost a sweep more than they save.
 bool may_be_quick(Route route, const CodeOptions& options) {
   return route == Route::kQuick && !options.gpu && options.defines.empty();
 }
@@ -246,7 +246,7 @@ Compilation Toolchain::program(const Program& program, const CodeOptions& option
     const fs::path runtime = fs::absolute(program.runtime_library);
     append(recipe.argv,
            {"-L" + runtime.parent_path().string(), "-l:" + runtime.filename().string()});
-    recipe.compiler_identity += support::digest(support::read_file(runtime));
+    recipe.compiler_identity += identity_of(runtime);
     // nvcc links device code only for a runtime of its own, so it is shown an empty one.
     if (relocatable) {
       std::ranges::replace(recipe.argv, std::string("-cudart=none"), std::string("-cudart=shared"));
@@ -258,11 +258,13 @@ Compilation Toolchain::program(const Program& program, const CodeOptions& option
   recipe.compiler_identity += fs::current_path().string();  // Relative paths start there.
   const bool is_plain = program.files.size() == 1 && program.files[0].extension() == ".cu" &&
                         program.nvcc_flags.empty() && options.include_folders.empty();
-  if (!is_plain || !may_be_quick(route_, options)) return start(std::move(recipe), cache_);
+  // A program is edited and run again with the same defines, so for it the surveys pay.
+  if (!is_plain || route_ != Route::kQuick || options.gpu) return start(std::move(recipe), cache_);
   Recipe survey = nvcc_recipe(toolkit_, options, "");
   append(survey.argv, linked_code_flags(options));
   survey.argv.emplace_back("kernel.cu");
-  const Files files{{"kernel.cu", support::read_file(program.files[0])}};
+  const Files files{{"kernel.cu", support::read_file(program.files[0])},
+                    {"defines", support::join(options.defines, "\n")}};
   return Compilation(
       start_quickly({recipe, recipe, Stages::kAll, files, std::move(survey)}, Cache(cache_)));
 }

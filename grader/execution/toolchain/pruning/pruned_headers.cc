@@ -13,7 +13,7 @@ namespace warpschool::toolchain {
 namespace {
 
 // Part of the cache's keys. Raise it when the pruning or the form of an index changes.
-constexpr const char* kVersion = "pruned 1";
+constexpr const char* kVersion = "pruned 2";
 
 // nvcc adds code of its own for each of these, and the survey shows which names that code needs.
 constexpr std::string_view kTrialName = "warpschool_trial";
@@ -111,6 +111,13 @@ std::string words_that_nvcc_adds(std::string_view translated) {
   return lines;
 }
 
+// A program's own host code stays unoptimised, as nvcc leaves it, so that it keeps its lines, its
+// variables and its mistakes. The standard library's loops are ten times as fast this way.
+std::string optimised(const std::string& declarations) {
+  return "#pragma GCC push_options\n#pragma GCC optimize(\"O1\", \"inline\")\n" + declarations +
+         "#pragma GCC pop_options\n";
+}
+
 // Nothing if a survey failed.
 Files pruned_header(const Recipe& survey, Stages stages, const std::string& includes,
                     const std::string& own_text, const Cache& cache) {
@@ -131,7 +138,8 @@ Files pruned_header(const Recipe& survey, Stages stages, const std::string& incl
   if (stages != Stages::kDevice) {
     const std::string added = support::split(results[2], '\n').at(stages == Stages::kAll ? 0 : 1);
     std::ranges::copy(words_in(added), std::back_inserter(words));
-    header += "#else\n" + prune(results[1], words);
+    const std::string host = prune(results[1], words);
+    header += "#else\n" + (stages == Stages::kAll ? optimised(host) : host);
   }
   return {{"cuda_runtime.h", header + "#endif\n"}};
 }
