@@ -41,6 +41,8 @@ void ValueTrail::on_launch_begin(const machine::LaunchContext& launch) {
   registers_.assign(size_t{machine::kMaxWarps} * program_->taint_count, 0);
   bytes_.clear();
   holders_ = {};
+  choices_.clear();
+  choosing_ = {};
 }
 
 LaneMask& ValueTrail::marks(const machine::Place& place, Slot slot) {
@@ -64,11 +66,32 @@ LaneMask ValueTrail::marks_of_sources(const machine::Step& step) {
   return lanes;
 }
 
+bool ValueTrail::begins_choice(const machine::Place& place, LaneMask lanes) {
+  const auto pc = static_cast<uint32_t>(place.instruction - program_->instructions.data());
+  const auto [known, is_new] = choices_.try_emplace(pc);
+  std::optional<Choice>& choice = known->second;
+  if (is_new) choice = choice_at(*program_, pc);
+  if (choice) choosing_[place.warp][&*choice] |= lanes;
+  return choice.has_value();
+}
+
+// Whatever either way sets depends on the value that chose between them.
+void ValueTrail::end_choices(const machine::Step& step) {
+  for (auto& [choice, lanes] : choosing_[step.place.warp]) {
+    if (step.place.instruction != &program_->instructions[choice->join]) continue;
+    for (const Slot result : choice->results) {
+      if (result.taint >= Slot::kFirstTaint) marks(step.place, result) |= lanes & step.running;
+    }
+    lanes &= ~step.running;
+  }
+}
+
 void ValueTrail::on_step(const machine::Step& step) {
   const machine::Instruction& instruction = *step.place.instruction;
   std::optional<RuleKind>& kind = kinds_[&instruction - program_->instructions.data()];
   if (!kind) kind = provenance::rule_of(*program_, instruction).kind;
   kind_ = *kind;
+  end_choices(step);
 
   addresses_ = 0;
   for (const Slot address : step.operands.addresses)
@@ -79,7 +102,8 @@ void ValueTrail::on_step(const machine::Step& step) {
     deciding = marks(step.place, instruction.guard) |
                (doubted(step.place, instruction.guard) & holders_[step.place.warp]);
   }
-  const bool decides = (deciding & step.running) != 0;
+  deciding &= step.running;
+  const bool decides = deciding != 0 && !begins_choice(step.place, deciding);
   const bool has_no_result = step.operands.results.empty() && kind_ != RuleKind::kStore;
   has_mattered_ |= decides || addresses_ != 0 || (values_ != 0 && has_no_result) ||
                    (!bytes_.empty() && calls_builtin(*program_, *instruction.source));

@@ -1,10 +1,12 @@
 #pragma once
 
 #include <array>
+#include <map>
 #include <optional>
 #include <set>
 #include <vector>
 
+#include "simulator/checks/choice.h"
 #include "simulator/checks/provenance/rule.h"
 #include "simulator/machine/observer.h"
 
@@ -18,8 +20,8 @@ class ValueTrail : public machine::Observer {
   // launch. What they decide may then have gone either way.
   explicit ValueTrail(const ValueTrail* doubts = nullptr) : doubts_(doubts) {}
 
-  // Whether a marked value has decided a branch, become an address, reached global memory, or gone
-  // where it cannot be followed.
+  // Whether a marked value has decided a branch that is no Choice, become an address, reached
+  // global memory, or gone where it cannot be followed.
   bool has_mattered() const { return has_mattered_; }
 
   bool watches_accesses() const final { return true; }
@@ -48,6 +50,8 @@ class ValueTrail : public machine::Observer {
   machine::LaneMask& marks(const machine::Place& place, machine::Slot slot);
   machine::LaneMask doubted(const machine::Place& place, machine::Slot slot) const;
   machine::LaneMask marks_of_sources(const machine::Step& step);
+  bool begins_choice(const machine::Place& place, machine::LaneMask lanes);
+  void end_choices(const machine::Step& step);
   void mark(Byte byte, bool is_marked);
 
   const ValueTrail* doubts_;
@@ -56,6 +60,9 @@ class ValueTrail : public machine::Observer {
   std::vector<machine::LaneMask> registers_;                  // By warp and register.
   std::set<Byte> bytes_;
   std::array<machine::LaneMask, machine::kMaxWarps> holders_{};  // Lanes that have had a mark.
+  std::map<uint32_t, std::optional<Choice>> choices_;            // By instruction.
+  // By warp: the lanes that are on their way through a choice which a marked value has made.
+  std::array<std::map<const Choice*, machine::LaneMask>, machine::kMaxWarps> choosing_;
   bool has_mattered_ = false;
 
   // Of the present instruction.

@@ -248,6 +248,16 @@ KERNEL(clamped_load_beside_choices_made_in_place) {
   if (GID < 50) zeros[GID] = value > 0 ? value : 3 - value;
 }
 
+__device__ int leaky(int value) { return value > 0 && value < 9 ? value : min(value, 1) + 2; }
+
+// run 2 32
+KERNEL(clamped_load_that_only_chooses_a_value_which_is_dropped) {
+  const int value = zeros[min(GID, 49)];
+  const int result = leaky(value == 4 ? 1 : value);
+  __syncwarp();
+  if (GID < 50) zeros[GID] = result;
+}
+
 // run 1 32
 KERNEL(bytes_picked_from_a_partly_written_word) {
   reinterpret_cast<volatile short*>(out + TID)[0] = static_cast<short>(TID);

@@ -294,6 +294,13 @@ KERNEL(clamped_load_whose_value_is_used) {
 }
 
 // run 1 32
+KERNEL(clamped_load_that_chooses_between_constants) {
+  const int next = zeros[min(TID + 31, 31)];  // error: race
+  out[TID] = next > 5 ? 7 : 8;
+  zeros[TID] = TID;  // error: race
+}
+
+// run 1 32
 KERNEL(load_that_is_chosen_by_data_which_the_launch_overwrites) {
   const int left = zeros[max(TID - 1, 0)];  // error: race
   const int own = zeros[TID];
