@@ -38,7 +38,7 @@ Culprit find_culprit(const course::Budget& budget, bool too_high,
 // Whether a counter's name or an opcode's pattern speaks of accesses like this one. A total
 // of bytes does not: no single access shows why there are too many.
 bool concerns(const std::string& name, const results::WarpAccess& access) {
-  if (name.ends_with("_bytes")) return false;
+  if (name.ends_with("_bytes") || access.active == 0) return false;
   const auto has = [&](std::string_view part) { return name.find(part) != std::string::npos; };
   return has(access.space == results::MemorySpace::kShared ? "shared" : "global") &&
          (access.is_store ? has("store") || has("st.") : has("load") || has("ld."));

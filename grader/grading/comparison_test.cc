@@ -205,6 +205,12 @@ TEST_CASE("a broken budget shows the count, the limit, the line and one warp") {
                                          .finding.value_or(results::Finding());
   CHECK(of_helper.line == 9);
   CHECK(of_helper.other_line == 4);
+
+  execution.launches[0].lines[1].costliest = {{.line = 9}};
+  const results::Finding of_no_request =
+      apply_budget(budget, execution, params, {execution, params}).finding.value();
+  CHECK(of_no_request.line == 9);
+  CHECK(of_no_request.notes.size() == 1);
 }
 
 TEST_CASE("budgets whose names begin alike are not folded into one") {

@@ -344,6 +344,15 @@ TEST_CASE("a helper's costliest access names its caller") {
   CHECK(caller->costliest.at(0).line == caller->line);
 }
 
+TEST_CASE("a helper's line that makes no request names the call that ran it most") {
+  Rig rig("wording.cu");
+  const auto lines = rig.launch("two_sums", 1, 32, {rig.floats("out", 32), 50}).launch.lines;
+  const results::LineProfile& helper = lines.front();
+  REQUIRE(helper.costliest.size() == 1);
+  CHECK(helper.costliest.front().active == 0);
+  CHECK(helper.costliest.front().line == helper.line + 5);
+}
+
 TEST_CASE("launches are counted in all and by line") {
   Rig rig("wording.cu");
   const machine::Address in = rig.floats("in", 2048);

@@ -1,6 +1,7 @@
 #include "simulator/checks/profiler.h"
 
 #include <algorithm>
+#include <map>
 
 #include "simulator/checks/buffer.h"
 #include "simulator/target/target.h"
@@ -84,6 +85,25 @@ void count_instruction(const machine::Tally& tally, Counters& counters) {
   if (instruction.category == Category::kTensorCopy) counters[kTensorCopies] += acting_threads;
   if (instruction.category == Category::kTensorCopy || instruction.category == Category::kBulkCopy)
     counters[kBulkCopies] += acting_threads;
+}
+
+// For each site in an inlined helper, the line of the call that diverged most there, or else ran
+// most. 0 for the other sites.
+std::vector<int> busiest_callers(std::span<const machine::Tally> tallies, size_t sites) {
+  using Load = std::pair<uint64_t, uint64_t>;
+  std::map<std::pair<machine::Site, int>, Load> loads;
+  for (const machine::Tally& tally : tallies) {
+    Load& load = loads[{tally.site, tally.instruction->called_from}];
+    load = {load.first + tally.divergences, load.second + tally.warps};
+  }
+  std::vector<int> callers(sites);
+  std::vector<Load> most(sites);
+  for (const auto& [call, load] : loads) {
+    if (load <= most[call.first]) continue;
+    most[call.first] = load;
+    callers[call.first] = call.second;
+  }
+  return callers;
 }
 
 }  // namespace
@@ -232,6 +252,7 @@ void Profiler::on_launch_end(std::span<const machine::Tally> tallies) {
     lines_[tally.site].instructions[opcode] += tally.warps;
     result_.instructions[opcode] += tally.warps;
   }
+  const std::vector<int> callers = busiest_callers(tallies, lines_.size());
   for (size_t site = 0; site < lines_.size(); ++site) {
     Line& line = lines_[site];
     result_.counters += line.counters;
@@ -242,6 +263,8 @@ void Profiler::on_launch_end(std::span<const machine::Tally> tallies) {
     for (const Costliest& each : line.costliest) {
       if (each.drawing) costliest.push_back(std::move(*each.drawing));
     }
+    // A helper's line that makes no request names its caller by a request of no lanes.
+    if (costliest.empty() && callers[site] != 0) costliest.push_back({.line = callers[site]});
     result_.lines.push_back({source.file, source.line, line.counters, std::move(line.instructions),
                              std::move(costliest)});
   }

@@ -81,3 +81,12 @@ __global__ void print(const char* text) {
   printf("%d|%5.2f|%-4s|%c|%llx|%*u|%%|%n\n", -int(threadIdx.x), 2.5, text, 'x', 1ULL << 40, 3, 7);
 }
 }
+
+__device__ float squared_plus_one(float value) { return value * value + 1; }
+
+extern "C" __global__ void two_sums(float* out, int rounds) {
+  float value = squared_plus_one(threadIdx.x);
+#pragma unroll 1
+  for (int round = 0; round < rounds; ++round) value = squared_plus_one(value);
+  out[threadIdx.x] = value;
+}
