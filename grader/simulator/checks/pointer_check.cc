@@ -41,7 +41,8 @@ void explain_stray_pointer(const machine::LaunchContext& launch,
   const auto argument = argument_behind(launch.request, address);
   const machine::Address pointer =
       argument ? pointer_argument(launch.request, *argument - 1).value_or(0) : address;
-  if (fault != Fault::kNull) {
+  const auto& is_host_memory = launch.request.is_host_memory;
+  if (is_host_memory ? is_host_memory(pointer) : fault != Fault::kNull) {
     finding.message =
         say<"pointer.host(access, is_argument)">(access.style.kind, argument.has_value());
   } else if (argument ? pointer == 0 : address + kReachOfNull < 2 * kReachOfNull) {

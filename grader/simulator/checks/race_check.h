@@ -10,13 +10,14 @@
 #include "simulator/checks/mark.h"
 #include "simulator/checks/neighbour_watch.h"
 #include "simulator/checks/ordering.h"
-#include "simulator/checks/race.h"
+#include "simulator/checks/race_log.h"
 #include "simulator/checks/shadow.h"
 
 namespace warpschool::checks {
 
 // race, in shared and global memory. For each word it remembers the last write and two reads, and
-// asks Ordering whether they come before a new access. race_check_async.cc has Hopper's part.
+// asks Ordering whether they come before a new access. race_check_words.cc compares the words,
+// race_check_flags.cc follows flags, and race_check_async.cc has Hopper's part.
 class RaceCheck final : public Check {
  public:
   using Check::Check;
@@ -70,17 +71,16 @@ class RaceCheck final : public Check {
   Stamp horizon_of(const Shadow& shadow, machine::Space space) const;
   bool is_unfinished(Mark earlier, bool later_is_atomic, unsigned thread);
   Race::Side side_of(Mark mark, bool writes);
-  // Null if there is none yet. The next race that is added is then that one.
-  Race* find_race(machine::Site earlier, machine::Site later, Race::Sort sort);
   Manner manner_of(const machine::MemoryAccess& access) const;
   void synchronise(const machine::MemoryAccess& access, bool releasing);
   template <typename Action>
-  static void for_each_word(const Visit& visit, Action action);
+  static void for_each_word(const Visit& visit, machine::LaneMask lanes, Action action);
   void follow_update(const Visit& visit);
   void note_news(const Visit& visit);
   machine::Site flag_after(Mark earlier, const machine::Place& later) const;
   Settled settled_for(const Visit& visit);
   ShapedMarks shaped_marks(const Visit& visit) const;
+  static bool is_settled_at_once(const Visit& visit, const Settled& is_settled, bool with_reads);
   void visit_read(const Visit& visit);
   void visit_write(const Visit& visit);
   bool conflicts(Mark earlier, Mark later, bool both_write, bool earlier_reads);
@@ -100,9 +100,7 @@ class RaceCheck final : public Check {
   // The latest that were looked up, by serial.
   std::array<std::pair<uint64_t, Shadow*>, 8> recent_{};
   bool may_open_ = false;  // See Shadow::is_open.
-  std::vector<Race> races_;
-  std::vector<uint64_t> race_keys_;  // The pair of sites and the sort of each race.
-  size_t latest_race_ = 0;
+  RaceLog races_;
   // Pairs of lines whose race has been reported, so that later launches need no rehearsal.
   std::set<std::tuple<const machine::Program*, machine::Site, machine::Site>> reported_;
 };

@@ -95,19 +95,17 @@ class RaceCheck::BulkVisit {
 
   void note(uint64_t word, Mark earlier, bool writes, Race::Sort sort) {
     const Place& place = access_.place;
-    Race* race = check_.find_race(earlier.site(), place.site, sort);
-    if (race == nullptr) {
+    Race& race = check_.races_.find(earlier.site(), place.site, sort, [&] {
       const Buffer buffer = describe(check_.launch(), access_.region, {.type = access_.type});
-      race = &check_.races_.emplace_back(
-          Race{.earlier = check_.side_of(earlier, writes),
-               .later = {access_.kind, place.site, place.block_index, thread_, access_.engine},
-               .sort = sort,
-               .in_shared = shared_,
-               .buffer = buffer,
-               .index = buffer.index_of(buffer.base + word * kWordSize - start_)});
-    }
-    race->loads.give_up();
-    race->threads.add(place, machine::lane_bit(access_.lane));
+      return Race{.earlier = check_.side_of(earlier, writes),
+                  .later = {access_.kind, place.site, place.block_index, thread_, access_.engine},
+                  .sort = sort,
+                  .in_shared = shared_,
+                  .buffer = buffer,
+                  .index = buffer.index_of(buffer.base + word * kWordSize - start_)};
+    });
+    race.loads.give_up();
+    race.threads.add(place, machine::lane_bit(access_.lane));
   }
 
   RaceCheck& check_;

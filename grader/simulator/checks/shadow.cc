@@ -150,9 +150,21 @@ void Shadow::mark_reads(const ShapedMarks& reads, Stamp horizon) {
   }
   if (lies_in_runs(reads)) return read(this, &reads, horizon);
   for_each_mark(
-      reads.shape->lanes, reads.width, reads.model,
+      lanes_that_leave_marks(reads), reads.width, reads.model,
       [&](unsigned lane) { return reads.start + reads.shape->offsets[lane]; },
       [&](uint64_t word, Mark mark) { mark_read(word, mark, reads, horizon); });
+}
+
+// If all read one address, a word's first read can give way only to the lowest lane or to its own
+// thread. Its last read is then that of one of the two highest lanes.
+machine::LaneMask Shadow::lanes_that_leave_marks(const ShapedMarks& reads) const {
+  using machine::lane_bit;
+  const machine::LaneMask lanes = reads.shape->lanes;
+  if (lanes != machine::kAllLanes || reads.shape->highest_offset != 0) return lanes;
+  machine::LaneMask telling = lane_bit(0) | lane_bit(kWarpSize - 2) | lane_bit(kWarpSize - 1);
+  for (uint32_t at = 0; at < reads.width; at += kWordSize)
+    telling |= lane_bit(first_reads[(reads.start + at) / kWordSize].thread() % kWarpSize);
+  return telling;
 }
 
 bool Shadow::has_only_own_writes(const ShapedMarks& access, Stamp horizon) const {

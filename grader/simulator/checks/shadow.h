@@ -87,6 +87,9 @@ class Shadow {
     if (!superseded) last_second_read = std::max(last_second_read, mark.stamp);
   }
 
+  // Enough of a read's lanes to leave the marks that all of them would.
+  machine::LaneMask lanes_that_leave_marks(const ShapedMarks& reads) const;
+
   // Whether each of the words was last written beyond the horizon, or by the thread that has it
   // now. It looks at many words at once, and also says false where it cannot.
   bool has_only_own_writes(const ShapedMarks& access, Stamp horizon) const;

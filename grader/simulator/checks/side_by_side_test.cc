@@ -1,5 +1,6 @@
 // It needs no compiler and none of the tests' helpers, so that ThreadSanitizer's build stays small.
 #include <algorithm>
+#include <cstring>
 #include <random>
 
 #include "simulator/checks/checked_device.h"
@@ -109,6 +110,9 @@ TEST_CASE("side by side: independent blocks share the threads, and nothing shows
             "setp.eq.u32 %p, %t, 0; mad.wide.u32 %a, %b, 4, %out0; @%p st.global.u32 [%a], %x;"},
            {"words, and then bytes", R"(st.global.u32 [%out+20000], %x;
               mad.wide.u32 %a, %i, 1, %out0; st.global.u8 [%a], %x;)"},
+           {"whole sectors, and then single words of them", R"(st.global.u32 [%both], %x;
+              setp.eq.u32 %p, %t, 13; @%p ld.global.u32 %y, [%both]; ld.global.u32 %y, [%both];
+              st.global.u32 [%out+4], %y;)"},
            {"vectors", R"(mad.wide.u32 %a, %i, 16, %both0; ld.global.v4.u32 {%x, %y, %z, %t}, [%a];
               st.global.v4.u32 [%a], {%t, %z, %y, %x};)"},
            {"through shared memory", R"(st.shared.u32 [%tile], %x; bar.sync 0;
@@ -158,6 +162,7 @@ TEST_CASE("side by side: a mistake in one late block is found, with memory as in
            {kRace, "ld.global.u32 %z, [%both0]; st.global.u32 [%out], %z;"},
            {kRace, "ld.global.u32 %z, [%both+384]; st.global.u32 [%out], %z;"},
            {kRace, "st.global.u32 [%in+-384], %x;"},
+           {kRace, "xor.b64 %a, %both, 32; ld.global.u32 %z, [%a]; st.global.u32 [%out], %z;"},
            {kRace, "xor.b64 %a, %both, 4; ld.global.u32 %z, [%a]; st.global.u32 [%out], %z;"},
            {kRace, "bar.sync 0; and.b64 %a, %both, -8; st.global.u32 [%a], %x;"},
            {kRace, "bar.sync 0; red.global.add.u32 [%out0], 1;"},
@@ -223,6 +228,46 @@ TEST_CASE("a series of loads leaves what its loads would leave one by one") {
     expect(fill + address + series, kRace);
     expect(ready + "add.u32 %z, %z, 384;" + series, kUninitializedRead);
     expect(ready + "sub.u32 %z, %z, 4;" + series, kOutOfBounds);
+  }
+}
+
+TEST_CASE("lanes at one address leave the marks that they would leave one by one") {
+  // Each lane's store races with the loads of all the others.
+  for (const std::string writer : {"0", "1", "17", "30", "31", "32", "95"}) {
+    for (const std::string access :
+         {"ld.shared.u32 %y, [tile];", "ld.relaxed.cta.shared.u32 %y, [tile];",
+          "atom.shared.add.u32 %y, [tile], 1;"}) {
+      INFO(writer << ": " << access);
+      const std::string start = "st.shared.u32 [%tile], %x; bar.sync 0; setp.lt.u32 %p, %t, 32;";
+      const std::string store = "@%p st.global.u32 [%out], %y; setp.eq.u32 %p, %t, " + writer +
+                                "; @%p st.shared.u32 [tile], %t;";
+      const auto findings = run(start + "@%p " + access + store, {}).outcome.findings;
+      // An atomic leaves one mark, and that is its last lane's own.
+      const bool is_seen = writer != "31" || !access.starts_with("atom");
+      CHECK(results::has_error(findings, results::FindingKind::kRace) == is_seen);
+    }
+  }
+}
+
+TEST_CASE("a whole warp arrives at an mbarrier as its lanes would in turn") {
+  for (const uint32_t count : {8, 32, 48, 96}) {
+    INFO(count);
+    const Outcome outcome = run(R"(.shared .align 8 .b64 gate;
+        setp.eq.u32 %p, %t, 0; @%p mbarrier.init.shared.b64 [gate], )" +
+                                    std::to_string(count) + R"(; bar.sync 0;
+        mbarrier.arrive.shared.b64 %a, [gate]; mbarrier.pending_count.b64 %y, %a;
+        mbarrier.test_wait.shared.b64 %p, [gate], %a; @%p add.u32 %y, %y, 100;
+        st.global.u32 [%out], %y;)",
+                                {})
+                                .outcome;
+    std::vector<uint32_t> seen(kThreads);
+    std::memcpy(seen.data(), &outcome.bytes[2 * kWords * sizeof(float)], kThreads * 4);
+    std::vector<uint32_t> expected;
+    for (uint32_t turn = 0; turn < kThreads; ++turn) {
+      const bool has_ended = turn / count != (turn / 32 + 1) * 32 / count;
+      expected.push_back(count - turn % count + (has_ended ? 100 : 0));
+    }
+    CHECK(seen == expected);
   }
 }
 

@@ -43,7 +43,7 @@ std::optional<Address> DeviceMemory::allocate(uint64_t size, BufferLabel label,
   Allocation allocation{++serials_, *start + misalignment, size, kind, std::move(label)};
   try {
     allocation.owned_bytes = ZeroedArray<std::byte>(size);
-    allocation.states = ZeroedArray<ByteState>(size);
+    allocation.states = ByteStates(size);
   } catch (const std::bad_alloc&) {
     return std::nullopt;
   }
@@ -89,8 +89,8 @@ bool DeviceMemory::map_external(Address base, std::span<std::byte> memory, Buffe
                         std::move(label)};
   allocation.bytes = memory.data();
   external_bytes_ += memory.size();
-  allocation.states = ZeroedArray<ByteState>(memory.size());
-  std::fill_n(allocation.states.data(), memory.size(), ByteState::kHost);
+  allocation.states = ByteStates(memory.size());
+  allocation.states.note_host_write(0, memory.size());
   allocations_[base] = std::move(allocation);
   return true;
 }
@@ -154,12 +154,18 @@ const Allocation* DeviceMemory::live(Address address, uint64_t size) const {
                                                                                  : nullptr;
 }
 
+std::byte* DeviceMemory::overwrite(Address to, uint64_t size) {
+  const Allocation* found = live(to, size);
+  if (!found) return nullptr;
+  Allocation& target = allocations_.at(found->base);
+  target.states.note_host_write(to - target.base, size);
+  return target.bytes + (to - target.base);
+}
+
 bool DeviceMemory::write(Address to, std::span<const std::byte> bytes) {
-  const Allocation* target = live(to, bytes.size());
-  if (!target) return false;
-  std::ranges::copy(bytes, target->bytes + (to - target->base));
-  std::fill_n(&target->states[to - target->base], bytes.size(), ByteState::kHost);
-  return true;
+  std::byte* const target = overwrite(to, bytes.size());
+  if (target) std::copy_n(bytes.data(), bytes.size(), target);
+  return target != nullptr;
 }
 
 bool DeviceMemory::read(Address from, std::span<std::byte> bytes) const {
@@ -187,11 +193,9 @@ bool DeviceMemory::copy(Address to, Address from, uint64_t size) {
 }
 
 bool DeviceMemory::fill(Address to, std::byte value, uint64_t size) {
-  const Allocation* target = live(to, size);
-  if (!target) return false;
-  std::fill_n(target->bytes + (to - target->base), size, value);
-  std::fill_n(&target->states[to - target->base], size, ByteState::kHost);
-  return true;
+  std::byte* const target = overwrite(to, size);
+  if (target) std::memset(target, static_cast<int>(value), size);
+  return target != nullptr;
 }
 
 uint64_t DeviceMemory::digest() const {

@@ -7,8 +7,8 @@
 #include <span>
 #include <string>
 
+#include "simulator/machine/byte_states.h"
 #include "simulator/machine/launch.h"
-#include "simulator/machine/zeroed_array.h"
 
 namespace warpschool::machine {
 
@@ -16,14 +16,6 @@ namespace warpschool::machine {
 // range. The child should keep it unmapped. It fits a 39-bit address space.
 inline constexpr Address kDeviceRangeStart = 0x10'0000'0000;
 inline constexpr Address kDeviceRangeEnd = 0x40'0000'0000;
-
-// Who last wrote a byte. kKernelUndefined: a kernel, with a value that was itself undefined.
-enum class ByteState : uint8_t { kUndefined = 0, kKernelUndefined = 1, kHost = 2, kKernel = 3 };
-
-inline constexpr uint8_t kDefinedBit = 2;
-constexpr bool is_defined(ByteState state) {
-  return (static_cast<uint8_t>(state) & kDefinedBit) != 0;
-}
 
 enum class AllocationKind : uint8_t {
   kDevice,    // cudaMalloc, or a lesson's buffer.
@@ -47,8 +39,8 @@ struct Allocation {
   AllocationKind kind = AllocationKind::kDevice;
   BufferLabel label;
   bool freed = false;
-  std::byte* bytes = nullptr;     // Null once freed.
-  ZeroedArray<ByteState> states;  // One per byte.
+  std::byte* bytes = nullptr;  // Null once freed.
+  ByteStates states;
   ZeroedArray<std::byte> owned_bytes;
 
   bool contains(Address address, uint64_t length) const {
@@ -85,6 +77,8 @@ class DeviceMemory {
   bool read(Address from, std::span<std::byte> bytes) const;
   bool copy(Address to, Address from, uint64_t size);
   bool fill(Address to, std::byte value, uint64_t size);
+  // For the host to write into at once. Null unless the range lies within one live allocation.
+  std::byte* overwrite(Address to, uint64_t size);
   // Empty unless the range lies within one live allocation.
   std::span<const ByteState> states(Address from, uint64_t size) const;
 

@@ -18,6 +18,7 @@ inline constexpr unsigned kMaxWarps = target::kMaxThreadsPerBlock / kWarpSize;  
 constexpr LaneMask lane_bit(unsigned lane) { return LaneMask{1} << lane; }
 constexpr bool has_lane(LaneMask lanes, unsigned lane) { return ((lanes >> lane) & 1) != 0; }
 constexpr unsigned first_lane(LaneMask lanes) { return std::countr_zero(lanes); }
+constexpr unsigned last_lane(LaneMask lanes) { return std::bit_width(lanes) - 1; }
 constexpr LaneMask lanes_below(unsigned count) {
   return count >= kWarpSize ? kAllLanes : lane_bit(count) - 1;
 }

@@ -83,6 +83,9 @@ struct LaunchRequest {
   bool is_patient = false;
   unsigned jobs = 1;  // The most threads to use. Nothing but the time depends on it.
   ProgressListener on_progress;
+  uint64_t memory_set_aside = 0;  // By observers, and so not to be had for running side by side.
+  // Whether the host has memory at an address, if that can be asked. It only chooses a message.
+  std::function<bool(Address)> is_host_memory;
 
   Dim3 cluster_shape() const {
     return cluster.value_or(kernel->required_cluster.value_or(Dim3{1, 1, 1}));

@@ -5,10 +5,18 @@
 #include <cstring>
 #include <thread>
 
+#include "simulator/machine/shape.h"
+#include "simulator/machine/word.h"
+
 namespace warpschool::machine {
 namespace {
 
 constexpr uint64_t kPageBytes = 4096;
+constexpr uint64_t kSectorBytes = uint64_t{kWordSize} * Shape::kGroup;
+
+uint64_t sectors_for(uint64_t bytes, uint32_t piece_bytes) {
+  return piece_bytes == kWordSize ? bytes / kSectorBytes : 0;
+}
 
 template <typename T>
 bool is_all_alike(const T* items, size_t count) {
@@ -30,12 +38,13 @@ class Ledger::PageLock {
   PageLock& operator=(const PageLock&) = delete;
   ~PageLock() { release(); }
 
-  void hold(size_t page) {
-    if (held_ == &ledger_.pages_[page]) return;
+  const Page& hold(size_t page) {
+    if (held_ == &ledger_.pages_[page]) return *held_;
     release();
     held_ = &ledger_.pages_[page];
     while (held_->lock.test_and_set(std::memory_order_acquire)) std::this_thread::yield();
     if (!held_->is_saved) ledger_.save(page);
+    return *held_;
   }
 
  private:
@@ -52,12 +61,22 @@ Ledger::Ledger(const Allocation& allocation, uint32_t piece_bytes)
       piece_shift_(std::countr_zero(piece_bytes)),
       lead_(allocation.base % kPageBytes),
       pages_((lead_ + allocation.size) / kPageBytes + 1),
-      entries_((lead_ + allocation.size) / piece_bytes + 1),
+      sectors_(sectors_for(pages_.size() * kPageBytes, piece_bytes)),
+      entries_(pages_.size() * kPageBytes / piece_bytes),
       old_bytes_(allocation.size),
-      old_states_(allocation.size) {}
+      old_states_(allocation.size) {
+  allocation.states.data();  // From now on the loads of an input look at them too.
+}
 
 uint64_t Ledger::bytes_needed(const Allocation& allocation, uint32_t piece_bytes) {
-  return allocation.size * (sizeof(Entry) / piece_bytes + 2);
+  return allocation.size * (sizeof(Entry) / piece_bytes + 2) +
+         sectors_for(allocation.size, piece_bytes) * sizeof(Entry);
+}
+
+Ledger::Entry Ledger::Entry::for_word(unsigned word) const {
+  Entry entry = *this;
+  entry.thread_and_flags |= word;  // This leaves kSeveralThreads as it is.
+  return entry;
 }
 
 bool Ledger::Entry::admit(Entry newcomer) {
@@ -85,15 +104,41 @@ bool Ledger::claim(const MemoryAccess& access, uint32_t round) {
       static_cast<uint32_t>(access.place.block_index + 1), static_cast<uint16_t>(round),
       static_cast<uint16_t>(access.place.warp * kWarpSize |
                             (writes ? Entry::kWritten | Entry::kWrittenInRound : 0))};
+  PageLock lock(*this);
+  if (!lies_in_sectors(access)) return claim_pieces(access, access.lanes, of_warp, lock);
+  for (unsigned lane = 0; lane < kWarpSize; lane += Shape::kGroup) {
+    const uint64_t offset = access.addresses[lane] - allocation_.base + lead_;
+    Entry first = of_warp;
+    first.thread_and_flags |= lane;
+    const bool is_granted =
+        lock.hold(offset / kPageBytes).is_split
+            ? claim_pieces(access, lanes_below(Shape::kGroup) << lane, of_warp, lock)
+            : sectors_[offset / kSectorBytes].admit(first);
+    if (!is_granted) return false;
+  }
+  return true;
+}
+
+bool Ledger::lies_in_sectors(const MemoryAccess& access) const {
+  if (!access.shape || access.shape->group_step != kWordSize || access.style.width != kWordSize ||
+      1U << piece_shift_ != kWordSize) {
+    return false;
+  }
+  Address bits = 0;
+  for (unsigned lane = 0; lane < kWarpSize; lane += Shape::kGroup) bits |= access.addresses[lane];
+  return bits % kSectorBytes == 0;
+}
+
+bool Ledger::claim_pieces(const MemoryAccess& access, LaneMask lanes, Entry of_warp,
+                          PageLock& lock) {
   const unsigned shift = piece_shift_;
   const uint32_t pieces = std::max(access.style.width >> shift, 1U);
   const Address origin = allocation_.base - lead_;
   Entry* const entries = entries_.data();
-  PageLock lock(*this);
-  for (const unsigned lane : EachBit(access.lanes)) {
+  for (const unsigned lane : EachBit(lanes)) {
     // It is aligned, and so lies in one page.
     const uint64_t offset = access.addresses[lane] - origin;
-    lock.hold(offset / kPageBytes);
+    if (!lock.hold(offset / kPageBytes).is_split) split(offset / kPageBytes);
     Entry newcomer = of_warp;
     newcomer.thread_and_flags |= lane;
     Entry* const first = entries + (offset >> shift);
@@ -115,7 +160,7 @@ void Ledger::save(size_t page) {
     if (!host_may_write) touch_for_writing(bytes + at);
     touch_for_writing(states + at);
   }
-  touch_for_writing(&entries_[page * kPageBytes >> piece_shift_]);
+  touch_for_writing(&sectors_[sectors_for(page * kPageBytes, 1U << piece_shift_)]);
 
   Page& saved = pages_[page];
   saved.is_saved = true;
@@ -126,14 +171,26 @@ void Ledger::save(size_t page) {
   if (saved.has_old_states) std::copy_n(states, size, &old_states_[start]);
 }
 
+void Ledger::split(size_t page) {
+  pages_[page].is_split = true;
+  Entry* const entries = &entries_[page * kPageBytes >> piece_shift_];
+  touch_for_writing(entries);
+  for (size_t index = 0; index < sectors_for(kPageBytes, 1U << piece_shift_); ++index) {
+    const Entry sector = sectors_[page * kPageBytes / kSectorBytes + index];
+    for (unsigned word = 0; word < Shape::kGroup && sector.block != 0; ++word)
+      entries[index * Shape::kGroup + word] = sector.for_word(word);
+  }
+}
+
 void Ledger::restore() const {
   for (size_t page = 0; page < pages_.size(); ++page) {
     const Page& saved = pages_[page];
     if (!saved.is_saved) continue;
     const uint64_t end = std::min((page + 1) * kPageBytes - lead_, allocation_.size);
     for (uint64_t at = std::max(page * kPageBytes, lead_) - lead_; at < end; ++at) {
-      if ((entries_[(at + lead_) >> piece_shift_].thread_and_flags & Entry::kWritten) == 0)
-        continue;
+      const Entry entry = saved.is_split ? entries_[(at + lead_) >> piece_shift_]
+                                         : sectors_[(at + lead_) / kSectorBytes];
+      if ((entry.thread_and_flags & Entry::kWritten) == 0) continue;
       allocation_.bytes[at] = saved.has_old_bytes ? old_bytes_[at] : std::byte{0};
       allocation_.states[at] = saved.has_old_states ? old_states_[at] : saved.common_state;
     }

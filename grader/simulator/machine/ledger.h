@@ -33,6 +33,8 @@ class Ledger {
     static constexpr uint16_t kWrittenInRound = 0x8000;
 
     bool admit(Entry newcomer);
+    // Of a sector's entry: that of one of its words.
+    Entry for_word(unsigned word) const;
 
     uint32_t block = 0;  // Its index, plus one.
     uint16_t round = 0;  // Should it wrap round, two rounds are taken for one, which is safe.
@@ -43,6 +45,9 @@ class Ledger {
   struct Page {
     std::atomic_flag lock;
     bool is_saved = false;
+    // Mostly eight threads in a row touch the eight words of a sector, and one entry, that of the
+    // first thread, stands for all. After any other access the page has an entry for each piece.
+    bool is_split = false;
     // Nearly always its bytes have one state, and in a new allocation they are all zero.
     bool has_old_bytes = false;
     bool has_old_states = false;
@@ -50,12 +55,16 @@ class Ledger {
   };
   class PageLock;
 
+  bool lies_in_sectors(const MemoryAccess& access) const;
+  bool claim_pieces(const MemoryAccess& access, LaneMask lanes, Entry of_warp, PageLock& lock);
   void save(size_t page);
+  void split(size_t page);
 
   const Allocation& allocation_;
   unsigned piece_shift_;
   uint64_t lead_;  // From the start of the first page to that of the allocation.
   std::vector<Page> pages_;
+  ZeroedArray<Entry> sectors_;  // Only if a piece is a word.
   ZeroedArray<Entry> entries_;
   ZeroedArray<std::byte> old_bytes_;
   ZeroedArray<ByteState> old_states_;

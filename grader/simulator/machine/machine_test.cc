@@ -64,6 +64,24 @@ TEST_CASE("device memory keeps the state of each byte") {
   CHECK_FALSE(memory.allocate(~uint64_t{0}));
 }
 
+TEST_CASE("what the host writes from the start of an allocation is counted until it is needed") {
+  DeviceMemory memory;
+  const Address base = memory.allocate(64).value();
+  const ByteStates& states = memory.find(base)->states;
+  memory.fill(base, std::byte{1}, 16);
+  memory.fill(base + 8, std::byte{1}, 24);
+  memory.fill(base + 40, std::byte{1}, 8);
+  CHECK(states.host_prefix() == 32);
+  for (uint64_t at = 0; at < 64; ++at)
+    CHECK(is_defined(states[at]) == (at < 32 || (at >= 40 && at < 48)));
+  CHECK(states.host_prefix() == 0);
+
+  states[3] = states[20] = ByteState::kKernel;
+  memory.fill(base, std::byte{1}, 16);
+  CHECK(states[3] == ByteState::kHost);
+  CHECK(states[20] == ByteState::kKernel);
+}
+
 TEST_CASE("a stray address is traced to its allocation") {
   DeviceMemory memory;
   const Address first = memory.allocate(1024).value();

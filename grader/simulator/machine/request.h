@@ -22,14 +22,17 @@ const Shape* find_shape(Warp& warp, const AddressOperand& operand, LaneMask lane
 // What a request costs more if its lanes are not contiguous.
 constexpr uint64_t steps_to_gather(Space space) { return space == Space::kGlobal ? 16 : 4; }
 
-inline Region region_of(const Allocation& allocation) {
+inline Region region_of(const Allocation& allocation, ByteState* states) {
   const bool constant = allocation.kind == AllocationKind::kConstantVariable;
   return {.space = constant ? Space::kConstant : Space::kGlobal,
           .base = allocation.base,
           .size = allocation.size,
           .allocation = &allocation,
           .bytes = allocation.bytes,
-          .states = allocation.states.data()};
+          .states = states};
+}
+inline Region region_of(const Allocation& allocation) {
+  return region_of(allocation, allocation.states.data());
 }
 
 // The region that holds the address, or the one that it has most likely strayed from.

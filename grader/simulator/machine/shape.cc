@@ -1,6 +1,9 @@
 #include "simulator/machine/shape.h"
 
 #include <algorithm>
+#include <utility>
+
+#include "simulator/machine/isa/dispatch.h"
 
 namespace warpschool::machine {
 namespace {
@@ -62,6 +65,20 @@ uint32_t hash_of(const Shape& shape) {
   return (hash ^ hash >> 16) * kOdd >> 16;
 }
 
+void test_shape(const Shape* shape, const Lanes64* addresses, LaneMask lanes, bool* is_same) {
+  *is_same = shape->is_shape_of(*addresses, lanes);
+}
+
+// The last lane alone mostly tells another shape.
+bool repeats(const Shape* shape, const Lanes64& addresses, LaneMask lanes) {
+  static const auto test_all_lanes = isa::fastest<&test_shape>();
+  if (!shape || shape->lanes != lanes) return false;
+  const unsigned last = last_lane(lanes);
+  bool is_same = addresses[last] - addresses[shape->lowest_lane] == shape->offsets[last];
+  if (is_same) test_all_lanes(shape, &addresses, lanes, &is_same);
+  return is_same;
+}
+
 }  // namespace
 
 const Shape*& Shapes::entry_for(const Shape& shape) {
@@ -73,8 +90,13 @@ const Shape*& Shapes::entry_for(const Shape& shape) {
 
 const Shape* Shapes::find(size_t pc, const Lanes64& addresses, LaneMask lanes) {
   History& history = histories_[pc];
-  if (history.latest && history.latest->is_shape_of(addresses, lanes)) return history.latest;
+  if (repeats(history.latest, addresses, lanes)) return history.latest;
+  if (repeats(history.previous, addresses, lanes)) {
+    std::swap(history.latest, history.previous);
+    return history.latest;
+  }
   if (history.novelties == kMostNoveltiesOfAnInstruction) return nullptr;
+  history.previous = history.latest;
   if (2 * shapes_.size() >= by_hash_.size()) {
     by_hash_.assign(std::max(kFewestEntries, 2 * by_hash_.size()), nullptr);
     for (const auto& known : shapes_) entry_for(*known) = known.get();

@@ -38,6 +38,24 @@ struct Shape {
   uint32_t id = 0;                // Counts from 0 in each launch.
 };
 
+// The next warp mostly has the bytes, or the rows of a tile, that follow this one's.
+[[gnu::always_inline]] inline void prefetch(const void* lowest, const Shape& shape) {
+  // As an integer, since what follows may lie beyond the array.
+  const auto fetch = [start = reinterpret_cast<uintptr_t>(lowest)](uintptr_t offset) {
+    __builtin_prefetch(reinterpret_cast<const void*>(start + offset));
+  };
+  constexpr uintptr_t kWarpsAhead = 4;
+  const uintptr_t ahead =
+      shape.step == Shape::kUneven ? 0 : uintptr_t{shape.step} * kWarpSize * kWarpsAhead;
+  fetch(ahead);
+  fetch(ahead + shape.highest_offset);
+  if (shape.group_step == Shape::kUneven || shape.group_lanes == kWarpSize) return;
+  const uintptr_t onward =
+      uintptr_t{shape.offsets[shape.group_lanes]} * kWarpSize / shape.group_lanes;
+  for (unsigned lane = 0; lane < kWarpSize; lane += shape.group_lanes)
+    fetch(onward + shape.offsets[lane]);
+}
+
 // The shapes of one launch. They last as long as it does.
 class Shapes {
  public:
@@ -51,6 +69,7 @@ class Shapes {
  private:
   struct History {
     const Shape* latest = nullptr;
+    const Shape* previous = nullptr;  // A copy has two: that of its source, and its destination.
     uint32_t novelties = 0;
   };
 

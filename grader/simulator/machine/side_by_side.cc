@@ -210,7 +210,8 @@ std::optional<JointRun> conclude(const Attempt& attempt, Shares& shares) {
 std::optional<JointRun> run_side_by_side(DeviceState& device, const Program& program,
                                          const LaunchRequest& request, unsigned threads,
                                          const MakeCrew& make_crew) {
-  const uint64_t memory = kMemoryPerByteInUse * device.memory.bytes_visible() + kSpareMemory;
+  const uint64_t allowed = kMemoryPerByteInUse * device.memory.bytes_visible() + kSpareMemory;
+  const uint64_t memory = allowed - std::min(allowed, request.memory_set_aside);
   LedgerPlan plan;
   uint64_t blocks_wasted = 0;
   for (unsigned attempts = 0; attempts < kMostAttempts; ++attempts) {

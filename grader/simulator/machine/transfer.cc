@@ -37,9 +37,9 @@ uint64_t common_states(const ByteState* states) {
   constexpr size_t kChunk = std::min(kSize, sizeof(uint64_t));
   uint64_t common = kAllDefined;
   for (size_t at = 0; at < kSize; at += kChunk) {
-    uint64_t chunk = kAllDefined;
+    uint64_t chunk = 0;
     std::memcpy(&chunk, states + at, kChunk);
-    common &= chunk;
+    common &= chunk | ~(UINT64_MAX >> (64 - 8 * kChunk));
   }
   return common;
 }
@@ -242,6 +242,10 @@ void load_lanes(Warp& warp, const AccessStyle& style, const Request& request, La
   Parts parts(warp, style, request);
   while (const MemoryAccess* part = parts.next()) {
     loaded |= part->lanes;
+    if (part->shape && part->region.allocation) {
+      prefetch(part->region.bytes + (part->lowest - part->region.base), *part->shape);
+      prefetch(part->region.states + (part->lowest - part->region.base), *part->shape);
+    }
     if (style.strength >= Strength::kVolatile) warp.note_poll(part->region.space);
     if (with_width(style.width, [&](auto width) { return gather<width>(*part, data.data()); })) {
       continue;

@@ -1,6 +1,7 @@
 #include "simulator/machine/instructions/async_copy.h"
 
 #include <algorithm>
+#include <cstring>
 #include <utility>
 
 #include "simulator/machine/grid.h"
@@ -30,16 +31,30 @@ void deliver(Warp& warp, PendingCopy& copy, LaneMask lanes) {
   warp.bytes_in_flight -= lane_count(lanes & copy.reading) * copy.width;
 }
 
-// `is_due(copy, lane)` chooses among the lanes' copies.
-template <typename Test>
-void deliver_where(Warp& warp, LaneMask lanes, Test is_due) {
+// `choose(copy, its lanes)` says which of them are due.
+template <typename Choice>
+void deliver_where(Warp& warp, LaneMask lanes, Choice choose) {
   for (PendingCopy& copy : warp.copies) {
-    const LaneMask due =
-        lanes_where(copy.lanes & lanes, [&](unsigned lane) { return is_due(copy, lane); });
+    const LaneMask due = choose(copy, copy.lanes & lanes);
     if (due != 0) deliver(warp, copy, due);
   }
   warp.block.steps += warp.copies.size();
   std::erase_if(warp.copies, [](const PendingCopy& copy) { return copy.lanes == 0; });
+}
+
+void mark_in_flight(const MemoryAccess& part) {
+  const Region& region = part.region;
+  const uint32_t width = part.style.width;
+  constexpr auto kState = static_cast<int>(OriginCodes::kInFlight);
+  if (part.contiguous) {
+    std::memset(region.states + (part.addresses[0] - region.base), kState,
+                size_t{width} * kWarpSize);
+    return;
+  }
+  for (const unsigned lane : EachBit(part.lanes)) {
+    ByteState* const states = region.states + region.offset_of(part.addresses[lane], lane);
+    for (uint32_t at = 0; at < width; at += kWordSize) std::memset(states + at, kState, kWordSize);
+  }
 }
 
 class AsyncCopy final : public Behaviour {
@@ -64,10 +79,7 @@ class AsyncCopy final : public Behaviour {
     Parts parts(warp, style, request, copy.data.data());
     while (const MemoryAccess* part = parts.next()) {
       copy.lanes |= part->lanes;
-      for (const unsigned lane : EachBit(part->lanes)) {
-        std::fill_n(part->region.states + part->region.offset_of(part->addresses[lane], lane),
-                    width_, OriginCodes::kInFlight);
-      }
+      mark_in_flight(*part);
     }
     if (warp.copies.size() >= kMaxPendingCopies) deliver_all_copies(warp, kAllLanes);
     if (copy.lanes != 0) warp.copies.push_back(copy);
@@ -82,14 +94,22 @@ class AsyncCopy final : public Behaviour {
     return std::min<uint64_t>(value, width_);
   }
 
+  bool all_read_whole(const Registers& registers, Slot size) const {
+    if (size.storage != Storage::kLanes32) return false;
+    uint32_t differences = 0;
+    for (const uint32_t bytes : registers.narrow(size)) differences |= bytes ^ width_;
+    return differences == 0;
+  }
+
   // The bytes that are not read stay zero.
   void read_source(Warp& warp, LaneMask lanes, PendingCopy& copy) const {
     if (source_size_) warp.use(*source_size_, lanes, Use::kAddress);
-    const LaneMask reading =
-        lanes_where(lanes, [&](unsigned lane) { return bytes_to_read(warp, lane) != 0; });
-    Request request = request_for(warp, source_, reading);
-    const LaneMask partial = lanes_where(
-        request.lanes, [&](unsigned lane) { return bytes_to_read(warp, lane) != width_; });
+    const bool is_whole = !source_size_ || all_read_whole(warp.registers, *source_size_);
+    const auto unless_reading = [&](LaneMask some, uint32_t bytes) {
+      return lanes_where(some, [&](unsigned lane) { return bytes_to_read(warp, lane) != bytes; });
+    };
+    Request request = request_for(warp, source_, is_whole ? lanes : unless_reading(lanes, 0));
+    const LaneMask partial = is_whole ? 0 : unless_reading(request.lanes, width_);
     request.lanes &= ~partial;
     copy.reading = request.lanes;
     load_lanes(warp, {.traffic = Traffic::kAsyncCopy, .width = width_}, request, copy.data,
@@ -115,13 +135,15 @@ class AsyncCopy final : public Behaviour {
 };
 
 void commit(Warp& warp, LaneMask lanes) {
-  for (const unsigned lane : EachBit(lanes)) ++warp.commits[lane];
+  for (unsigned lane = 0; lane < kWarpSize; ++lane) warp.commits[lane] += has_lane(lanes, lane);
 }
 
 Decoded wait_for_groups(uint32_t groups_left) {
   const auto wait = [=](Warp& warp, LaneMask lanes) {
-    deliver_where(warp, lanes, [&](const PendingCopy& copy, unsigned lane) {
-      return warp.commits[lane] - copy.groups[lane] > groups_left;
+    deliver_where(warp, lanes, [&](const PendingCopy& copy, LaneMask pending) {
+      return lanes_where(pending, [&](unsigned lane) {
+        return warp.commits[lane] - copy.groups[lane] > groups_left;
+      });
     });
   };
   return {behaviour_from(wait), 4};
@@ -130,7 +152,7 @@ Decoded wait_for_groups(uint32_t groups_left) {
 }  // namespace
 
 void deliver_all_copies(Warp& warp, LaneMask lanes) {
-  deliver_where(warp, lanes, [](const PendingCopy&, unsigned) { return true; });
+  deliver_where(warp, lanes, [](const PendingCopy&, LaneMask pending) { return pending; });
 }
 
 Decoded decode_async_copy(Decoder& decoder) {

@@ -3,12 +3,13 @@
 #include <algorithm>
 #include <bit>
 #include <cstring>
-
 #include <utility>
+
 #include "simulator/machine/grid.h"
 #include "simulator/machine/instructions/action.h"
 #include "simulator/machine/instructions/async_copy.h"
 #include "simulator/machine/instructions/families.h"
+#include "simulator/machine/instructions/shaped_moves.h"
 #include "simulator/machine/transfer.h"
 
 // mbarrier: a barrier in eight bytes of shared memory, whose phase ends when all its arrivals and
@@ -23,6 +24,8 @@ struct State {
   uint64_t expected : 21;
   uint64_t phase : 22;
 };
+
+constexpr uint64_t kMostCount = (1 << 21) - 1;
 
 State state_at(const Region& region, Address address) {
   State state{};
@@ -103,6 +106,7 @@ class Barrier {
 
 struct BarrierOperands {
   AddressOperand address;
+  ShapedOperand shaped;
   AccessKind kind = AccessKind::kAtomic;
   std::optional<Slot> result;
   std::optional<Slot> value;  // One if absent.
@@ -113,7 +117,9 @@ struct BarrierOperands {
 
 void conclude_test(Warp& warp, const MemoryAccess& part, LaneMask lanes, Gate gate,
                    const Lanes64& results, bool relaxed) {
-  const LaneMask passed = lanes_where(lanes, [&](unsigned lane) { return results[lane] != 0; });
+  LaneMask passed = 0;
+  for (unsigned lane = 0; lane < kWarpSize; ++lane) passed |= LaneMask(results[lane]) << lane;
+  passed &= lanes;
   const auto event = relaxed ? &Observer::on_relaxed_passage : &Observer::on_passage;
   if (passed != 0) warp.grid.notify(event, warp.place, passed, gate);
   if (passed == lanes) return warp.async().failed_wait.reset();
@@ -124,31 +130,93 @@ void conclude_test(Warp& warp, const MemoryAccess& part, LaneMask lanes, Gate ga
                               part.addresses[first_lane(lanes)], warp.grid.now(warp.block)};
 }
 
-// `update(barrier, value)` changes a lane's barrier and returns the lane's result.
+// Each lane's operand, and its result.
+struct BarrierExchange {
+  Lanes64 values;
+  Lanes64 results{};
+
+  // Whether the whole warp has the same operand, as far as these bits go.
+  bool is_uniform(LaneMask lanes, uint64_t bits = UINT64_MAX) const {
+    uint64_t differences = 0;
+    for (const uint64_t value : values) differences |= value ^ values[0];
+    return lanes == kAllLanes && (differences & bits) == 0;
+  }
+  template <typename Change>
+  void in_turn(LaneMask lanes, Change change) {
+    for (const unsigned lane : EachBit(lanes)) results[lane] = change(values[lane]);
+  }
+};
+
+// `update(barrier, lanes, exchange)` changes a barrier for the lanes that name it.
 template <typename Update>
 void update_part(Warp& warp, const MemoryAccess& part, const BarrierOperands& operands,
-                 Update update, Lanes64& results) {
+                 Update update, BarrierExchange& exchange) {
   for (LaneMask rest = part.lanes; rest != 0;) {
     const Address address = part.addresses[first_lane(rest)];
     const LaneMask lanes =
-        lanes_where(rest, [&](unsigned lane) { return part.addresses[lane] == address; });
+        part.shape && part.shape->highest_offset == 0
+            ? rest
+            : lanes_where(rest, [&](unsigned lane) { return part.addresses[lane] == address; });
     rest &= ~lanes;
     Barrier barrier(warp, part.region, address);
     if (operands.arrival) {
       barrier.receive_copies();
       warp.grid.notify(&Observer::on_arrival, warp.place, lanes, barrier.gate, *operands.arrival);
     }
-    for (const unsigned lane : EachBit(lanes)) {
-      results[lane] =
-          update(barrier, operands.value ? warp.registers.get(*operands.value, lane) : 1);
-    }
+    update(barrier, lanes, exchange);
     const uint64_t offset = address - part.region.base;
     std::memcpy(part.region.bytes + offset, &barrier.state, sizeof(State));
     std::fill_n(part.region.states + offset, sizeof(State), ByteState::kKernel);
     if (operands.kind == AccessKind::kLoad) {
-      conclude_test(warp, part, lanes, barrier.gate, results, operands.is_relaxed_test);
+      conclude_test(warp, part, lanes, barrier.gate, exchange.results, operands.is_relaxed_test);
     }
   }
+}
+
+// Calls `action` for each part of the request. Mostly all lanes name one barrier of their own
+// block, which has been set up, and then there is little to find out.
+template <typename Action>
+void for_each_part(Warp& warp, const BarrierOperands& operands, const AccessStyle& style,
+                   LaneMask lanes, Action action) {
+  const Shape* const shape = operands.shaped.shape_in(warp, lanes);
+  const Address lowest = shape ? operands.shaped.lowest_in(warp.registers, *shape) : 0;
+  const Region* const region =
+      space_of(lowest) == Space::kShared ? own_shared_region(warp.block, lowest) : nullptr;
+  if (region && shape->highest_offset == 0 && holds(*region, *shape, lowest, style.width) &&
+      ShapedMoves<uint64_t, 1>::are_defined(region->states + (lowest - region->base), *shape,
+                                            std::array<Repeat, 1>{})) {
+    Lanes64 addresses;
+    addresses.fill(lowest);
+    const MemoryAccess access{.place = warp.place,
+                              .style = style,
+                              .region = *region,
+                              .addresses = addresses,
+                              .lanes = lanes,
+                              .request = ++warp.grid.requests,
+                              .shape = shape,
+                              .lowest = lowest};
+    warp.block.steps += steps_to_gather(Space::kShared);
+    warp.grid.notify_access(access);
+    return action(access);
+  }
+  const Request request = request_for(warp, operands.address, lanes);
+  Parts parts(warp, style, request);
+  while (const MemoryAccess* part = parts.next()) {
+    if (part->region.space != Space::kShared) warp.stop(Stop::Cause::kTrap, part->lanes);
+    if (part->region.rank != warp.block.rank && style.kind != AccessKind::kAtomic)
+      warp.stop({Misuse::Kind::kRemoteBarrier, part->region.rank}, first_lane(part->lanes));
+    const bool initialises = style.kind == AccessKind::kStore;
+    const Taint taint = initialises ? Taint{} : taint_of_element(warp, *part, 0, style.width);
+    if (taint.lanes != 0) warp.use(taint, Use::kAtomic);
+    action(*part);
+  }
+}
+
+Lanes64 values_of(const Registers& registers, std::optional<Slot> slot) {
+  if (slot) return registers.get(*slot);
+  Lanes64 ones;
+  ones.fill(1);
+  return ones;
 }
 
 template <typename Update>
@@ -159,26 +227,20 @@ Decoded operation(const BarrierOperands& operands, Update update) {
   const auto execute = [=](Warp& warp, LaneMask lanes) {
     if (operands.awaits_copies) deliver_all_copies(warp, lanes);
     if (operands.value) warp.use(*operands.value, lanes, Use::kAtomic);
-    Lanes64 results{};
-    const Request request = request_for(warp, operands.address, lanes);
-    Parts parts(warp, style, request);
-    while (const MemoryAccess* part = parts.next()) {
-      if (part->region.space != Space::kShared) warp.stop(Stop::Cause::kTrap, part->lanes);
-      if (part->region.rank != warp.block.rank && operands.kind != AccessKind::kAtomic)
-        warp.stop({Misuse::Kind::kRemoteBarrier, part->region.rank}, first_lane(part->lanes));
-      const Taint taint = initialises ? Taint{} : taint_of_element(warp, *part, 0, style.width);
-      if (taint.lanes != 0) warp.use(taint, Use::kAtomic);
-      update_part(warp, *part, operands, update, results);
-    }
-    if (operands.result) warp.registers.set(*operands.result, lanes, results);
+    BarrierExchange exchange{values_of(warp.registers, operands.value)};
+    for_each_part(warp, operands, style, lanes, [&](const MemoryAccess& part) {
+      update_part(warp, part, operands, update, exchange);
+    });
+    if (operands.result) warp.registers.set(*operands.result, lanes, exchange.results);
   };
-  return {behaviour_from(execute), 48};
+  return {vectorized_behaviour_from(execute), 48};
 }
 
 // {d,} [address] {, value}
 BarrierOperands operands_of(Decoder& decoder, AccessKind kind) {
   const size_t first = decoder.operand(0).kind == ptx::Operand::Kind::kAddress ? 0 : 1;
-  BarrierOperands operands{decoder.address(decoder.operand(first), decoder.take_space()), kind};
+  const AddressOperand address = decoder.address(decoder.operand(first), decoder.take_space());
+  BarrierOperands operands{address, {decoder.program().instructions.size(), address}, kind};
   if (first == 1) operands.result = decoder.destination(decoder.operand(0));
   if (decoder.operand_count() > first + 1) {
     operands.value = decoder.source(decoder.operand(first + 1), ptx::Type::b64);
@@ -187,10 +249,11 @@ BarrierOperands operands_of(Decoder& decoder, AccessKind kind) {
 }
 
 Decoded decode_count(Decoder& decoder, AccessKind kind, void (Barrier::*change)(uint64_t)) {
-  return operation(operands_of(decoder, kind), [=](Barrier& barrier, uint64_t value) {
-    (barrier.*change)(value);
-    return 0;
-  });
+  return operation(operands_of(decoder, kind),
+                   [=](Barrier& barrier, LaneMask lanes, const BarrierExchange& exchange) {
+                     for (const unsigned lane : EachBit(lanes))
+                       (barrier.*change)(exchange.values[lane]);
+                   });
 }
 
 Decoded decode_arrival(Decoder& decoder, bool drops, Arrival arrival) {
@@ -198,12 +261,22 @@ Decoded decode_arrival(Decoder& decoder, bool drops, Arrival arrival) {
   const bool announces = decoder.take("expect_tx");
   BarrierOperands operands = operands_of(decoder, AccessKind::kAtomic);
   operands.arrival = arrival;
-  return operation(operands, [=](Barrier& barrier, uint64_t value) {
-    if (announces) barrier.announce(std::exchange(value, 1));
-    const auto token = std::bit_cast<uint64_t>(barrier.state);
-    if (drops) barrier.state.expected -= value;
-    barrier.arrive(value);
-    return token;
+  return operation(operands, [=](Barrier& barrier, LaneMask lanes, BarrierExchange& exchange) {
+    // If only the last lane can end the phase, the others just count down.
+    if (!announces && !drops && exchange.is_uniform(lanes) && exchange.values[0] == 1 &&
+        barrier.state.pending >= kWarpSize) {
+      const auto first_token = std::bit_cast<uint64_t>(barrier.state);
+      for (unsigned lane = 0; lane < kWarpSize; ++lane) exchange.results[lane] = first_token - lane;
+      barrier.state.pending -= kWarpSize - 1;
+      lanes = lane_bit(kWarpSize - 1);
+    }
+    exchange.in_turn(lanes, [&](uint64_t value) {
+      if (announces) barrier.announce(std::exchange(value, 1));
+      const auto token = std::bit_cast<uint64_t>(barrier.state);
+      if (drops) barrier.state.expected -= value;
+      barrier.arrive(value);
+      return token;
+    });
   });
 }
 
@@ -213,23 +286,30 @@ Decoded decode_arrival_of_copies(Decoder& decoder) {
   BarrierOperands operands = operands_of(decoder, AccessKind::kAtomic);
   operands.arrival = Arrival::kReleasing;
   operands.awaits_copies = true;
-  return operation(operands, [=](Barrier& barrier, uint64_t count) {
-    if (counts) barrier.arrive(count);
-    return 0;
-  });
+  return operation(operands,
+                   [=](Barrier& barrier, LaneMask lanes, const BarrierExchange& exchange) {
+                     for (const unsigned lane : EachBit(counts ? lanes : 0))
+                       barrier.arrive(exchange.values[lane]);
+                   });
 }
 
 Decoded decode_test(Decoder& decoder, bool relaxed) {
   const bool by_parity = decoder.take("parity");
   BarrierOperands operands = operands_of(decoder, AccessKind::kLoad);
   operands.is_relaxed_test = relaxed;
-  return operation(operands, [=](Barrier& barrier, uint64_t token) {
-    const auto has_ended = [&] {
-      const uint64_t phase = barrier.state.phase;
-      return by_parity ? phase % 2 != token % 2 : phase != std::bit_cast<State>(token).phase;
+  const uint64_t phase_bits =
+      by_parity ? 1 : ~std::bit_cast<uint64_t>(State{kMostCount, kMostCount, 0});
+  return operation(operands, [=](Barrier& barrier, LaneMask lanes, BarrierExchange& exchange) {
+    const auto test = [&](uint64_t token) {
+      const auto has_ended = [&] {
+        const uint64_t phase = barrier.state.phase;
+        return by_parity ? phase % 2 != token % 2 : phase != std::bit_cast<State>(token).phase;
+      };
+      if (!has_ended()) barrier.receive_copies();
+      return has_ended();
     };
-    if (!has_ended()) barrier.receive_copies();
-    return has_ended();
+    if (!exchange.is_uniform(lanes, phase_bits)) return exchange.in_turn(lanes, test);
+    exchange.results.fill(test(exchange.values[0]));
   });
 }
 

@@ -8,21 +8,15 @@
 namespace warpschool::machine {
 namespace {
 
-// The host's cache foresees a run of addresses, but not the rows of a tile. The next warp mostly
-// has the rows that follow this one's.
-[[gnu::always_inline]] inline void prefetch(const std::byte* bytes, const ByteState* states,
-                                            const Shape& shape) {
-  __builtin_prefetch(bytes);
-  __builtin_prefetch(bytes + shape.highest_offset);
-  if (shape.group_step == Shape::kUneven || shape.group_lanes == kWarpSize) return;
-  const uintptr_t onward =
-      uintptr_t{shape.offsets[shape.group_lanes]} * kWarpSize / shape.group_lanes;
-  for (unsigned lane = 0; lane < kWarpSize; lane += shape.group_lanes) {
-    // As integers, since these may lie beyond the arrays.
-    for (const uintptr_t start :
-         {reinterpret_cast<uintptr_t>(bytes), reinterpret_cast<uintptr_t>(states)})
-      __builtin_prefetch(reinterpret_cast<const void*>(start + onward + shape.offsets[lane]));
+// The live allocation that holds the address, if any. Mostly it is the instruction's last one.
+const Allocation* allocation_at(Grid& grid, size_t pc, Address address) {
+  const Allocation*& last = grid.last_allocations[pc];
+  if (!last || address - last->base >= last->size) {
+    const Allocation* holder = grid.device.memory.find(address);
+    if (!holder) return nullptr;
+    last = holder;
   }
+  return last->freed ? nullptr : last;
 }
 
 template <typename Element, size_t kCount, AccessKind kKind>
@@ -53,20 +47,28 @@ class QuickAccess {
 
     Region global;
     const Region* region = &global;
+    bool is_input = false;
     if (space_of(lowest) == Space::kShared) {
       region = own_shared_region(warp.block, lowest);
-    } else if (const Allocation* last = warp.grid.last_allocations[address_.pc()];
-               last && !last->freed) {
-      global = region_of(*last);
+    } else if (const Allocation* last = allocation_at(warp.grid, address_.pc(), lowest)) {
+      // Those who follow values read the states too.
+      is_input =
+          kLoads && !warp.grid.is_followed &&
+          lowest - last->base + shape->highest_offset + Moves::kWidth <= last->states.host_prefix();
+      global = region_of(*last, is_input ? last->states.data_as_it_is() : last->states.data());
     }
     return region && holds(*region, *shape, lowest, Moves::kWidth) &&
-           (kLoads || region->space != Space::kConstant) && try_in(warp, *region, *shape, lowest);
+           (kLoads || region->space != Space::kConstant) &&
+           try_in(warp, *region, *shape, lowest, is_input);
   }
 
-  bool try_in(Warp& warp, const Region& region, const Shape& shape, Address lowest) const {
+  // The states of an input need no look.
+  bool try_in(Warp& warp, const Region& region, const Shape& shape, Address lowest,
+              bool is_input) const {
     std::byte* const bytes = region.bytes + (lowest - region.base);
     ByteState* const states = region.states + (lowest - region.base);
-    if (region.allocation) prefetch(bytes, states, shape);
+    if (region.allocation) prefetch(bytes, shape);
+    if (region.allocation && !is_input) prefetch(states, shape);
     alignas(Shape) Lanes64 addresses;
     spell_out(shape, lowest, addresses);
     typename Moves::Packed packed;
@@ -83,7 +85,8 @@ class QuickAccess {
         .shape = &shape,
         .lowest = lowest};
     grid.claim(access, warp.block);
-    if (kLoads && !Moves::are_defined(states, shape, std::array<Repeat, 1>{})) return false;
+    if (kLoads && !is_input && !Moves::are_defined(states, shape, std::array<Repeat, 1>{}))
+      return false;
     ++grid.requests;
     if (!access.contiguous) warp.block.steps += steps_to_gather(region.space);
     grid.notify_access(access);
