@@ -106,6 +106,12 @@ TEST_CASE("run takes nothing for a wait that is none, and knows the sizes of hos
        {"stream-query", FindingKind::kRace, "`results` while cudaMemcpyAsync may still"},
        {"event-query", FindingKind::kRace, "`results` while cudaMemcpyAsync may still"},
        {"callback", FindingKind::kRace, "`results` while cudaMemcpyAsync may still"},
+       {"slow-host", FindingKind::kRace, "`results` while cudaMemcpyAsync may still"},
+       {"wild-argument", FindingKind::kInvalidPointer, "invalid pointer (0x123456789000)"},
+       {"host-argument", FindingKind::kInvalidPointer, "host memory"},
+       {"wild-copy", FindingKind::kApiError, "invalid pointer (0x123456789000)"},
+       {"wild-free", FindingKind::kApiError, "no memory"},
+       {"large-copy-from-nowhere", FindingKind::kInvalidPointer, "cudaMemcpy accessed host memory"},
        {"callback-then-kernel", FindingKind::kRace, "in another stream"},
        {"after-reset", FindingKind::kApiError, "cudaDeviceReset has destroyed the event"},
        {"no-edge", FindingKind::kRace, "in another branch of the graph"},
@@ -121,6 +127,20 @@ TEST_CASE("run takes nothing for a wait that is none, and knows the sizes of hos
     kinds.push_back(finding.kind);
   CHECK(kinds ==
         std::vector{FindingKind::kApiError, FindingKind::kOutOfBounds, FindingKind::kApiError});
+}
+
+TEST_CASE("a callback is a wait if the program waits for its signal") {
+  // With these seconds, only a spin that counts is let go by the clock before the test's own limit.
+  for (const auto& [way, seconds] : {std::pair("by-spinning", 100'000),
+                                     {"by-sleeping", 100'000},
+                                     {"on-a-condition", 100'000},
+                                     {"by-counting", 1}}) {
+    const Run result =
+        run(fmt::format("host/stream_mistakes.cu --max-host-seconds {} -- waits-{}", seconds, way));
+    INFO(way << "\n" << result.err);
+    CHECK(result.exit_code == 0);
+    CHECK(result.execution.findings.empty());
+  }
 }
 
 TEST_CASE("graphs, capture and stream attributes answer as on a GPU") {

@@ -50,6 +50,7 @@ runtime::RuntimeSettings settings_for(const RunRequest& request, const Compiled&
   runtime::RuntimeSettings settings = settings_for(request);
   settings.toolkit_version = version_number(toolkit.version);
   settings.offers_cublas = true;
+  settings.guest = runtime::GuestKind::kUsersOwn;
   settings.find_host_variable =
       [variables = std::make_shared<sessions::HostVariables>(compiled.file)](
           const protocol::Whereabouts& whereabouts) { return variables->find(whereabouts); };

@@ -9,8 +9,8 @@ warpschool_arrows(guest session_protocol)
 
 add_library(warpschool_cudart SHARED
   sim/blas_calls.cc sim/callbacks.cc sim/client.cc sim/driver_calls.cc sim/heap.cc
-  sim/plain_calls.cc sim/special_calls.cc sim/stack.cc sim/watch.cc)
-target_link_libraries(warpschool_cudart PRIVATE guest Threads::Threads)
+  sim/plain_calls.cc sim/special_calls.cc sim/stack.cc sim/waiting.cc sim/watch.cc)
+target_link_libraries(warpschool_cudart PRIVATE guest Threads::Threads rt ${CMAKE_DL_LIBS})
 set_target_properties(warpschool_cudart PROPERTIES
   CXX_VISIBILITY_PRESET hidden LIBRARY_OUTPUT_DIRECTORY "${WARPSCHOOL_LIB_DIR}")
 

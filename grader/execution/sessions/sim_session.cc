@@ -64,6 +64,7 @@ runtime::RuntimeSettings settings_of(const SimSessionOptions& options) {
           .launch_steps = steps,
           .total_steps = steps,
           .record_accesses = options.record_accesses,
+          .guest = options.python ? runtime::GuestKind::kPython : runtime::GuestKind::kConfined,
           .banned_calls = options.banned_calls,
           .jobs = options.jobs};
 }

@@ -15,6 +15,7 @@ constexpr Wording kRows[] = {
     {"place.managed", "managed memory"},
     {"place.device", "device memory"},
     {"address.null", "a null pointer"},
+    {"address.wild", "an address at which there is no memory"},
     {"address.unknown", "an address that is not in any allocation"},
     {"address.freed", "`{buffer}`, which has been freed"},
     {"address.inside", "{place} (`{buffer}`)"},
@@ -66,6 +67,8 @@ constexpr Wording kRows[] = {
     {"copy.no_direction", "the direction is not a cudaMemcpyKind"},
     {"copy.null", "{role} is a null pointer", "Was it allocated, and did the allocation succeed?"},
     {"copy.small_slice", "{role} has {rows*row} in a slice, but the call needs {needed}"},
+    {"copy.wild", "{role} is an invalid pointer ({pointer:#x})",
+     "This address is not in any allocation. Was the pointer set, and did that call succeed?"},
     {"copy.not_on_device", "{role} should be on the device, but it is host memory",
      "{is_variable?Host code accesses a __device__ or __constant__ variable through "
      "cudaMemcpyToSymbol, cudaMemcpyFromSymbol or cudaGetSymbolAddress.|The destination is the "

@@ -23,6 +23,8 @@ inline constexpr const char* kEndOfEntry = "end of entry";
 inline constexpr const char* kBeforeCallback = "before callback";
 inline constexpr const char* kAfterCallback = "after callback";
 inline constexpr const char* kAfterHostNode = "after host node";
+// The program is waiting for a callback, and so for the work before it.
+inline constexpr const char* kCallbackAwaited = "callback awaited";
 
 // The child keeps this range inaccessible, but for the pinned and managed memory it is given.
 inline constexpr uint64_t kReservedStart = 0x10'0000'0000;
@@ -99,6 +101,8 @@ enum class ToChild : uint8_t {
   kInvoke,    // To the driver: see entry.h.
   kStart,     // To Python, first of all: its limits, and the text of an exercise.
   kLocate,    // An address. One kData: its Whereabouts.
+  kProbe,     // An address. One kData: a uint8_t, which is 0 if nothing is mapped there.
+  kIdentify,  // One kData: the int32_t number of its process.
 };
 
 }  // namespace warpschool::protocol

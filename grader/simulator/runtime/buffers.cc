@@ -148,7 +148,8 @@ machine::Allocation& Buffers::require(Range range, const Phrase& role) {
 Phrase Buffers::describe(Address address) {
   if (address == 0) return say<"address.null">();
   const Place place = place_of(address);
-  if (place == Place::kPageable) return name_of(place);
+  if (place == Place::kPageable)
+    return guest_.has_memory_at(address) ? name_of(place) : say<"address.wild">();
   const machine::Allocation* found = memory_.nearest(address);
   if (found == nullptr) return say<"address.unknown">();
   const std::string& name = found->label.name;

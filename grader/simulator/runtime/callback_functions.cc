@@ -22,14 +22,17 @@ void add_callback(Context& context, StreamId stream, Address function, Address d
   enqueue(context, stream, function, data, number);
 }
 
+void awaited(Context& context, uint64_t number) {
+  const auto due = context.due_callbacks.find(number);
+  if (due == context.due_callbacks.end()) return;
+  context.timeline.wait_for(due->second);
+  context.in_flight.open_finished();
+}
+
 // Returns the status that the callback is to be given.
-CudaError before(Context& context, uint64_t number, uint32_t is_awaited) {
+CudaError before(Context& context, uint64_t number) {
   const auto due = context.due_callbacks.extract(number);
   if (!due) return context.fault;
-  if (is_awaited != 0) {
-    context.timeline.wait_for(due.mapped());
-    context.in_flight.open_finished();
-  }
   context.begin_callback(due.mapped());
   return context.fault;
 }
@@ -42,6 +45,7 @@ std::vector<Function> callback_functions() {
   return {
       function<enqueue>("cudaLaunchHostFunc"),
       function<add_callback>("cudaStreamAddCallback"),
+      function<awaited>(protocol::kCallbackAwaited, Needs::kBookkeeping),
       function<before>(protocol::kBeforeCallback, Needs::kBookkeeping),
       function<after>(protocol::kAfterCallback, Needs::kBookkeeping),
   };

@@ -23,7 +23,7 @@ std::byte* shared_bytes(Buffers& buffers, Range range) {
 
 Context::Context(protocol::Channel& channel, SharedMemory& shared, RuntimeSettings given)
     : settings(std::move(given)),
-      guest(channel),
+      guest(channel, settings.guest),
       buffers(guest, device.memory(), shared),
       modules(guest, device, settings),
       in_flight(guest, timeline) {}

@@ -1,7 +1,10 @@
 #include "simulator/runtime/footprint.h"
 
 #include <algorithm>
+#include <atomic>
 #include <bit>
+#include <climits>
+#include <mutex>
 
 namespace warpschool::runtime {
 namespace {
@@ -10,8 +13,24 @@ constexpr uint64_t kWordBits = 64;
 
 }  // namespace
 
-void Footprint::Bitmap::make_room(size_t count) {
-  if (!words) words = machine::ZeroedArray<uint64_t>(word_count = count);
+struct Footprint::Store {
+  std::mutex mutex;
+  std::map<Key, machine::ZeroedArray<uint64_t>> words;
+};
+
+Footprint::Footprint(bool everywhere)
+    : everywhere_(everywhere), store_(std::make_shared<Store>()) {}
+
+uint64_t Footprint::most_bytes(const machine::DeviceMemory& memory) {
+  constexpr uint64_t kKinds = 3;
+  return kKinds * memory.bytes_visible() / CHAR_BIT;
+}
+
+std::unique_ptr<machine::Observer> Footprint::twin() const {
+  auto twin = std::make_unique<Footprint>(everywhere_);
+  if (std::shared_ptr<Store> common = store_of_twins_.lock()) twin->store_ = std::move(common);
+  store_of_twins_ = twin->store_;
+  return twin;
 }
 
 void Footprint::Bitmap::set(uint64_t offset, uint64_t size) {
@@ -19,7 +38,10 @@ void Footprint::Bitmap::set(uint64_t offset, uint64_t size) {
   end = std::max(end, offset + size);
   while (size > 0) {
     const uint64_t count = std::min(size, kWordBits - offset % kWordBits);
-    words[offset / kWordBits] |= UINT64_MAX >> (kWordBits - count) << (offset % kWordBits);
+    const uint64_t bits = UINT64_MAX >> (kWordBits - count) << (offset % kWordBits);
+    const std::atomic_ref word(words[offset / kWordBits]);
+    if ((word.load(std::memory_order_relaxed) & bits) != bits)
+      word.fetch_or(bits, std::memory_order_relaxed);
     offset += count;
     size -= count;
   }
@@ -40,19 +62,23 @@ Footprint::Bitmap* Footprint::bitmap_of(const machine::Allocation* allocation,
       (allocation->kind == machine::AllocationKind::kDevice && !everywhere_)) {
     return nullptr;
   }
-  Bitmap& bitmap = bitmaps_[{allocation->base, kind}];
-  bitmap.make_room(allocation->size / kWordBits + 1);
+  const Key key{allocation->base, kind};
+  Bitmap& bitmap = bitmaps_[key];
+  if (bitmap.words == nullptr) {
+    const std::scoped_lock lock(store_->mutex);
+    bitmap.words =
+        store_->words.try_emplace(key, allocation->size / kWordBits + 1).first->second.data();
+  }
   return &bitmap;
 }
 
+// This one is either another twin, or their model, which has seen nothing itself.
 void Footprint::absorb(const Observer& twin) {
-  for (const auto& [key, theirs] : static_cast<const Footprint&>(twin).bitmaps_) {
+  const auto& other = static_cast<const Footprint&>(twin);
+  store_ = other.store_;
+  for (const auto& [key, theirs] : other.bitmaps_) {
     Bitmap& ours = bitmaps_[key];
-    ours.make_room(theirs.word_count);
-    ours.start = std::min(ours.start, theirs.start);
-    ours.end = std::max(ours.end, theirs.end);
-    for (uint64_t word = theirs.start / kWordBits; word * kWordBits < theirs.end; ++word)
-      ours.words[word] |= theirs.words[word];
+    ours = {theirs.words, std::min(ours.start, theirs.start), std::max(ours.end, theirs.end)};
   }
 }
 

@@ -1,5 +1,7 @@
 #include "simulator/runtime/guest.h"
 
+#include <sys/uio.h>
+
 #include <algorithm>
 
 namespace warpschool::runtime {
@@ -11,22 +13,30 @@ using protocol::Reader;
 using protocol::ToChild;
 using protocol::Writer;
 
-void Guest::read(Range range, const Sink& sink) {
-  channel_.send(ToChild::kRead, Writer().put(range));
-  for (uint64_t done = 0; done < range.size; done += kChunkBytes) {
-    const std::string payload = receive_data();
-    const std::span<const std::byte> bytes = Reader(payload).get_bytes();
-    if (bytes.size() != std::min<uint64_t>(kChunkBytes, range.size - done)) {
-      throw MalformedMessage("memory arrived in a piece of the wrong size");
-    }
-    sink(done, bytes);
-  }
+// One copy in place of four, and no waiting for each other. Where the system forbids it, or the
+// range is bad, the copy goes through the socket, so that the child faults as it would have.
+bool Guest::copy_directly(Way way, Address theirs, const std::byte* ours, size_t size) {
+  if (kind_ != GuestKind::kUsersOwn || size <= kChunkBytes) return false;
+  // The answer also shows that all earlier orders have been followed.
+  channel_.send(ToChild::kIdentify);
+  const auto process = Reader(receive_data()).get<int32_t>();
+  const iovec local{const_cast<std::byte*>(ours), size};
+  const iovec remote{reinterpret_cast<void*>(theirs), size};
+  const auto copy = way == Way::kFromChild ? process_vm_readv : process_vm_writev;
+  return copy(process, &local, 1, &remote, 1, 0) == static_cast<ssize_t>(size);
 }
 
 void Guest::read(Address from, std::span<std::byte> bytes) {
-  read({from, bytes.size()}, [&](uint64_t offset, std::span<const std::byte> piece) {
-    std::ranges::copy(piece, bytes.subspan(offset).begin());
-  });
+  if (copy_directly(Way::kFromChild, from, bytes.data(), bytes.size())) return;
+  channel_.send(ToChild::kRead, Writer().put(Range{from, bytes.size()}));
+  for (size_t done = 0; done < bytes.size(); done += kChunkBytes) {
+    const std::string payload = receive_data();
+    const std::span<const std::byte> piece = Reader(payload).get_bytes();
+    if (piece.size() != std::min(kChunkBytes, bytes.size() - done)) {
+      throw MalformedMessage("memory arrived in a piece of the wrong size");
+    }
+    std::copy_n(piece.data(), piece.size(), &bytes[done]);
+  }
 }
 
 std::string Guest::read_text(Address from) {
@@ -43,6 +53,13 @@ uint64_t Guest::measure(Address start) {
 protocol::Whereabouts Guest::locate(Address address) {
   channel_.send(ToChild::kLocate, Writer().put(address));
   return Reader(receive_data()).get<protocol::Whereabouts>();
+}
+
+bool Guest::has_memory_at(Address address) {
+  if (address >= protocol::kReservedStart && address < protocol::kReservedEnd) return false;
+  if (kind_ == GuestKind::kPython) return static_cast<int64_t>(address) >= int64_t{1} << 32;
+  channel_.send(ToChild::kProbe, Writer().put(address));
+  return Reader(receive_data()).get<uint8_t>() != 0;
 }
 
 std::vector<std::byte> Guest::read_parameters(Address pointers, const machine::KernelInfo& kernel) {
@@ -64,6 +81,7 @@ std::vector<std::byte> Guest::read_parameters(Address pointers, const machine::K
 }
 
 void Guest::write(Address to, std::span<const std::byte> bytes) {
+  if (copy_directly(Way::kToChild, to, bytes.data(), bytes.size())) return;
   for (size_t done = 0; done < bytes.size(); done += kChunkBytes) {
     const auto piece = bytes.subspan(done, std::min(kChunkBytes, bytes.size() - done));
     if (!channel_.send(ToChild::kWrite, Writer().put(to + done).put_bytes(piece))) return;

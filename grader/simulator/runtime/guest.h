@@ -1,7 +1,6 @@
 #pragma once
 
 #include <exception>
-#include <functional>
 #include <span>
 #include <string>
 
@@ -25,15 +24,18 @@ struct GuestFaulted : std::exception {
   protocol::Signal signal;
 };
 
+enum class GuestKind : uint8_t {
+  kPython,    // It follows only the orders that Triton needs.
+  kConfined,  // The stand-in, in the sandbox.
+  kUsersOwn,  // The stand-in, with all the user's rights: a lie about its process gains it nothing.
+};
+
 // The child's own memory and output, while it waits for a call to return. It is not trusted:
 // an answer of the wrong type or size is a MalformedMessage.
 class Guest {
  public:
-  using Sink = std::function<void(uint64_t offset, std::span<const std::byte> bytes)>;
+  Guest(protocol::Channel& channel, GuestKind kind) : channel_(channel), kind_(kind) {}
 
-  explicit Guest(protocol::Channel& channel) : channel_(channel) {}
-
-  void read(Range range, const Sink& sink);
   void read(Address from, std::span<std::byte> bytes);
   template <protocol::Plain T>
   T read(Address from) {
@@ -45,6 +47,8 @@ class Guest {
   // The size of the block from malloc or new that starts here, rounded up. 0 if none is known.
   uint64_t measure(Address start);
   protocol::Whereabouts locate(Address address);
+  // Outside the range that it keeps for the device. Of Python this is a guess.
+  bool has_memory_at(Address address);
   // A kernel's parameters, laid out, from the array of pointers to them.
   std::vector<std::byte> read_parameters(Address pointers, const machine::KernelInfo& kernel);
 
@@ -55,9 +59,13 @@ class Guest {
   void protect(Range pages, int protection);
 
  private:
+  enum class Way : uint8_t { kFromChild, kToChild };
+
+  bool copy_directly(Way way, Address theirs, const std::byte* ours, size_t size);
   std::string receive_data();
 
   protocol::Channel& channel_;
+  GuestKind kind_;
 };
 
 }  // namespace warpschool::runtime

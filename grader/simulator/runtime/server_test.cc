@@ -29,6 +29,7 @@ const std::vector<std::string> kNames = {"__cudaRegisterFatBinary",
                                          "cudaGraphDebugDotPrint",
                                          protocol::kBeforeCallback,
                                          protocol::kAfterCallback,
+                                         protocol::kCallbackAwaited,
                                          protocol::kAfterHostNode,
                                          "cuTensorMapReplaceAddress",
                                          WARPSCHOOL_PLAIN_CUDA_FUNCTIONS(WARPSCHOOL_NAME)};

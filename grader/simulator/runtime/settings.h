@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "simulator/checks/checked_device.h"
-#include "simulator/protocol/sim_messages.h"
+#include "simulator/runtime/guest.h"
 
 namespace warpschool::runtime {
 
@@ -26,6 +26,7 @@ struct RuntimeSettings {
   uint64_t total_steps = machine::kDefaultInstructionLimit;  // Of launches and copies together.
   bool record_accesses = false;
   bool offers_cublas = false;  // No budget counts its work, so an exercise cannot have it.
+  GuestKind guest = GuestKind::kPython;
   // Without it, the child is never asked where an address lies.
   std::function<std::optional<HostVariable>(const protocol::Whereabouts&)> find_host_variable;
   std::vector<std::string> banned_calls;  // Shell patterns. Such a call ends the program.

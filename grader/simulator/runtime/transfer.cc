@@ -60,6 +60,8 @@ End check_end(Context& context, Rows rows, Extent extent, const Phrase& role) {
 
 void check_on_device(Context& context, const End& end, const Phrase& role) {
   if (end.place != Place::kPageable) return;
+  if (!context.guest.has_memory_at(end.rows.start))
+    throw Refusal(CudaError::kInvalidValue, say<"copy.wild(role, pointer)">(role, end.rows.start));
   throw Refusal(CudaError::kInvalidValue, say<"copy.not_on_device(role, is_variable)">(
                                               role, context.modules.is_variable(end.rows.start)));
 }
@@ -77,9 +79,7 @@ void check_direction(Context& context, const End& to, const End& from, Direction
 void copy_row(Context& context, const End& to, const End& from, Address target, Range source) {
   machine::DeviceMemory& memory = context.device.memory();
   if (from.allocation == nullptr && to.allocation != nullptr) {
-    context.guest.read(source, [&](uint64_t offset, std::span<const std::byte> bytes) {
-      memory.write(target + offset, bytes);
-    });
+    context.guest.read(source.address, {memory.overwrite(target, source.size), source.size});
   } else if (from.allocation == nullptr) {
     std::vector<std::byte> piece;
     for (uint64_t done = 0; done < source.size; done += piece.size()) {

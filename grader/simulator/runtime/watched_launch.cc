@@ -124,15 +124,17 @@ checks::LaunchResult launch_in_stream(Context& context, machine::LaunchRequest r
   request.is_patient = settings.is_patient;
   request.jobs = settings.jobs;
   request.on_progress = settings.on_progress;
-  checks::LaunchResult result =
-      context.device.launch(request, has_streams || has_host_memory ? &footprint : nullptr);
+  request.is_host_memory = [&](Address address) { return context.guest.has_memory_at(address); };
+  const bool is_watched = has_streams || has_host_memory;
+  if (is_watched) request.memory_set_aside = Footprint::most_bytes(context.device.memory());
+  checks::LaunchResult result = context.device.launch(request, is_watched ? &footprint : nullptr);
   if (settings.on_launch_end) settings.on_launch_end();
   if (blindfold) hide_from_host(context, *blindfold, footprint, std::move(secrets));
   // As on a GPU, a kernel's first launch takes longer, so that a timer with no warm-up shows it.
   const bool is_first = context.loaded_kernels.insert(request.kernel->symbol).second;
   const Ticket ticket =
       context.timeline.enqueue(stream, is_first ? kStepsToLoad + 2 * result.steps : result.steps);
-  if (has_streams || has_host_memory) publish(context, footprint, result.launch, ticket);
+  if (is_watched) publish(context, footprint, result.launch, ticket);
   return result;
 }
 

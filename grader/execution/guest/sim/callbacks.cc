@@ -1,13 +1,15 @@
 // The functions that call the program back.
 //
 // A callback is no wait, unless it signals to a host thread that waits for it. To tell these apart,
-// a callback is held back until the next call of the runtime. If none comes, the program is taken
-// to be waiting for the callback, which then runs on a thread of its own, as it does with a GPU.
+// a callback is held back until the next call of the runtime. If the thread that added it starts to
+// wait first, it counts as a wait, and runs on a thread of its own, as it does with a GPU.
 #include "execution/guest/sim/callbacks.h"
 
+#include <semaphore.h>
+
 #include <atomic>
-#include <chrono>
 #include <cstdlib>
+#include <ctime>
 #include <mutex>
 #include <optional>
 #include <thread>
@@ -15,11 +17,11 @@
 
 #include "execution/guest/sim/client.h"
 #include "execution/guest/sim/exports.h"
+#include "execution/guest/sim/waiting.h"
+#include "execution/guest/sim/watch.h"
 
 namespace warpschool::guest {
 namespace {
-
-constexpr std::chrono::milliseconds kPatience{200};
 
 using HostFunction = void (*)(Word data);
 using StreamCallback = void (*)(Word stream, int status, Word data);
@@ -33,15 +35,24 @@ struct Due {
 
 std::mutex turn;  // Held while a callback runs.
 std::optional<Due> due;
-std::atomic<bool> any_due = false;
+std::atomic<Word> due_number = 0;         // Until it has run to its end.
 std::atomic<bool> program_waits = false;  // From then on, no callback is held back.
 thread_local bool in_callback = false;
+sem_t wait_begun;  // With these two a waiting thread calls the helper, and gets its answer.
+sem_t wait_counted;
 
-void run_due(bool is_awaited) {
+void count_as_awaited(Word number) {
+  in_callback = true;
+  forward(protocol::kCallbackAwaited, {number});
+  in_callback = false;
+}
+
+void run_due() {
+  stop_watching_for_waiting();
   if (!due) return;
   const Due callback = *std::exchange(due, std::nullopt);
   in_callback = true;
-  const int fault = forward(protocol::kBeforeCallback, {callback.number, is_awaited});
+  const int fault = forward(protocol::kBeforeCallback, {callback.number});
   if (callback.stream) {
     std::bit_cast<StreamCallback>(callback.function)(*callback.stream, fault, callback.data);
   } else if (fault == 0) {
@@ -49,15 +60,34 @@ void run_due(bool is_awaited) {
   }
   forward(protocol::kAfterCallback, {});
   in_callback = false;
-  any_due = false;
+  due_number = 0;
 }
 
-void watch_for_idle_program() {
-  for (Word seen = 0; !program_waits; std::this_thread::sleep_for(kPatience)) {
+// The thread goes on only when the grader knows, so no finding depends on which of them is quicker.
+void on_waiting() {
+  if (due_number == 0 || program_waits.exchange(true)) return;
+  sem_post(&wait_begun);
+  while (sem_wait(&wait_counted) != 0) continue;
+}
+
+// A thread can wait in ways that show no sign, as in a spin that counts. So that it is not stopped
+// for that, it is also taken to wait when a third of the time that host code may take has passed.
+void help_waiting_program() {
+  constexpr int64_t kLooksInTheAllowance = 6;
+  const int64_t interval_ms = host_allowance_ms() / kLooksInTheAllowance + 1;
+  for (Word seen = 0;;) {
+    timespec deadline{};
+    clock_gettime(CLOCK_REALTIME, &deadline);
+    const int64_t ms = deadline.tv_nsec / 1'000'000 + interval_ms;
+    deadline = {deadline.tv_sec + ms / 1000, ms % 1000 * 1'000'000};
+    const bool is_called = sem_timedwait(&wait_begun, &deadline) == 0;
+    const Word number = due_number;
+    const bool is_overdue = number != 0 && std::exchange(seen, number) == number;
+    if (!is_called && (!is_overdue || program_waits.exchange(true))) continue;
+    count_as_awaited(number);
+    sem_post(&wait_counted);
     const std::lock_guard lock(turn);
-    if (!due || std::exchange(seen, due->number) != due->number) continue;
-    program_waits = true;
-    run_due(true);
+    return run_due();
   }
 }
 
@@ -70,14 +100,21 @@ int enqueue(std::string_view name, Word stream, Due callback) {
 
   static std::once_flag first;
   std::call_once(first, [] {
-    std::thread(watch_for_idle_program).detach();
+    sem_init(&wait_begun, 0, 0);
+    sem_init(&wait_counted, 0, 0);
+    std::thread(help_waiting_program).detach();
     std::atexit([] { run_due_callback_before("exit"); });
   });
   const std::lock_guard lock(turn);
-  run_due(false);
+  run_due();
   due = callback;
-  any_due = true;
-  if (program_waits) run_due(true);
+  due_number = callback.number;
+  if (program_waits) {
+    count_as_awaited(callback.number);
+    run_due();
+  } else {
+    watch_for_waiting(on_waiting);
+  }
   return 0;
 }
 
@@ -95,12 +132,12 @@ int launch_graph(std::string_view name, Word graph, Word stream) {
 }  // namespace
 
 void run_due_callback_before(std::string_view function) {
-  if (!any_due || in_callback || function.find("Error") != std::string_view::npos ||
+  if (due_number == 0 || in_callback || function.find("Error") != std::string_view::npos ||
       function.starts_with("cudaEventRecord")) {
     return;
   }
   const std::lock_guard lock(turn);
-  run_due(false);
+  run_due();
 }
 
 #define WARPSCHOOL_HOST_FUNCTION(name)                                \

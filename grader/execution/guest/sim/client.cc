@@ -49,6 +49,11 @@ void send_gathered(Channel& channel, Reader& order) {
   channel.send(FromChild::kData, Writer().put_text(bytes));
 }
 
+bool is_mapped(uint64_t address) {
+  const uint64_t page = getpagesize();
+  return msync(pointer_to(address / page * page), page, MS_ASYNC) == 0;
+}
+
 void obey(Channel& channel, ToChild type, Reader& order) {
   if (type == ToChild::kRead) {
     send_memory(channel, order.get<Range>());
@@ -59,11 +64,16 @@ void obey(Channel& channel, ToChild type, Reader& order) {
     channel.send(FromChild::kData, Writer().put(size));
   } else if (type == ToChild::kLocate) {
     channel.send(FromChild::kData, Writer().put(whereabouts_of(order.get<uint64_t>())));
+  } else if (type == ToChild::kProbe) {
+    channel.send(FromChild::kData, Writer().put<uint8_t>(is_mapped(order.get<uint64_t>())));
+  } else if (type == ToChild::kIdentify) {
+    channel.send(FromChild::kData, Writer().put<int32_t>(getpid()));
   } else if (type == ToChild::kGather) {
     send_gathered(channel, order);
   } else if (type == ToChild::kWrite) {
     char* to = pointer_to(order.get<uint64_t>());
-    std::ranges::copy(order.get_text(), to);
+    const std::string_view bytes = order.get_text();
+    std::copy_n(bytes.data(), bytes.size(), to);
   } else if (type == ToChild::kPrint) {
     const std::string_view text = order.get_text();
     std::fwrite(text.data(), 1, text.size(), stdout);

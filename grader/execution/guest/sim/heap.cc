@@ -1,10 +1,12 @@
-// Stands between the program and the C library's allocator, only to remember where blocks start.
+// Stands between the program and the C library's allocator, to remember where blocks start.
 #include "execution/guest/sim/heap.h"
 
 #include <malloc.h>
+#include <sys/mman.h>
 
 #include <array>
 #include <atomic>
+#include <memory>
 
 #include "execution/guest/sim/exports.h"
 
@@ -27,7 +29,15 @@ std::atomic<const void*>& slot_of(const void* block) {
   return starts[word_of(block) * 0x9E3779B97F4A7C15 >> (64 - kSlotBits)];
 }
 
-void* remember(void* block) {
+// Faulting in a large array page by page takes longer than filling it.
+void ask_for_huge_pages(void* block, size_t size) {
+  constexpr size_t kHugePage = size_t{2} << 20;
+  if (block != nullptr && std::align(kHugePage, kHugePage, block, size) != nullptr)
+    madvise(block, size / kHugePage * kHugePage, MADV_HUGEPAGE);
+}
+
+void* remember(void* block, size_t size) {
+  ask_for_huge_pages(block, size);
   slot_of(block).store(block, std::memory_order_relaxed);
   return block;
 }
@@ -50,11 +60,11 @@ size_t heap_block_size(const void* pointer) {
 using warpschool::guest::forget;
 using warpschool::guest::remember;
 
-WARPSCHOOL_EXPORT void* malloc(size_t size) noexcept { return remember(__libc_malloc(size)); }
+WARPSCHOOL_EXPORT void* malloc(size_t size) noexcept { return remember(__libc_malloc(size), size); }
 WARPSCHOOL_EXPORT void* calloc(size_t count, size_t size) noexcept {
-  return remember(__libc_calloc(count, size));
+  return remember(__libc_calloc(count, size), count * size);
 }
 WARPSCHOOL_EXPORT void* realloc(void* block, size_t size) noexcept {
-  return remember(__libc_realloc(forget(block), size));
+  return remember(__libc_realloc(forget(block), size), size);
 }
 WARPSCHOOL_EXPORT void free(void* block) noexcept { __libc_free(forget(block)); }

@@ -84,6 +84,8 @@ bool reserve_device_addresses() {
 
 }  // namespace
 
+int64_t host_allowance_ms() { return allowance_ms; }
+
 void restart_host_clock() {
   const itimerval timer{.it_interval = {0, kRetryMicroseconds},
                         .it_value = {allowance_ms / 1000, allowance_ms % 1000 * 1000}};

@@ -1,7 +1,11 @@
 #pragma once
 
+#include <cstdint>
+
 // Reports the crashes and endless loops of host code, from when the stand-in runtime is loaded.
 namespace warpschool::guest {
+
+int64_t host_allowance_ms();
 
 // Gives host code its whole allowance of processor time again.
 [[gnu::visibility("default")]] void restart_host_clock();

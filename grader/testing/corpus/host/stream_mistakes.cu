@@ -1,4 +1,8 @@
 // As mistakes.cu, for waits, graphs, host variables and warnings.
+#include <pthread.h>
+#include <unistd.h>
+
+#include <chrono>
 #include <cstdio>
 #include <map>
 #include <string>
@@ -12,7 +16,7 @@ cudaGraph_t graph;
 cudaGraphExec_t exec;
 
 __global__ void number(int* out) {
-  out[threadIdx.x] = threadIdx.x;  // <- in-order
+  out[threadIdx.x] = threadIdx.x;  // <- in-order wild-argument host-argument
 }
 __global__ void look(const int* in) {
   if (in[threadIdx.x] < 0) __trap();
@@ -28,6 +32,21 @@ void download(int* to, size_t bytes) {
 }
 
 void count(void*) { ++seen; }
+
+volatile bool is_done;
+pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
+pthread_cond_t done = PTHREAD_COND_INITIALIZER;
+
+void fetch_and_signal() {
+  fetch();
+  const auto signal = [](void*) {
+    pthread_mutex_lock(&mutex);
+    is_done = true;
+    pthread_cond_signal(&done);
+    pthread_mutex_unlock(&mutex);
+  };
+  cudaLaunchHostFunc(stream, signal, nullptr);
+}
 
 void launch_captured() {
   cudaStreamEndCapture(stream, &graph);
@@ -76,6 +95,53 @@ const std::map<std::string, void (*)()> kMistakes = {
        fetch();
        cudaLaunchHostFunc(stream, count, nullptr);
        seen = results[7];  // <- callback
+     }},
+    {"slow-host",
+     [] {
+       fetch_and_signal();
+       usleep(450'000);
+       const auto start = std::chrono::steady_clock::now();
+       while (std::chrono::steady_clock::now() - start < std::chrono::milliseconds(50)) continue;
+       seen = results[7];  // <- slow-host
+     }},
+    {"waits-by-spinning",
+     [] {
+       fetch_and_signal();
+       while (!is_done) continue;
+       seen = results[7];
+     }},
+    {"waits-by-counting",
+     [] {
+       fetch_and_signal();
+       for (long spins = 0; !is_done; ++spins) continue;
+       seen = results[7];
+     }},
+    {"waits-by-sleeping",
+     [] {
+       fetch_and_signal();
+       while (!is_done) usleep(100);
+       seen = results[7];
+     }},
+    {"waits-on-a-condition",
+     [] {
+       pthread_mutex_lock(&mutex);
+       fetch_and_signal();
+       while (!is_done) pthread_cond_wait(&done, &mutex);
+       seen = results[7];
+     }},
+    {"wild-argument", [] { number<<<1, 1>>>(reinterpret_cast<int*>(0x123456789000)); }},
+    {"host-argument", [] { number<<<1, 1>>>(small_table); }},
+    {"wild-copy",
+     [] {
+       void* wild = reinterpret_cast<void*>(0x123456789000);
+       cudaMemcpy(wild, small_table, 4, cudaMemcpyHostToDevice);  // <- wild-copy
+     }},
+    {"wild-free", [] { cudaFree(reinterpret_cast<void*>(0x123456789000)); }},  // <- wild-free
+    {"large-copy-from-nowhere",
+     [] {
+       void *large, *wild = reinterpret_cast<void*>(0x123456789000);
+       cudaMalloc(&large, 1 << 20);
+       cudaMemcpy(large, wild, 1 << 20, cudaMemcpyHostToDevice);  // <- large-copy-from-nowhere
      }},
     {"callback-then-kernel",
      [] {
