@@ -27,7 +27,8 @@ def add_relu(x: tl.tensor, y: tl.tensor) -> tl.tensor:
 
 @triton.jit
 def sigmoid(x: tl.tensor) -> tl.tensor:
-    # TODO: e^x / (1 + e^x) for any finite x, in float32. A tiny result must be accurate too.
+    # TODO: e^x / (1 + e^x) for any finite x, in float32 (C++'s `float`).
+    # A tiny result must be accurate too.
     return ______
 
 

@@ -79,6 +79,7 @@ def launch_fade_in(x: Tensor, out: Tensor, n: int) -> None:
 
 def launch_energy(table: Tensor, out: Tensor, n: int) -> None:
     grid = (triton.cdiv(n, BLOCK_SIZE),)
+    # Python's `*` passes the two strides as two arguments.
     energy[grid](table, *table_strides(n), out, n, SAMPLES, BLOCK_SIZE, num_warps=NUM_WARPS)
 
 

@@ -12,6 +12,7 @@ extern "C" void launch_add(const float* x, const float* y, float* out, int n) {
   if (n > 0) add<<<(n + kThreads - 1) / kThreads, kThreads>>>(x, y, out, n);
 }
 
+// Asks the runtime for the size of the L2 cache.
 extern "C" int l2_cache_bytes() {
   int bytes = 0;
   cudaDeviceGetAttribute(&bytes, cudaDevAttrL2CacheSize, 0);

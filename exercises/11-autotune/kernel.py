@@ -105,6 +105,7 @@ def launch_tuned(
 def launch_with(
     x: Tensor, out: Tensor, rows: int, columns: int, block_size: int, stages: int
 ) -> None:
+    # Python's `**` passes each of the configuration's settings by its name.
     add_column_sums[grid](x, out, rows, columns, **make_config(block_size, stages).all_kwargs())
 
 

@@ -6,6 +6,7 @@ __device__ int my_offset() { return blockIdx.x * blockDim.x + threadIdx.x; }
 int blocks_for(int n) { return (n + kThreads - 1) / kThreads; }
 
 // The five operators as PyTorch has them: one kernel for each.
+// `if (declaration; condition)` declares a variable, and then tests the condition.
 __global__ void scale(const float* a, float factor, float* out, int n) {
   if (const int offset = my_offset(); offset < n) out[offset] = a[offset] * factor;
 }

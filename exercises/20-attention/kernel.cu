@@ -49,6 +49,7 @@ __global__ void attention(const __half* q, const __half* k, const __half* v, __h
 
   fragment::load_tile<kThreads>(q_tile, q + head_start, length, kHeadSize, first_query, 0);
   __syncthreads();  // No query is read before it is there.
+  // strip::Halves and strip::Floats hold this lane's part of a strip with that many columns.
   const strip::Halves<kHeadSize> queries = strip::load(q_tile, warp_row);
 
   // TODO: one past the last key that any query of this block sees.

@@ -14,7 +14,7 @@ TILE_ROWS = 8
 TILE_COLUMNS = 32
 
 
-@triton.jit(do_not_specialize=["rows"])
+@triton.jit(do_not_specialize=["rows"])  # Only saves compiling time. Lesson 09 explains it.
 def scale_and_bias(
     x: tl.tensor,
     x_stride: tl.int64,  # In elements, from the start of one row to the start of the next.

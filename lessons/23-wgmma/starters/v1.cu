@@ -55,6 +55,7 @@ __device__ void start_products(Sums& sums, const Stage& stage, int group_row) {
 
 // Every thread of both warpgroups runs this.
 __device__ void consume(Sums& sums, int steps, int stages) {
+  // warp_index() is threadIdx.x / 32.
   const int group_row = hopper::warp_index() / hopper::kGroupWarps * kGroupRows;
   for (int step = 0; step < steps; ++step) {
     // TODO: start the products of this step. Release a stage when its products are complete.
