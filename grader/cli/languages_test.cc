@@ -125,6 +125,14 @@ TEST_CASE("a class's work in Triton waits if it cannot be graded, and copies are
   CHECK_THAT(course.without_triton(grade + "--cuda").out, has_text("is in Triton"));
 }
 
+TEST_CASE("the first questions in Triton speak of programs, as its lessons do, and not of blocks") {
+  const testing::ScratchCourse course({"01-fill", "02-vector-add", "03-tiles"});
+  for (const std::string lesson : {"01", "02", "03"}) {
+    const std::string questions = course.run("grader show --questions --triton " + lesson).out;
+    CHECK_THAT(questions, has_text(" program") && !has_text(" block ") && !has_text(" blocks"));
+  }
+}
+
 TEST_CASE("publish hands out Triton's starter, and keeps its solution back") {
   const Course course;
   const std::string git =
