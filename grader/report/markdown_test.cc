@@ -92,6 +92,17 @@ TEST_CASE("a figure is drawn in HTML, and is text in a terminal") {
   CHECK_THAT(missing.html, !has_text("<figure") && has_text("art") && has_text("cell"));
 }
 
+TEST_CASE("what only starts like a figure's text form is kept") {
+  const auto html = [](const std::string& next) {
+    return markdown_html("![One.](a.svg)\n\n" + next + "\n\n```\nkept\n```\n",
+                         [](const std::string& url) { return url; })
+        .html;
+  };
+  CHECK_THAT(html("As textures are cached:"), has_text("As textures") && has_text("kept"));
+  CHECK_THAT(html("![As text, in memory.](b.svg)"), has_text("b.svg") && has_text("kept"));
+  CHECK_THAT(html("As text"), !has_text("kept"));
+}
+
 TEST_CASE("a terminal shows a linked term as a word, and other paths from the course's root") {
   CHECK(markdown_text("A [**warp**](../../docs/glossary.md#warp) has [wide loads]"
                       "(/docs/glossary.md#wide-load), as [warps](../../docs/glossary.md#warp) do."

@@ -2,12 +2,26 @@
 
 #include <cmark-gfm-core-extensions.h>
 
+#include <cctype>
 #include <cstdlib>
 
 #include "support/encoding.h"
 #include "support/text.h"
 
 namespace warpschool::report {
+namespace {
+
+// Not "As textbooks write it:", nor another figure whose description starts with those words.
+bool leads_a_text_form(cmark_node* paragraph) {
+  constexpr std::string_view kWords = "As text";
+  cmark_node* const first = cmark_node_first_child(paragraph);
+  if (cmark_node_get_type(first) != CMARK_NODE_TEXT) return false;
+  const std::string text = plain_text_of(first);
+  return text.starts_with(kWords) &&
+         std::isalnum(static_cast<unsigned char>(text[kWords.size()])) == 0;
+}
+
+}  // namespace
 
 MarkdownTree::MarkdownTree(std::string_view markdown)
     : parser_(cmark_parser_new(CMARK_OPT_DEFAULT), cmark_parser_free),
@@ -59,8 +73,7 @@ std::vector<Figure> figures_of(cmark_node* root) {
       continue;
     cmark_node* const lead = cmark_node_next(paragraph);
     cmark_node* const block = cmark_node_next(lead);
-    const bool has_text_form = is(lead, CMARK_NODE_PARAGRAPH) &&
-                               plain_text_of(lead).starts_with("As text") &&
+    const bool has_text_form = is(lead, CMARK_NODE_PARAGRAPH) && leads_a_text_form(lead) &&
                                (is(block, CMARK_NODE_CODE_BLOCK) || is_table(block));
     figures.push_back(has_text_form ? Figure{paragraph, node, lead, block}
                                     : Figure{paragraph, node});

@@ -40,7 +40,7 @@ function keepInAddress(values) {
   function markSection() {
     const links = [...list.querySelectorAll(".sections a")];
     const here = links.findLast((link) =>
-      document.getElementById(link.getAttribute("href").slice(1)).getBoundingClientRect().top < innerHeight / 3);
+      document.getElementById(link.getAttribute("href").slice(1))?.getBoundingClientRect().top < innerHeight / 3);
     for (const link of links) link.ariaCurrent = link === here ? "location" : null;
   }
 
