@@ -88,7 +88,7 @@ const Registration kMark({
                 {"from", "FILE", "Take the marks from that sheet"},
                 kEncoding},
     .examples = {"class mark week1-graded", "class mark week1-graded s1234567 02 q3 --points 1.5",
-                 "class mark week1-graded s1234567 01 --points 7 --comment 'Mask restored'",
+                 "class mark week1-graded s1234567 01 --points 7 --comment 'Mask fixed'",
                  "class mark week1-graded s1234567 01 bonus --points 1",
                  "class mark week1-graded --output marks.csv"},
     .run = run,

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "report/style.h"
 #include "study/console.h"
 
 namespace warpschool::cli {
@@ -22,7 +23,7 @@ std::string overview_help() {
   }
   return text + fmt::format(
                     "\n"
-                    "Name a LESSON as 01-fill, 01, 1 or fill. `{} COMMAND --help` shows examples.\n"
+                    "Name a LESSON as 01-fill, 01, 1 or fill. For examples: {} COMMAND --help\n"
                     "Exit codes: 0 passed, 1 not passed, 2 wrong usage, 3 could not be graded.\n",
                     study::program_name());
 }
@@ -33,7 +34,8 @@ std::string command_help(const Command& command) {
                                  command.words.empty() ? "" : " ");
   for (const Option& option : options_of(command)) {
     const char* const dashes = option.name.size() == 1 ? "-" : "--";
-    text += fmt::format("  {:<22} {}\n", dashes + option.name + " " + option.value, option.help);
+    text += report::wrap(option.help,
+                         fmt::format("  {:<22} ", dashes + option.name + " " + option.value));
   }
   text += "\nExamples:\n";
   for (const std::string& example : command.examples) {

@@ -61,7 +61,7 @@ const Registration kInit({
     .name = "init",
     .words = "DIR",
     .summary = "Make a new copy of the course in a folder",
-    .options = {{"update", "", "Update a course that init made to this release"},
+    .options = {{"update", "", "Update an existing copy to this release"},
                 {"triton", "", "Choose Triton there, as `language triton` does"}},
     .examples = {"init my-course", "init my-course --update"},
     .run = run,

@@ -3,10 +3,20 @@
 
 #include "cli/help.h"
 #include "results/say.h"
+#include "study/console.h"
 #include "support/text.h"
 #include "testing/catch.h"
 
 namespace warpschool::cli {
+namespace {
+
+std::string all_help() {
+  std::string all = overview_help();
+  for (const Command& command : all_commands()) all += command_help(command);
+  return all;
+}
+
+}  // namespace
 
 TEST_CASE("every phrase has a wording that fits its arguments, and every wording is used") {
   const std::vector<results::Phrase> phrases = results::example_phrases();
@@ -16,9 +26,8 @@ TEST_CASE("every phrase has a wording that fits its arguments, and every wording
   CHECK(faults.empty());
 }
 
-TEST_CASE("no finding and no help uses a word that NVIDIA's and Triton's docs do not") {
-  std::string all = overview_help();
-  for (const Command& command : all_commands()) all += command_help(command);
+TEST_CASE("no finding and no help uses the words that only the grader's own code does") {
+  std::string all = all_help();
   for (const results::Phrase& phrase : results::example_phrases()) {
     for (const char* file : {"kernel.cu", "kernel.py"}) {
       const report::WordedFinding text =
@@ -33,10 +42,10 @@ TEST_CASE("no finding and no help uses a word that NVIDIA's and Triton's docs do
   }
 }
 
-TEST_CASE("the list of commands fits a terminal of 80 columns") {
-  for (const Command& command : all_commands()) {
-    INFO(command.summary);
-    CHECK(command.summary.size() <= 58);
+TEST_CASE("the help fits a terminal of 80 columns") {
+  for (const std::string& line : support::split_lines(all_help())) {
+    INFO(line);
+    CHECK(support::replace_all(line, study::program_name() + " ", "./grade ").size() <= 80);
   }
 }
 
