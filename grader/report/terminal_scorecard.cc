@@ -189,8 +189,8 @@ std::string row_summary(const results::RubricRow& row) {
 std::string verdict_text(const Scorecard& card) {
   if (card.status == Status::kNotGraded) return "Not graded: " + card.reason;
   if (card.practice)
-    return card.code_passed ? "Practice: every case passed. Practice gives no score."
-                            : "Practice: not every case passed. Practice gives no score.";
+    return card.code_passed ? "Practice: the code passes every check. There is no score."
+                            : "Practice: the code does not pass every check. There is no score.";
   const std::string score =
       format_number(card.score.value_or(0)) + "/" + format_number(card.max_score);
   if (card.status == Status::kPassed) return score + ", passed." + points_to_come(card);

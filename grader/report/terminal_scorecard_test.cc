@@ -27,5 +27,12 @@ TEST_CASE("a budget that is met does not give away the answer to an open questio
   CHECK_THAT(text(), has_text("shuffles: 135"));
 }
 
+TEST_CASE("practice does not blame a case for a budget that is missed") {
+  results::Scorecard card{.practice = true};
+  card.status = results::Status::kFailed;
+  card.code.budgets = {{.name = "sectors", .limit = results::quote("few"), .passed = false}};
+  CHECK(verdict_text(card) == "Practice: the code does not pass every check. There is no score.");
+}
+
 }  // namespace
 }  // namespace warpschool::report

@@ -71,8 +71,9 @@ constexpr Wording kRows[] = {
      "`{name}` is {is_vector?{columns*element}, {step} apart|{rows} x {columns} as stored, with "
      "leading dimension {step}}, and so covers {bytes*byte}"},
     {"blas.overrun",
-     "{call} {writes?writes|reads} past the end of `{buffer}`, which has {room*byte} after that "
-     "pointer",
+     "{call} {writes?writes|reads} past the end of `{buffer}`, which has {room*byte} from the "
+     "given "
+     "pointer to its end",
      "Compare the sizes, the leading dimension or stride, and the type with the allocation. cuBLAS "
      "stores a matrix column by column."},
     {"blas.pointer", "{call} was given {address} for `{name}`",

@@ -113,8 +113,7 @@ constexpr Wording kRows[] = {
      "in z",
      "The order is <<<blocks, threads>>>. More work needs more blocks, not larger ones."},
     {"launch.large_grid", "a grid of {grid/size} blocks is too large: the maximum is {most/size}"},
-    {"launch.shared",
-     "it asks for {bytes} bytes of dynamic shared memory, and the maximum is {most}",
+    {"launch.shared", "it asks for {bytes} bytes of dynamic shared memory, and its limit is {most}",
      "{could_fit?For more, raise cudaFuncAttributeMaxDynamicSharedMemorySize with "
      "cudaFuncSetAttribute first.|This size is for each block, not for the whole grid. How much "
      "does one block need?}"},
