@@ -51,7 +51,9 @@ TEST_CASE(
     let page = await open("page.html", 1280);
     const seen = [page.querySelector("section").id, inView(page.querySelector(".finding[open] .threads")),
                   said(page, ".figure .tally span"), page.querySelectorAll(".figure .lanes .outside").length,
-                  said(page, ".figure .tally .caption"), said(page, ".line.chosen .remarks .chip")];
+                  said(page, ".figure .tally .caption"),
+                  Math.round(page.querySelector(".reach .fine").offsetWidth / page.querySelector(".reach").offsetWidth * 256),
+                  said(page, ".line.chosen .remarks .chip")];
     await click(page.querySelector(".figure [data-thread='15']"));
     seen.push(inView(cell(page, 15)), said(page, ".trail b, .trail li"));
     await keys("ArrowRight", "ArrowDown");
@@ -67,7 +69,8 @@ TEST_CASE(
 true
 16 threads inside the array | 240 threads outside the array
 240
-The array is out[0..9999]. These threads ask for out[9984..10239].
+The array is out[0..9999]. This block asks for out[9984..10239].
+16
 320 store requests, 4 sectors each | thread 16 stores to out[10000], outside the array
 true
 block 39, thread 15 | line N: stores to out[9999]
@@ -144,6 +147,23 @@ c[row * n + col] = sums[i][j];
 loads a,stores to a_tile,loads b,stores to b_tile,loads a_tile,loads b_tile,stores to c
 5
 0)");
+}
+
+TEST_CASE(
+    "each failing kernel of a file has its picture, and a closed finding opens from its line") {
+  const ScratchCourse course({"05-debugging"});
+  report(course, "05", "page.html");
+  CHECK(seen_in(course, R"js(
+    const page = await open("page.html", 1280), seen = [page.querySelectorAll(".finding[open]").length];
+    for (const kind of ["out-of-bounds", "uninitialized-read", "race"]) {
+      const flag = [...page.querySelectorAll(".line a")].find((each) => each.textContent.startsWith(kind));
+      await click(flag);
+      const card = page.querySelector(flag.hash);
+      const isDrawn = inView(card.querySelector(".threads, .race"));
+      await click(card.querySelector(".quoted"));
+      seen.push([isDrawn, page.querySelector(".ptx h3 code").textContent, inView(cell(page, 0))]);
+    }
+    return seen;)js") == "1\ntrue,difference,true\ntrue,total,true\ntrue,count_negative,true");
 }
 
 TEST_CASE("a solution's page has no marks, and a line and its PTX select each other") {

@@ -50,6 +50,9 @@ std::string notes_html(const Finding& finding, const std::vector<Phrase>& drawn)
     html += text.find("  ") == std::string::npos ? note_html(finding, note)
                                                  : element("pre", "", escape_html(text));
   }
+  const auto small = std::ranges::find(drawn, "small_case", &Phrase::id);
+  if (!html.empty() && small != drawn.end() && results::argument<bool>(*small, "is_smaller"))
+    html = element("b", "", "In the lesson's own cases:") + html;
   return html.empty() ? "" : element("div", "notes", html);
 }
 

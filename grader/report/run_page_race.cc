@@ -39,15 +39,15 @@ std::string side_html(const RunDetails& run, const Finding& finding, const Phras
       access.id == "access.load" || access.id == "access.copy_from" || access.id == "access.wgmma";
   const Spot spot{line_of(side), results::value_of_index(block), results::value_of_index(thread),
                   reads ? "load" : "store"};
-  const std::string who =
-      (run.card.language == results::Language::kTriton ? "program " : "block ") +
-      note_text(finding, block) + ", thread " + note_text(finding, thread);
+  const char* const noun = run.card.language == results::Language::kTriton ? "program " : "block ";
+  const std::string who = element("span", "", noun + note_text(finding, block) + ",") + " " +
+                          element("span", "", "thread " + note_text(finding, thread));
   const auto& file = argument<std::string>(side, "file");
   const std::string place =
       file.empty() || file == run.card.file
           ? quoted_line(run, finding, spot)
           : element("p", "faint", escape_html(file + ":" + std::to_string(spot.line)));
-  return element("div", "side", element("b", "", escape_html(who)) + place) +
+  return element("div", "side", element("b", "", who) + place) +
          element("div", reads ? "arrow reads" : "arrow", escape_html(note_text(finding, access)));
 }
 

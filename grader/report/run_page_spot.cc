@@ -51,6 +51,10 @@ void consider(const Finding& finding, const Spot& spot, const RecordedLaunch& la
   const results::Dim3 size = launch.launch.block;
   const results::Dim3 index = spot.thread.value_or(results::Dim3());
   const uint32_t thread = index.x + size.x * (index.y + size.y * index.z);
+  if (launch.blocks.empty()) return;
+  // Where no thread is named, an element was not written, and that is most often at the end.
+  const results::Dim3 wanted =
+      spot.block.value_or((spot.line == 0 ? launch.blocks.back() : launch.blocks.front()).index);
   for (size_t block = 0; block < launch.blocks.size(); ++block) {
     for (const results::RecordedRequest& request : launch.blocks[block].requests) {
       const results::LineAccess& access = launch.accesses[request.access];
@@ -62,7 +66,7 @@ void consider(const Finding& finding, const Spot& spot, const RecordedLaunch& la
       const Fit fit{
           wrong_lanes(finding, request) != 0,
           true,
-          launch.blocks[block].index == spot.block,
+          launch.blocks[block].index == wanted,
           access.kind == spot.kind,
           has_buffer,
           request.warp == thread / kWarpSize && (request.active >> thread % kWarpSize & 1) != 0};

@@ -96,9 +96,10 @@ Figure value_figure(const RunDetails& run, const Finding& finding) {
   Phrases result = take({"outcome.touched"});
   result.insert(result.end(), valued.begin(), valued.end());
   std::vector<std::pair<const char*, Phrases>> stages = {
+      {"Launch", take({"outcome.launch"})},
       {"Inputs", take({"inputs."})},
       {"Arithmetic", take({"formula"})},
-      {"Store", take({"outcome.writer", "outcome.twice", "outcome.launch"})},
+      {"Store", take({"outcome.writer", "outcome.twice"})},
       {"Result", result}};
   stages.emplace_back("Why", left);
 

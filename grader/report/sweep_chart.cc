@@ -98,10 +98,13 @@ class SizePanel {
         y_{0, highest() * 1.1, kBottom, kTop} {}
 
   std::string svg() const {
-    std::string svg = shade(&SweepRow::fits_l2, "fits the L2", "#f3f6fa", kBottom - 8) +
-                      shade(&SweepRow::launch_bound, "launch-bound", "#e9edf3", kTop + 16);
+    const double l2_edge = edge_of(&SweepRow::fits_l2);
+    const double launch_edge = edge_of(&SweepRow::launch_bound);
+    std::string svg = shade(l2_edge, "#f3f6fa") + shade(launch_edge, "#e9edf3");
     const double step = tick_step(y_.high);
     for (int i = 0; i * step <= y_.high; ++i) svg += y_tick(x_, y_(i * step), i * step);
+    svg += shade_name(l2_edge, kBottom - 8, "fits the L2") +
+           shade_name(launch_edge, kTop + 16, "launch-bound");
     double free_from = 0;  // Labels that would touch are left out.
     for (const SweepRow& row : sweep_.rows) {
       if (x_(place(row)) < free_from) continue;
@@ -137,16 +140,22 @@ class SizePanel {
     return highest;
   }
 
-  // From the left edge to the last size that has the property.
-  std::string shade(bool SweepRow::*property, std::string_view name, std::string_view colour,
-                    double name_y) const {
+  // Just past the last size that has the property, or 0 if none has.
+  double edge_of(bool SweepRow::*property) const {
     const auto last = std::ranges::find(sweep_.rows.rbegin(), sweep_.rows.rend(), true, property);
-    if (last == sweep_.rows.rend()) return {};
-    const double edge = x_(place(*last) + 0.5);
+    return last == sweep_.rows.rend() ? 0 : x_(place(*last) + 0.5);
+  }
+
+  std::string shade(double edge, std::string_view colour) const {
+    if (edge == 0) return {};
     return fmt::format(
-               R"(<rect x="{}" y="{}" width="{:.1f}" height="{}" fill="{}" class="shade"/>)",
-               x_.start, kTop, edge - x_.start, kBottom - kTop, colour) +
-           label(std::max(edge - 6, x_.start + 84), name_y, name, "end",
+        R"(<rect x="{}" y="{}" width="{:.1f}" height="{}" fill="{}" class="shade"/>)", x_.start,
+        kTop, edge - x_.start, kBottom - kTop, colour);
+  }
+
+  std::string shade_name(double edge, double y, std::string_view name) const {
+    if (edge == 0) return {};
+    return label(std::max(edge - 6, x_.start + 84), y, name, "end",
                  fmt::format(R"(fill="{}")", kFaint));
   }
 

@@ -18,16 +18,27 @@ const blockPicture = (() => {
     fine: "taking part", masked: "not taking part", ...TROUBLES, unset: `loading ${TROUBLES.unset}`, unknown: "not recorded",
   };
 
+  // The elements that the block asks for, to scale, with the array's ends among them.
+  function reach(access, [first, last]) {
+    const size = Math.floor(access.bytes / access.elementSize);
+    const parts = [[first, Math.min(last, -1), "outside"], [Math.max(first, 0), Math.min(last, size - 1), "fine"],
+      [Math.max(first, size), last, "outside"]].filter(([from, to]) => from <= to);
+    return [
+      make("div", {class: "reach"}, parts.map(([from, to, kind]) => make("i", {
+        class: `cell ${kind}`, style: `flex-grow:${to - from + 1}`, title: elementsText(access, [[from, to]]),
+      }))),
+      make("p", {class: "caption"}, `The array is ${elementsText(access, [[0, size - 1]])}. ` +
+        `This ${runData.isTriton ? "program" : "block"} asks for ${elementsText(access, [[first, last]])}.`),
+    ];
+  }
+
   function tally(states, access) {
     const count = (kind) => states.filter((state) => state.kind === kind).length;
-    const size = Math.floor(access.bytes / access.elementSize);
+    const overruns = count("outside") > 0;
     return make("div", {class: "tally"},
-      legend(Object.entries(count("outside") > 0 ? {...MEANINGS, fine: "inside the array"} : MEANINGS).filter(([kind]) => count(kind) > 0)
-        .map(([kind, meaning]) => [kind, `${counted(count(kind), "thread")} ${meaning}`])),
-      count("outside") > 0 && size > 0
-        ? make("p", {class: "caption"}, `The array is ${elementsText(access, [[0, size - 1]])}. These threads ask for ` +
-          `${elementsText(access, [spanOfAll(states.flatMap((state) => state.spans))])}.`)
-        : "");
+      legend(Object.entries(overruns ? {...MEANINGS, fine: "inside the array"} : MEANINGS)
+        .filter(([kind]) => count(kind) > 0).map(([kind, meaning]) => [kind, `${counted(count(kind), "thread")} ${meaning}`])),
+      overruns && access.bytes >= access.elementSize ? reach(access, spanOfAll(states.flatMap((state) => state.spans))) : "");
   }
 
   function moved(launch, thread, key) {

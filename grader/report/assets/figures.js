@@ -9,7 +9,8 @@
 
   for (const figure of document.querySelectorAll(".figure[data-fault]")) {
     const place = workbench.changesOf(JSON.parse(figure.dataset.fault));
-    figure.append(make("p", {class: "lead"}, `The ${accessName(place.access)} in ${place.block.name}. Each cell is one thread:`),
+    figure.append(make("p", {class: "lead"}, `The ${accessName(place.access)} in ${place.block.name}. ` +
+      (runData.isTriton ? "Triton shares the tile among threads, and each cell is one:" : "Each cell is one thread:")),
       blockPicture({...place, thread: null}, (thread) => workbench.visit({...place, thread})));
   }
 

@@ -14,7 +14,7 @@ function trailOf({block, thread}) {
       tone: !troubled ? "" : troubleOf(troubled, lane) === "unset" ? "warn" : "bad",
       text: `${verb} ${elementsText(access, requests.flatMap((request) => elementsOf(request, lane)))}` +
         (ofWarp.length < ofWarp[0].turns ? ", among others" : "") +
-        (troubled ? `, ${TROUBLES[troubleOf(troubled, lane)]}` : ""),
+        (troubled ? `, ${requests.every((request) => troubleOf(request, lane)) ? "" : "in part "}${TROUBLES[troubleOf(troubled, lane)]}` : ""),
     };
   });
 }

@@ -80,7 +80,7 @@ const requestPicture = (() => {
     const isShared = request.access.space === "shared";
     const layout = isShared ? bankLayout(request) : sectorLayout(request);
     const lanes = range(LANES).map((lane) => wiredLane(request, lane, layout, lane === chosenLane));
-    return {...layout, title: `lanes above, ${isShared ? "banks" : "sectors"} below`, shapes: [...layout.backdrop, ...lanes]};
+    return {...layout, title: `lanes to ${isShared ? "banks" : "sectors"}`, shapes: [...layout.backdrop, ...lanes]};
   }
 
   return (request, chosenLane = null) => {

@@ -16,8 +16,6 @@ using machine::Space;
 using machine::Traffic;
 using results::RecordedRequest;
 
-constexpr size_t kMostRuns = 256;
-
 const char* space_word(Space space) {
   if (space == Space::kShared) return "shared";
   if (space == Space::kLocal) return "local";
@@ -134,12 +132,15 @@ void RequestRecorder::on_bulk_access(const machine::BulkAccess& access) {
   RecordedRequest* const request =
       add({access.place, style, access.region, addresses, machine::lane_bit(access.lane)});
   if (request == nullptr) return;
-  for (const machine::Run run : access.runs) {
+  // A swizzle gives the pieces of one range out of order.
+  std::vector<machine::Run> runs(access.runs.begin(), access.runs.end());
+  std::ranges::sort(runs, {}, &machine::Run::offset);
+  for (const machine::Run run : runs) {
     const auto offset = static_cast<int64_t>(run.offset);
     const auto size = static_cast<int64_t>(run.size);
     if (!request->runs.empty() && request->runs.back()[0] + request->runs.back()[1] == offset) {
       request->runs.back()[1] += size;
-    } else if (request->runs.size() < kMostRuns) {
+    } else {
       request->runs.push_back({offset, size});
     }
   }
