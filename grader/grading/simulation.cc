@@ -214,6 +214,11 @@ class Simulation {
     shows_failure_ = !run.passed();
     report_.shown_case = test.params;
     report_.output = run.output.substr(0, kMostOutput);
+    if (!request_.record_launches) return;
+    report_.launches = run.execution.launches;
+    report_.buffer_bytes.clear();
+    for (const CaseBuffer& buffer : run.buffers)
+      report_.buffer_bytes[buffer.spec.name] = buffer.spec.bytes();
   }
 
   void keep_pictures(CaseRun& run) {
