@@ -2,8 +2,10 @@
 
 #include "report/wording.h"
 #include "results/scorecard.h"
+#include "support/files.h"
 #include "support/text.h"
 #include "testing/catch.h"
+#include "testing/paths.h"
 #include "testing/scoped.h"
 #include "testing/scratch_course.h"
 
@@ -126,6 +128,10 @@ TEST_CASE("a deleted guard is a veto, and the overrun is still shown") {
                "  first by block 39, thread 16, at out[10000]; 240 threads, 960 bytes in all\n"));
   CHECK_THAT(result.out,
              has_text("VETO  line 11: the given guard `if (offset < n)` was removed or changed"));
+  const size_t start = result.out.find("error: store past");
+  const std::string finding = result.out.substr(start, result.out.find("\n\n", start) - start);
+  for (const char* page : {"README.md", "docs/findings.md"})
+    CHECK_THAT(support::read_file(testing::source_dir() / page), has_text(finding));
 
   const Scorecard practice = check(course, "01 --practice --param n=512");
   CHECK(practice.code_passed);
