@@ -55,6 +55,14 @@ bool gather(const MemoryAccess& part, std::byte* data) {
   }
   uint64_t common = kAllDefined;
   const Lanes64& addresses = part.addresses;
+  if (part.shape && part.shape->group_step == kWidth) {
+    for (unsigned lane = 0; lane < kWarpSize; lane += Shape::kGroup) {
+      const uint64_t offset = addresses[lane] - region.base;
+      std::memcpy(data + lane * kWidth, region.bytes + offset, kWidth * Shape::kGroup);
+      common &= common_states<kWidth * Shape::kGroup>(region.states + offset);
+    }
+    return common == kAllDefined;
+  }
   for (const unsigned lane : EachBit(part.lanes)) {
     const uint64_t offset = region.offset_of(addresses[lane], lane);
     std::memcpy(data + lane * kWidth, region.bytes + offset, kWidth);
