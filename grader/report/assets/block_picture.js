@@ -55,11 +55,13 @@ const blockPicture = (() => {
     const states = range(launch.threads).map((each) => stateOf(requests, each, turn));
     const starts = states.filter(({spans}) => spans.length > 0).map(({spans}) => spans[0][0]);
     const low = Math.min(...starts), extent = Math.max(1, Math.max(...starts) - low);
+    // The shade follows the index, unless there is a fault to stand out.
+    const isShaded = !requests.some((request) => request.faulted);
     const cell = (each) => {
       const {kind, spans} = states[each];
       return make("i", {
         class: `cell ${kind}${each === thread ? " chosen" : ""}`,
-        style: spans.length > 0 ? hueAt((spans[0][0] - low) / extent) : "",
+        style: isShaded && spans.length > 0 ? hueAt((spans[0][0] - low) / extent) : "",
         title: `${threadName(launch, each)}: ${spans.length > 0 ? elementsText(access, spans) : MEANINGS[kind]}`,
         "data-thread": each,
       });
