@@ -26,6 +26,8 @@ milliseconds time_between_looks(const sandbox::Limits& limits) {
   return milliseconds(limits_space ? 25 : 200);
 }
 
+constexpr milliseconds kTimeToDie{10};
+
 milliseconds time_of_ended_children() {
   rusage used{};
   ::getrusage(RUSAGE_CHILDREN, &used);
@@ -54,7 +56,7 @@ class Watch {
       if (asked_to_end || grader.revents != 0) decide(Cause::kStopped);
       if (Clock::now() >= next_look_) look();
     }
-    kill_all();
+    kill_all(signals);
     while (take_output()) continue;
     ending_.cpu_time = time_of_ended_children();
     return ending_;
@@ -134,8 +136,11 @@ class Watch {
   }
 
   // One that left the process group becomes our child once its parents are dead.
-  void kill_all() {
+  void kill_all(int signals) {
     ::kill(-child_.id, SIGKILL);
+    // Mostly there is none, and the search for them reads about every process of the machine.
+    if (pollfd ended{signals, POLLIN}; reap())
+      ::poll(&ended, 1, static_cast<int>(kTimeToDie.count()));
     while (reap()) {
       for (const pid_t orphan : our_children()) ::kill(orphan, SIGKILL);
       ::poll(nullptr, 0, 1);
