@@ -98,7 +98,7 @@ BudgetVerdict apply_budget(const course::Budget& budget, const results::Executio
     if (budget.measure.text == "span")
       finding.notes = {say<"budget.span(launches)">(execution.launches.size() > 1)};
   }
-  if (budget.measure.text.find("leaked_bytes") != std::string::npos && !execution.leaks.empty()) {
+  if (reads(budget.measure, "leaked_bytes") && !execution.leaks.empty()) {
     const results::Leak& leak = execution.leaks.front();
     finding.line = leak.line;
     finding.notes = {say<"budget.leak(buffer, bytes, others)">(leak.buffer, leak.bytes,

@@ -238,7 +238,11 @@ class CaseHost final : public lesson::Host {
       throw support::ToolError("cases.cc called none of the student's functions");
     for (size_t i = 0; i < requests_.size() && options_.sample == 0; ++i) {
       if (requests_[i].role != lesson::Role::kInput) continue;
-      if (auto finding = changed_input(requests_[i], contents_of(run_.buffers[i].address))) {
+      const CaseBuffer& buffer = run_.buffers[i];
+      const std::span given(static_cast<const std::byte*>(requests_[i].initial),
+                            buffer.spec.bytes());
+      if (!requests_[i].layout.on_host && session_.holds(buffer.address, given)) continue;
+      if (auto finding = changed_input(requests_[i], contents_of(buffer.address))) {
         run_.execution.findings.push_back(std::move(*finding));
       }
     }

@@ -24,6 +24,18 @@ bool is_cleared(std::span<const std::byte> element) {
          std::ssize(element);
 }
 
+// Written so that a NaN fails, and an infinity matches only itself.
+inline bool is_near(double value, const Expected& wanted) {
+  return (std::abs(value - wanted.value) <= wanted.error && std::isfinite(wanted.value)) ||
+         value == wanted.value;
+}
+
+// Each byte is compared with the next, which the library does many at a time.
+bool kernels_wrote_all(const std::vector<Writer>& writers) {
+  return !writers.empty() && writers.front() == Writer::kKernel &&
+         std::memcmp(writers.data(), writers.data() + 1, writers.size() - 1) == 0;
+}
+
 // The ends, where masks act, and an odd stride between them, which meets every lane and column.
 std::vector<size_t> sampled_indices(size_t count, size_t sample) {
   const size_t edge = sample / 8;
@@ -84,11 +96,7 @@ ElementState Comparison::state(size_t index, const Expected& wanted) const {
         !is_cleared(std::span(contents.bytes).subspan(begin, buffer.element_size)))
       return ElementState::kWrittenByHost;
   }
-  // Written so that a NaN fails, and an infinity matches only itself.
-  const double value = actual(index);
-  const bool near = value == wanted.value ||
-                    (std::isfinite(wanted.value) && std::abs(value - wanted.value) <= wanted.error);
-  return near ? ElementState::kRight : ElementState::kWrong;
+  return is_near(actual(index), wanted) ? ElementState::kRight : ElementState::kWrong;
 }
 
 Verdict judge(const Comparison& comparison, size_t sample, const Circumstances& circumstances) {
@@ -97,16 +105,22 @@ Verdict judge(const Comparison& comparison, size_t sample, const Circumstances& 
   const std::vector<size_t> indices =
       sampling ? sampled_indices(buffer.count, sample) : std::vector<size_t>();
   Verdict verdict;
-  std::vector<ElementState> states(sampling ? indices.size() : buffer.count);
+  std::vector<ElementState> states(sampling ? indices.size() : buffer.count, ElementState::kRight);
+  const bool only_values_matter =
+      buffer.initial != nullptr || kernels_wrote_all(comparison.contents.writers);
+  size_t bad = 0;
   for (size_t i = 0; i < states.size(); ++i) {
     const size_t index = sampling ? indices[i] : i;
     const Expected wanted = comparison.expected(index);
+    if (wanted.error > verdict.allowed_error && std::isfinite(wanted.error))
+      verdict.allowed_error = wanted.error;
+    if (only_values_matter && wanted.rule == Expected::Rule::kValue &&
+        is_near(comparison.actual(index), wanted)) {
+      continue;
+    }
     states[i] = comparison.state(index, wanted);
-    if (std::isfinite(wanted.error))
-      verdict.allowed_error = std::max(verdict.allowed_error, wanted.error);
+    bad += states[i] != ElementState::kRight ? 1 : 0;
   }
-  const size_t bad =
-      states.size() - static_cast<size_t>(std::ranges::count(states, ElementState::kRight));
   if (bad == 0) return verdict;
 
   const auto position = static_cast<size_t>(

@@ -162,9 +162,18 @@ TEST_CASE("every half survives a round trip, and ties go to even") {
     changed += !std::isnan(value) && std::bit_cast<uint16_t>(lesson::Half(value)) != bits ? 1 : 0;
   }
   CHECK(changed == 0);
+  CHECK(static_cast<double>(std::bit_cast<lesson::Half>(uint16_t{0x8001})) == -0x1p-24);
+  CHECK(static_cast<double>(std::bit_cast<lesson::Half>(uint16_t{0x7BFF})) == 65504);
+  CHECK(std::isnan(static_cast<double>(std::bit_cast<lesson::Half>(uint16_t{0x7C01}))));
   CHECK(static_cast<double>(lesson::Half(2049)) == 2048);
   CHECK(static_cast<double>(lesson::Half(2051)) == 2052);
   CHECK(std::isinf(static_cast<double>(lesson::Half(65520))));
+}
+
+TEST_CASE("a formula reads its names, and not the text that looks like one") {
+  CHECK(reads({"max(1, 0 * registers)"}, "registers"));
+  CHECK_FALSE(reads({"max_registers + executed('*registers*')"}, "registers"));
+  CHECK_FALSE(reads({""}, "registers"));
 }
 
 TEST_CASE("a broken budget shows the count, the limit, the line and one warp") {

@@ -99,4 +99,14 @@ std::optional<double> Measures::of_compiled(const std::string& name) const {
   return std::nullopt;
 }
 
+bool reads(const course::Formula& formula, std::string_view name) {
+  bool is_read = false;
+  const course::Lookup note = [&](const std::string& asked, const std::string& /*argument*/) {
+    is_read = is_read || asked == name;
+    return 1.0;
+  };
+  if (!formula.text.empty()) formula.evaluate(note);
+  return is_read;
+}
+
 }  // namespace warpschool::grading

@@ -38,4 +38,7 @@ class Measures {
   const std::vector<toolchain::KernelResources>* kernels_;
 };
 
+// Whether the formula takes the value of this name.
+bool reads(const course::Formula& formula, std::string_view name);
+
 }  // namespace warpschool::grading

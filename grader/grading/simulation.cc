@@ -4,6 +4,7 @@
 #include <set>
 #include <utility>
 
+#include "execution/sandbox/containment.h"
 #include "execution/sessions/worker.h"
 #include "grading/budgets.h"
 #include "grading/case_runner.h"
@@ -31,13 +32,12 @@ std::vector<Finding> as_unsupported(std::vector<Finding> findings, FindingKind k
 }
 
 // Only ptxas knows these, and Triton's kernels do not otherwise go through it.
-bool reads_resources(const course::Lesson& lesson) {
-  const auto reads = [](const course::Formula& formula) {
-    return formula.text.find("registers") != std::string::npos ||
-           formula.text.find("spill_bytes") != std::string::npos;
+bool needs_assembler(const course::Lesson& lesson) {
+  const auto reads_resources = [](const course::Formula& formula) {
+    return reads(formula, "registers") || reads(formula, "spill_bytes");
   };
-  return std::ranges::any_of(lesson.budgets, reads, &course::Budget::measure) ||
-         std::ranges::any_of(lesson.questions, reads, &course::Question::reading);
+  return std::ranges::any_of(lesson.budgets, reads_resources, &course::Budget::measure) ||
+         std::ranges::any_of(lesson.questions, reads_resources, &course::Question::reading);
 }
 
 class Simulation {
@@ -91,7 +91,7 @@ class Simulation {
     sessions::SimSessionOptions options = session_options(request_, ptx);
     kernels_ = request_.library.kernels;
     if (request_.python) {
-      options.on_kernel = [this, assembles = reads_resources(request_.lesson)](
+      options.on_kernel = [this, assembles = needs_assembler(request_.lesson)](
                               const sessions::TritonKernel& kernel) {
         kernels_.push_back(assembles ? toolchain::assemble(*request_.python, kernel.ptx)
                                      : toolchain::KernelResources());
@@ -275,6 +275,7 @@ sessions::SimSessionOptions session_options(const SimulationRequest& request,
 }
 
 results::CodeReport simulate(const SimulationRequest& request) {
+  sandbox::allowed_containment();  // Its trial run is made once here, and not in every worker.
   return results::code_report_from_json(
       sessions::run_in_worker([&] { return results::code_report_to_json(run_cases(request)); }));
 }

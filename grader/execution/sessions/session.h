@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -88,6 +89,10 @@ class Session {
   virtual DeviceAddress allocate(const BufferSpec& spec) = 0;
   virtual void write(DeviceAddress buffer, std::span<const std::byte> bytes) = 0;
   virtual BufferContents read(DeviceAddress buffer) = 0;
+  // Whether the buffer has just these bytes.
+  virtual bool holds(DeviceAddress buffer, std::span<const std::byte> bytes) {
+    return std::ranges::equal(read(buffer).bytes, bytes);
+  }
   // Frees the buffers of `allocate` and forgets errors, ready for the next case.
   virtual void release_buffers() = 0;
 

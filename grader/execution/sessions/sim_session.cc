@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cstring>
 #include <set>
 
 #include "execution/sessions/conclusion.h"
@@ -77,9 +78,18 @@ SimChild start_child(const SimSessionOptions& options, const fs::path& scratch) 
   return {start_python(*options.python), limits, settings_of(options)};
 }
 
-Writer writer_of(machine::ByteState state) {
-  if (state == machine::ByteState::kUndefined) return Writer::kNobody;
-  return state == machine::ByteState::kHost ? Writer::kHost : Writer::kKernel;
+// The two types have the same numbers, but for the state that needs mending.
+std::vector<Writer> writers_of(std::span<const machine::ByteState> states) {
+  using machine::ByteState;
+  static_assert(static_cast<Writer>(ByteState::kUndefined) == Writer::kNobody &&
+                static_cast<Writer>(ByteState::kHost) == Writer::kHost &&
+                static_cast<Writer>(ByteState::kKernel) == Writer::kKernel);
+  constexpr auto kOddOne = static_cast<Writer>(ByteState::kKernelUndefined);
+  const auto* const first = reinterpret_cast<const Writer*>(states.data());
+  std::vector<Writer> writers(first, first + states.size());
+  if (!states.empty() && std::memchr(first, static_cast<int>(kOddOne), states.size()) != nullptr)
+    std::ranges::replace(writers, kOddOne, Writer::kKernel);
+  return writers;
 }
 
 class SimSession final : public Session {
@@ -116,13 +126,14 @@ class SimSession final : public Session {
   }
 
   BufferContents read(DeviceAddress buffer) override {
-    if (!buffers_.contains(buffer)) throw support::ToolError("a lesson read an unknown buffer");
-    const machine::Allocation& found = *memory().find(buffer);
-    BufferContents contents{{found.bytes, found.bytes + found.size},
-                            std::vector<Writer>(found.size)};
-    std::ranges::transform(memory().states(buffer, found.size), contents.writers.begin(),
-                           writer_of);
-    return contents;
+    const std::span<const std::byte> bytes = bytes_of(buffer);
+    return {{bytes.begin(), bytes.end()}, writers_of(memory().states(buffer, bytes.size()))};
+  }
+
+  bool holds(DeviceAddress buffer, std::span<const std::byte> bytes) override {
+    const std::span<const std::byte> held = bytes_of(buffer);
+    return held.size() == bytes.size() &&
+           (held.empty() || std::memcmp(held.data(), bytes.data(), held.size()) == 0);
   }
 
   void release_buffers() override {
@@ -165,6 +176,11 @@ class SimSession final : public Session {
 
  private:
   machine::DeviceMemory& memory() { return child_.context().device.memory(); }
+  std::span<const std::byte> bytes_of(DeviceAddress buffer) {
+    if (!buffers_.contains(buffer)) throw support::ToolError("a lesson read an unknown buffer");
+    const machine::Allocation& found = *memory().find(buffer);
+    return {found.bytes, found.size};
+  }
   void fail(Finding finding) {
     child_.context().journal.fatal = runtime::HostFinding{std::move(finding)};
   }

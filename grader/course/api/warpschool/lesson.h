@@ -73,7 +73,7 @@ class Case {
       for (int draw = 0; draw < kMostDraws; ++draw) {
         const double value = uniform(low, high);
         values[i] = static_cast<T>(std::is_integral_v<T> ? std::floor(value) : value);
-        if (i == 0 || std::memcmp(&values[i], &values[i - 1], sizeof(T)) != 0) break;
+        if (i == 0 || values[i] != values[i - 1]) break;
       }
     }
     return values;
@@ -153,6 +153,9 @@ class Case {
     host_.read(buffer.address(), values.data());
     return values;
   }
+
+  // True while a failed case runs again to be explained. Then only `expect` is heard.
+  bool explaining() const { return host_.watches_reads(); }
 
   // Only the simulator counts and traces: ask before judging by the two functions below.
   bool simulated() const { return host_.simulated(); }

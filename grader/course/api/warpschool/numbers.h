@@ -16,7 +16,7 @@ class Half {
   explicit Half(double value) : bits_(std::signbit(value) ? kSign : 0) {
     const double size = std::abs(value);
     if (std::isnan(value) || size >= 65520) {
-      bits_ |= std::isnan(value) ? 0x7E00 : 0x7C00;
+      bits_ |= std::isnan(value) ? 0x7E00 : kInfinity;
       return;
     }
     const int64_t binade = static_cast<int64_t>(std::bit_cast<uint64_t>(size) >> 52) - 1023;
@@ -26,17 +26,17 @@ class Half {
   }
 
   operator double() const {  // NOLINT(google-explicit-constructor): widening loses nothing.
-    const int exponent = bits_ >> 10 & 31;
-    const int fraction = bits_ & 1023;
-    const double special = fraction == 0 ? HUGE_VAL : std::numeric_limits<double>::quiet_NaN();
-    const double size = exponent == 31  ? special
-                        : exponent == 0 ? fraction * power_of_two(-24)
-                                        : (1024 + fraction) * power_of_two(exponent - 25);
-    return (bits_ & kSign) != 0 ? -size : size;
+    const uint64_t sign = static_cast<uint64_t>(bits_ & kSign) << 48;
+    const uint64_t size = bits_ & ~kSign;
+    // The fields take a double's places, and the factor makes up for its larger bias. A branch on
+    // the sign would be the dearest part of a reference product.
+    if (size < kInfinity) return std::bit_cast<double>(sign | size << 42) * 0x1p1008;
+    return std::bit_cast<double>(sign | uint64_t{0x7FF} << 52 | size << 42);
   }
 
  private:
   static constexpr uint16_t kSign = 0x8000;
+  static constexpr uint16_t kInfinity = 0x7C00;
   static double power_of_two(int64_t exponent) {
     return std::bit_cast<double>(static_cast<uint64_t>(exponent + 1023) << 52);
   }
@@ -61,7 +61,7 @@ inline Expected anything() { return {0, 0, Expected::Rule::kAnything}; }
 // `value` as arithmetic in T gives it after `roundings` roundings of numbers as large as
 // `magnitude`. For a sum, the magnitude is the sum of the terms' sizes, because they may cancel.
 template <class T = float>
-Expected rounded(double value, double roundings, double magnitude) {
+inline Expected rounded(double value, double roundings, double magnitude) {
   if constexpr (std::is_same_v<T, Half>) {
     return {value, roundings * (0x1p-10 * std::abs(magnitude) + 0x1p-24)};
   } else {
