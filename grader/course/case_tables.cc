@@ -59,15 +59,21 @@ std::string row_in(const TomlNode& node, Cases which, const Rubric& rubric) {
 
 CaseGroup::Values values_in(const TomlNode& node) {
   if (node.type != TomlNode::Type::kString) return {node.key, numbers_in(node)};
-  const size_t dots = node.text.find("..");
-  const auto low = support::parse_integer(node.text.substr(0, dots));
-  const auto high =
-      support::parse_integer(dots == std::string::npos ? "" : node.text.substr(dots + 2));
-  if (!low || !high || *low > *high) {
+  constexpr std::string_view kStep = " step ";
+  const size_t end = node.text.find(kStep);
+  const std::string range = node.text.substr(0, end);
+  const size_t dots = range.find("..");
+  const auto low = support::parse_integer(range.substr(0, dots));
+  const auto high = support::parse_integer(dots == std::string::npos ? "" : range.substr(dots + 2));
+  const auto step =
+      support::parse_integer(end == std::string::npos ? "1" : node.text.substr(end + kStep.size()));
+  if (!low || !high || !step || *low > *high) {
     node.fail(
         fmt::format("`{}` must be a number, a list, or a range such as \"300..5000\"", node.key));
   }
-  return {node.key, {static_cast<double>(*low), static_cast<double>(*high)}, true};
+  if (*step < 1 || (*high - *low) % *step != 0)
+    node.fail(fmt::format("steps of {} do not lead from {} to {}", *step, *low, *high));
+  return {node.key, {static_cast<double>(*low), static_cast<double>(*high)}, true, *step};
 }
 
 CaseGroup parse_cases(const TomlNode& table, Cases which, const Rubric& rubric) {

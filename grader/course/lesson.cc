@@ -120,13 +120,13 @@ std::vector<Case> Lesson::cases(uint64_t seed) const {
   std::vector<Case> all;
   for (const CaseGroup& group : case_groups) {
     std::vector<results::Params> sets(1);
-    for (const auto& [name, listed, drawn] : group.params) {
+    for (const auto& [name, listed, drawn, step] : group.params) {
       std::vector<double> values = listed;
       if (drawn) {
         const uint64_t draw =
             support::seed_from({std::to_string(seed), id(), name, std::to_string(all.size())});
-        const auto span = static_cast<uint64_t>(listed[1] - listed[0]) + 1;
-        values = {listed[0] + static_cast<double>(draw % span)};
+        const uint64_t choices = static_cast<uint64_t>(listed[1] - listed[0]) / step + 1;
+        values = {listed[0] + static_cast<double>(draw % choices * step)};
       }
       sets = crossed(sets, name, values);
     }

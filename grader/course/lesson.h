@@ -47,6 +47,7 @@ struct CaseGroup {
     std::string name;
     std::vector<double> listed;
     bool drawn = false;  // One whole number from listed[0] to listed[1], chosen by the seed.
+    int64_t step = 1;    // Between the numbers that may be drawn.
   };
 
   std::string name;

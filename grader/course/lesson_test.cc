@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include <csignal>
+#include <set>
 
 #include "course/course.h"
 #include "course/progress.h"
@@ -73,6 +74,20 @@ TEST_CASE("cases are every combination, and a range is drawn from the seed") {
   CHECK(cases[4].params != lesson.cases(2)[4].params);
   CHECK(cases[4].params[0].value >= 300);
   CHECK(cases[4].params[0].value <= 5000);
+}
+
+TEST_CASE("a range with a step gives each of its values, and no others") {
+  const auto drawing = [](const std::string& range) {
+    return Demo().with("[[cases]]\nrow = 'ordinary'\nparams = { n = '" + range + "' }");
+  };
+  const Lesson lesson = drawing("36..44 step 4");
+  std::set<double> drawn;
+  for (uint64_t seed = 1; seed <= 40; ++seed)
+    drawn.insert(lesson.cases(seed).back().params[0].value);
+  CHECK(drawn == std::set<double>{36, 40, 44});
+  CHECK_THROWS_WITH(drawing("36..45 step 4"), has_text("steps of 4 do not lead from 36 to 45"));
+  CHECK_THROWS_WITH(drawing("36..44 step 0"), has_text("steps of 0 do not lead"));
+  CHECK_THROWS_WITH(drawing("36..44 step x"), has_text("or a range such as"));
 }
 
 TEST_CASE("a mistake in a lesson file names its line and cause") {

@@ -19,7 +19,7 @@ bool is_count(double value) { return value >= 0 && value < 0x1p53 && value == st
 
 struct Seen {
   std::set<double> values;
-  bool is_drawn = false;
+  int64_t drawn_step = 0;  // Zero unless it is drawn.
 };
 
 Seen values_in(const course::Lesson& lesson, const std::string& name) {
@@ -28,7 +28,7 @@ Seen values_in(const course::Lesson& lesson, const std::string& name) {
     for (const course::CaseGroup::Values& values : group.params) {
       if (values.name != name) continue;
       seen.values.insert(values.listed.begin(), values.listed.end());
-      seen.is_drawn |= values.drawn;
+      if (values.drawn) seen.drawn_step = std::gcd(seen.drawn_step, values.step);
     }
   }
   return seen;
@@ -50,7 +50,7 @@ SmallerCases::SmallerCases(const course::Lesson& lesson, uint64_t seed, const Pa
     if (has_same_names(test.params, failing)) kin.push_back(test.params);
   }
   for (size_t param = 0; param < failing.size(); ++param) {
-    auto [values, is_drawn] = values_in(lesson, failing[param].name);
+    auto [values, drawn_step] = values_in(lesson, failing[param].name);
     Domain& domain = domains_[param];
     const bool counts = std::ranges::all_of(values, is_count);
     for (const Params& params : kin) {
@@ -75,9 +75,10 @@ SmallerCases::SmallerCases(const course::Lesson& lesson, uint64_t seed, const Pa
     if (!counts || values.empty()) continue;
     const bool doubles = std::ranges::all_of(
         values, [](double value) { return std::has_single_bit(static_cast<uint64_t>(value)); });
-    if (!is_drawn && (values.size() < 3 || doubles || *values.rbegin() < kLeastSize)) continue;
+    if (drawn_step == 0 && (values.size() < 3 || doubles || *values.rbegin() < kLeastSize))
+      continue;
     domain.least = static_cast<int64_t>(*values.begin());
-    domain.step = is_drawn ? 1 : 0;
+    domain.step = drawn_step;
     for (const double value : values)
       domain.step = std::gcd(domain.step, static_cast<int64_t>(value) - domain.least);
     if (has_zero) domain.least = (domain.least - 1) % domain.step + 1;
