@@ -6,6 +6,7 @@
 #include <array>
 #include <cctype>
 
+#include "execution/sessions/missing_other.h"
 #include "execution/sessions/python_mistakes.h"
 #include "results/say.h"
 #include "simulator/ptx/kernel_name.h"
@@ -97,10 +98,11 @@ void fold_by_line(std::vector<Finding>& findings) {
 PythonListener::PythonListener(SimChild& child, Options options)
     : child_(child), options_(std::move(options)) {
   child_.context().modules.set_target(*options_.arch);
+  const bool wants_stages = options_.on_kernel || options_.exercise;
   child_.channel().send(ToChild::kStart, protocol::Writer()
                                              .put<uint64_t>(options_.host_cpu_time.count())
                                              .put<uint64_t>(options_.waiting_time.count())
-                                             .put<uint8_t>(options_.on_kernel ? 1 : 0)
+                                             .put<uint8_t>(wants_stages ? 1 : 0)
                                              .put_text(options_.exercise.value_or("")));
 }
 
@@ -164,9 +166,11 @@ void PythonListener::take_kernel(Reader& note) {
     const fs::path path = paths.emplace_back(note.get_text());
     sources.push_back({path.filename(), shown(note.get_text())});
   }
+  // The user's own script must print what it would on a GPU.
   std::string ptx =
-      support::replace_all(with_user_lines(kernel.ptx, paths), ".entry " + kernel.name + "(",
-                           ".entry " + kernel.symbol + "(");
+      options_.exercise ? with_missing_other_exposed(kernel.ptx, kernel.ttgir) : kernel.ptx;
+  ptx = support::replace_all(with_user_lines(ptx, paths), ".entry " + kernel.name + "(",
+                             ".entry " + kernel.symbol + "(");
   if (!has_own_shared_memory)
     ptx = support::replace_all(ptx, "global_smem", warpschool::ptx::kTritonsShared);
   runtime::Modules& modules = child_.context().modules;

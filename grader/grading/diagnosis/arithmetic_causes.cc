@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <set>
 
+#include "execution/sessions/missing_other.h"
 #include "grading/diagnosis/causes.h"
 #include "grading/diagnosis/formula.h"
 #include "grading/diagnosis/recompute.h"
@@ -50,6 +51,22 @@ std::set<ValueId> contributors(const Scene& scene, ValueId root) {
   return found;
 }
 
+// Two of these stand for the infinities, and pass for numbers.
+bool no_filler_mends(const Trail& trail) {
+  const auto fails = [&](double other) { return is_right_recomputed(trail, other) == false; };
+  return std::ranges::all_of(std::array{0.0, 1.0, -1e200, 1e200}, fails);
+}
+
+bool is_in_place_of_other(const Value& value) {
+  using enum ptx::Type;
+  return value.operation == Operation::kFiller &&
+         std::ranges::any_of(
+             std::array{u8, u16, u32, u64, f16, bf16, f32, f64}, [&](ptx::Type type) {
+               const uint64_t bits = sessions::kInPlaceOfOther >> (64 - 8 * ptx::size_of(type));
+               return value.number == provenance::number_of(bits, type);
+             });
+}
+
 void add_filler(const Trail& trail, std::vector<Cause>& causes) {
   for (const ValueId id : contributors(trail.scene, trail.store->value)) {
     const Value& value = trail.scene.value(id);
@@ -60,9 +77,7 @@ void add_filler(const Trail& trail, std::vector<Cause>& causes) {
                         value.line.number});
       return;
     }
-    // Another value must mend it. These stand for the infinities, and pass for numbers.
-    const auto fails = [&](double other) { return is_right_recomputed(trail, other) == false; };
-    if (std::ranges::all_of(std::array{0.0, 1.0, -1e200, 1e200}, fails)) return;
+    if (no_filler_mends(trail)) return;
     causes.push_back({say<"cause.filler(value)">(value.number),
                       say<"evidence.filler(value, line)">(value.number, line_name(value.line)),
                       value.line.number});
@@ -106,6 +121,18 @@ Phrase step_at(const Scene& scene, ValueId id) {
   const Value& value = scene.value(id);
   return say<"evidence.step(line, step, result)">(line_name(value.line), step_of(scene, id),
                                                   value.number);
+}
+
+void add_missing_other(const Trail& trail, std::vector<Cause>& causes) {
+  for (const ValueId id : contributors(trail.scene, trail.store->value)) {
+    const Value& value = trail.scene.value(id);
+    if (!is_in_place_of_other(value)) continue;
+    if (id != trail.store->value && no_filler_mends(trail)) return;
+    causes.push_back({say<"cause.no_other">(),
+                      say<"evidence.no_other(line)">(line_name(value.line)), value.line.number,
+                      false});
+    return;
+  }
 }
 
 void add_range_causes(const Trail& trail, std::vector<Cause>& causes) {

@@ -18,6 +18,7 @@ struct Cause {
 };
 
 // Each adds the causes that the evidence supports, the most telling first.
+void add_missing_other(const Trail& trail, std::vector<Cause>& causes);
 void add_range_causes(const Trail& trail, std::vector<Cause>& causes);
 void add_place_causes(const Trail& trail, std::vector<Cause>& causes);
 void add_term_causes(const Trail& trail, std::vector<Cause>& causes);

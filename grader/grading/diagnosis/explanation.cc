@@ -25,6 +25,7 @@ std::vector<Cause> causes_of(const Trail& trail) {
   if (trail.store == nullptr) return causes;
   add_place_causes(trail, causes);
   if (trail.wanted.rule != lesson::Expected::Rule::kValue) return causes;
+  add_missing_other(trail, causes);
   add_range_causes(trail, causes);
   add_term_causes(trail, causes);
   add_arithmetic_causes(trail, causes);

@@ -143,6 +143,12 @@ constexpr Wording kRows[] = {
     {"cause.filler_stored", "a masked-off thread stores the wrong value",
      "What should a thread hold when its mask is false and it loads nothing?"},
     {"evidence.filler_stored", "this is the value that replaces the masked-off load on {line}"},
+    {"cause.no_other", "the result depends on a masked load that has no `other`",
+     "Without `other`, the masked-off elements are undefined. A GPU often gives zero, but Triton "
+     "does not promise that. Which value do you need there?"},
+    {"evidence.no_other",
+     "masked-off elements of the load on {line} reach this result;\vthe grader puts an arbitrary "
+     "number in them"},
     {"cause.overflow", "a step overflows",
      "That is too large for a {narrow?half, whose largest value is 65504. Could this step be done "
      "in float?|float. Could the operands be made smaller first, without changing the result?}"},
