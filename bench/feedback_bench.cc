@@ -1,9 +1,11 @@
 // How long a student waits for a verdict from the simulator, against a bare `nvcc -c` of the same
 // file. The two alternate, so that a busy machine slows both. Each lesson has been checked before.
+// The benchmarks named failing/ set a check that explains a wrong value against one that passes.
 
 #include <benchmark/benchmark.h>
 
 #include <algorithm>
+#include <map>
 
 #include "course/course.h"
 #include "course/solution.h"
@@ -18,9 +20,11 @@ namespace warpschool {
 namespace {
 
 constexpr int kRounds = 3;
+constexpr int kUnchangedRounds = 2;
 
 std::vector<double> lesson_ratios;
 std::vector<double> lesson_cpu_ratios;
+std::map<std::string, std::vector<double>> failing_ratios;  // By counter, then by filling.
 
 // One cache for all lessons, as a student has.
 const fs::path& folder() {
@@ -56,6 +60,16 @@ std::string edited(const course::MarkedSource& kernel, size_t count) {
   return kernel.filled({{span.name, std::string(count, '\n') + text}}).plain();
 }
 
+std::vector<std::string> check_command(const std::string& id) {
+  return {testing::grader_program(),
+          "check",
+          id,
+          "--file=kernel.cu",
+          "--backend=sim",
+          "--json",
+          "--course=" + testing::source_dir().string()};
+}
+
 void feedback(benchmark::State& state, const std::string& id) {
   const course::Lesson lesson = course::Course(testing::source_dir()).lesson(id);
   const course::MarkedSource kernel =
@@ -68,13 +82,7 @@ void feedback(benchmark::State& state, const std::string& id) {
                                          "kernel.cu",
                                          "-I",
                                          lesson.paths.include_dir()};
-  const std::vector<std::string> check{testing::grader_program(),
-                                       "check",
-                                       id,
-                                       "--file=kernel.cu",
-                                       "--backend=sim",
-                                       "--json",
-                                       "--course=" + testing::source_dir().string()};
+  const std::vector<std::string> check = check_command(id);
   Times first;
   Times bare;
   Times after_edit;
@@ -107,6 +115,55 @@ void summary(benchmark::State& state) {
   state.counters["worst_cpu"] = std::ranges::max(lesson_cpu_ratios);
 }
 
+// Each filling of the lesson that gives wrong values, in turns with the solution: as a new edit,
+// and then unchanged, when nothing is compiled. The counters are those of the slowest filling.
+void failing(benchmark::State& state, const std::string& id) {
+  const course::Solution solution =
+      course::load_solution(course::Course(testing::source_dir()).lesson(id))
+          .value_or(course::Solution());
+  const auto check = [&](const std::string& source, Code code, Times& times) {
+    support::write_file(folder() / "kernel.cu", source);
+    time_command(check_command(id), folder(), times, code);
+  };
+  Times first;
+  Times after_edit;
+  check(solution.kernel.plain(), Code::kPasses, first);
+  check(edited(solution.kernel, kRounds + 1), Code::kPasses, after_edit);
+  const auto record = [&](const std::string& counter, const std::vector<double>& failed,
+                          const std::vector<double>& passed) {
+    const double ratio = std::ranges::min(failed) / std::ranges::min(passed);
+    failing_ratios[counter].push_back(ratio);
+    const bool is_worst = ratio > state.counters[counter].value;
+    if (is_worst) state.counters[counter] = ratio;
+    return is_worst;
+  };
+  while (state.KeepRunning()) {
+    for (const course::Variation& wrong : solution.wrong) {
+      if (wrong.kind != results::FindingKind::kWrongResult) continue;
+      const std::string source = wrong.applied_to(solution.kernel);
+      Times edit;
+      Times passed;
+      Times failed;
+      check(source, Code::kFails, edit);
+      for (int round = 0; round < kUnchangedRounds; ++round) {
+        check(solution.kernel.plain(), Code::kPasses, passed);
+        check(source, Code::kFails, failed);
+      }
+      record("edited", edit.wall, after_edit.wall);
+      record("unchanged_cpu", failed.cpu, passed.cpu);
+      if (record("unchanged", failed.wall, passed.wall)) state.SetLabel(wrong.name);
+    }
+  }
+}
+
+void failing_summary(benchmark::State& state) {
+  while (state.KeepRunning()) continue;
+  for (const auto& [counter, ratios] : failing_ratios) {
+    state.counters[counter + "_median"] = median_of(ratios);
+    state.counters[counter + "_worst"] = std::ranges::max(ratios);
+  }
+}
+
 }  // namespace
 }  // namespace warpschool
 
@@ -121,5 +178,8 @@ int main(int argc, char** argv) {
         ->Unit(benchmark::kMillisecond);
   }
   benchmark::RegisterBenchmark("summary", summary)->Iterations(1);
+  for (const std::string& id : course.required_ids())
+    benchmark::RegisterBenchmark(("failing/" + id).c_str(), failing, id)->Iterations(1);
+  benchmark::RegisterBenchmark("failing/summary", failing_summary)->Iterations(1);
   benchmark::RunSpecifiedBenchmarks();
 }

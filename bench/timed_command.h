@@ -16,8 +16,11 @@ struct Times {
   std::vector<double> cpu;
 };
 
+enum class Code : uint8_t { kPasses, kFails };
+
 // Runs a compiler or a `check --json` in the folder, which also holds the grader's state and cache.
-inline void time_command(std::vector<std::string> argv, const fs::path& folder, Times& times) {
+inline void time_command(std::vector<std::string> argv, const fs::path& folder, Times& times,
+                         Code code = Code::kPasses) {
   sandbox::Command command{.argv = std::move(argv),
                            .environment = sandbox::inherited_environment(),
                            .folder = folder,
@@ -28,8 +31,11 @@ inline void time_command(std::vector<std::string> argv, const fs::path& folder, 
   const sandbox::Ending ending = sandbox::run(command);
   const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
   // The answers are not filled in, so only the code passes.
-  if (!ending.succeeded() && ending.out.find("\"code_passed\":true") == std::string::npos) {
-    throw support::ToolError(command.argv[0] + " failed:\n" + ending.out + ending.err);
+  const auto says = [&](const char* text) { return ending.out.find(text) != std::string::npos; };
+  const bool passed = ending.succeeded() || says(R"("code_passed":true)");
+  if (code == Code::kPasses ? !passed : passed || !says(R"("status":"failed")")) {
+    throw support::ToolError(command.argv[0] + " did not end as expected:\n" + ending.out +
+                             ending.err);
   }
   times.wall.push_back(taken.count());
   times.cpu.push_back(std::chrono::duration<double>(ending.cpu_time).count());

@@ -22,8 +22,11 @@ using results::say;
 constexpr uint64_t kMostRuns = 64;
 constexpr uint64_t kMostWork = 500'000;         // Warp instructions, over all runs.
 constexpr uint64_t kStepsPerCall = 20'000'000;  // A smaller case may well loop for ever.
-constexpr uint64_t kEasyWork = 12'000;          // Of a run that is quick to follow.
-constexpr uint64_t kMostFollowedWork = 150'000;
+constexpr size_t kFewElements = 1000;           // In all the buffers of a case.
+// The cost of following a run is its warp instructions, and more for each value that they make.
+constexpr uint64_t kFlopsPerCost = 32;
+constexpr uint64_t kEasyCost = 12'000;
+constexpr uint64_t kMostCost = 60'000;
 constexpr size_t kLargestTile = 64;
 constexpr sessions::WorkerLimits kLimits{size_t{1} << 30, std::chrono::seconds(20)};
 
@@ -35,7 +38,8 @@ struct Attempt {
   bool passed = false;
   std::optional<Explanation> explanation;  // Only if it failed in the manner that is sought.
   std::pair<size_t, size_t> place;
-  uint64_t work = 0;
+  uint64_t cost = 0;  // Of following it.
+  size_t elements = 0;
 };
 
 class Search {
@@ -46,14 +50,17 @@ class Search {
         buffer_(std::move(buffer)),
         params_(std::move(failing)) {}
 
-  Finding explained(Finding finding, bool shrinks) {
+  // Where the lesson has named the cause, only a case that is quick to follow is followed.
+  Finding explained(Finding finding, bool shrinks, bool is_named) {
+    most_cost_ = is_named ? 0 : kMostCost;
     const Params original = params_;
     const Attempt first = first_attempt(shrinks);
     if (!first.explanation) return finding;
     best_ = *first.explanation;
     manner_ = best_.manner;
     tried_[key_of(params_)] = false;
-    if (shrinks) shrink();
+    if (shrinks) shrink_and_confirm();
+    if (best_.is_luck) passing_.clear();
 
     finding.notes.push_back(
         say<"small_case(params, is_smaller, passing)">(params_, params_ != original, passing_));
@@ -72,7 +79,7 @@ class Search {
   }
 
  private:
-  bool may_go_on() const { return runs_ < kMostRuns && work_ < kMostWork; }
+  bool may_go_on() const { return is_sound_ && runs_ < kMostRuns && work_ < kMostWork; }
 
   // Following values is slow, so the manner is taken from a part of the lesson's case if the same
   // element is the first to be wrong there.
@@ -81,25 +88,40 @@ class Search {
     // A heavy case needs a smaller one most, so it must not use up the work of the search.
     work_ = std::min(work_, kMostWork / 2);
     if (!whole.explanation || !may_go_on()) return {};
-    if (shrinks && whole.work > kEasyWork) {
+    looks_ = whole.explanation->manner;
+    if (most_cost_ == 0 && whole.elements > kFewElements) return whole;
+    if (shrinks && whole.cost > kEasyCost) {
       manner_ = whole.explanation->manner;
       const Params params = halved(whole);
-      if (Attempt part = attempt(params); part.explanation && part.place == whole.place) {
+      const Attempt look = attempt(params, false);
+      Attempt part =
+          look.explanation && look.place == whole.place ? followed(params, look) : Attempt();
+      if (part.explanation) {
         params_ = params;
         return part;
       }
     }
     manner_.reset();
     // A lesson may keep state, and then only the first run fails.
-    Attempt followed = whole.work <= kMostFollowedWork ? attempt(params_) : Attempt();
-    return followed.explanation ? followed : whole;
+    Attempt again = followed(params_, whole);
+    return again.explanation ? again : whole;
+  }
+
+  // The run once more, with its values followed. It stays as it is if that would take too long.
+  Attempt followed(const Params& params, const Attempt& look) {
+    if (look.elements <= kFewElements || look.cost <= most_cost_) return attempt(params, true);
+    return looks_alike(look) ? look : Attempt();
+  }
+
+  bool looks_alike(const Attempt& look) const {
+    return look.explanation && look.explanation->manner == looks_;
   }
 
   // The case's params, with the largest size halved as often as it takes to make it easy.
   Params halved(const Attempt& whole) const {
     const SmallerCases smaller(request_.lesson, request_.seed, params_);
     Params params = params_;
-    for (uint64_t work = whole.work; work > kEasyWork; work /= 2) {
+    for (uint64_t cost = whole.cost; cost > kEasyCost; cost /= 2) {
       std::optional<std::pair<size_t, double>> largest;  // A param, and its half.
       for (size_t param = 0; param < params.size(); ++param) {
         const double value = params[param].value;
@@ -115,7 +137,7 @@ class Search {
     return params;
   }
 
-  Attempt attempt(const Params& params, bool follows = true,
+  Attempt attempt(const Params& params, bool follows,
                   std::optional<size_t> asked_first = std::nullopt) {
     if (!session_ || !session_->usable()) {
       session_.reset();
@@ -126,14 +148,17 @@ class Search {
       session_ = sessions::open_sim_session(options);
     }
     tracker_.clear(follows);
-    Examiner examiner({buffer_, params, manner_, asked_first.value_or(0)}, tracker_);
+    const std::optional<Manner> manner = follows ? manner_ : std::nullopt;
+    Examiner examiner({buffer_, params, manner, asked_first.value_or(0)}, tracker_);
     const CaseRun run = run_case(plugin_, *session_,
                                  {.params = params, .seed = request_.seed, .witness = &examiner});
-    ++runs_;
-    const uint64_t work = run.execution.total()[results::Counter::kWarpInstructions];
+    const results::Counters total = run.execution.total();
+    const uint64_t work = total[results::Counter::kWarpInstructions];
     work_ += work;
+    size_t elements = 0;
+    for (const CaseBuffer& buffer : run.buffers) elements += buffer.spec.count;
     if (!session_->usable() || results::has_error(run.execution.findings, FindingKind::kTimeout))
-      runs_ = kMostRuns;
+      is_sound_ = false;
     // Wrong values that follow from another mistake need no explanation of their own.
     if (std::ranges::any_of(run.execution.findings, [](const Finding& finding) {
           return finding.is_error() && finding.kind != FindingKind::kWrongResult;
@@ -148,18 +173,50 @@ class Search {
           say<"outcome.launch(grid, block)">(launches[0].grid, launches[0].block));
     }
     return {run.passed() && !examiner.saw_wrong_values, std::move(examiner.explanation),
-            examiner.place, work};
+            examiner.place, work + total[results::Counter::kFlops] / kFlopsPerCost, elements};
   }
 
-  // Takes the case if it fails in the same way.
+  // Takes the case if it fails in the same way. A large one is taken on trust, if `trusts_`.
   bool fails(const Params& params) {
     if (tried_.contains(key_of(params)) || !may_go_on()) return false;
-    Attempt result = attempt(params);
+    ++runs_;
+    Attempt result = attempt(params, false);
     tried_[key_of(params)] = result.passed;
     if (!result.explanation) return false;
-    best_ = std::move(*result.explanation);
+    if (trusts_ && result.elements > kFewElements && looks_alike(result)) {
+      unconfirmed_ = std::move(result);
+      trusted_.push_back(params);
+    } else if (confirms(params, result)) {
+      unconfirmed_.reset();
+    } else {
+      trusts_ = trusts_ && !looks_alike(result);  // Looks have deceived once.
+      return false;
+    }
     params_ = params;
     return true;
+  }
+
+  bool confirms(const Params& params, const Attempt& look) {
+    Attempt result = followed(params, look);
+    if (!result.explanation || (best_.manner.line != 0 && result.explanation->manner.line == 0))
+      return false;
+    best_ = std::move(*result.explanation);
+    confirmed_ = params;
+    return true;
+  }
+
+  // Most cases of a search are only steps on the way, so of the large ones only the last is
+  // followed. If it turns out to fail for another cause, the search starts again and follows each.
+  void shrink_and_confirm() {
+    confirmed_ = params_;
+    shrink();
+    if (!unconfirmed_ || (is_sound_ && confirms(params_, *unconfirmed_))) return;
+    trusts_ = false;
+    params_ = confirmed_;
+    passing_.clear();
+    for (const Params& params : trusted_) tried_.erase(key_of(params));
+    runs_ -= trusted_.size();
+    shrink();
   }
 
   // Failures start just past a power of two far more often than anywhere else, and need not go on
@@ -228,7 +285,7 @@ class Search {
     }
     for (const size_t param : order) {
       const Params next = next_below(param);
-      if (!best_.is_luck && tried_[key_of(next)]) passing_.push_back(next[param]);
+      if (tried_[key_of(next)]) passing_.push_back(next[param]);
     }
   }
 
@@ -244,10 +301,17 @@ class Search {
   provenance::Tracker tracker_;
   std::unique_ptr<sessions::Session> session_;
   std::optional<Manner> manner_;
-  Params params_;  // These two are of the smallest case so far.
+  Manner looks_;                        // What shows of it while no values are followed.
+  Params params_;                       // Of the smallest case so far.
+  std::optional<Attempt> unconfirmed_;  // Its run, if its cause is not known yet.
+  Params confirmed_;                    // These two are of the smallest whose cause is.
   Explanation best_;
+  bool trusts_ = true;
+  std::vector<Params> trusted_;
+  uint64_t most_cost_ = 0;
   Params passing_;                             // Each alone makes that case pass.
   std::map<std::vector<double>, bool> tried_;  // Whether each passed.
+  bool is_sound_ = true;                       // No run has crashed or timed out.
   uint64_t runs_ = 0;
   uint64_t work_ = 0;
 };
@@ -266,11 +330,15 @@ void diagnose(const SimulationRequest& request, results::CodeReport& report) {
   if (failing == report.cases.end()) return;
   // To run it once more would take as long as the rest of the check.
   if (request.cases.at(static_cast<size_t>(failing - report.cases.begin())).costly) return;
+  const bool is_named = std::any_of(report.findings.begin(), found, [&](const Finding& finding) {
+    return finding.kind == FindingKind::kWrongResult &&
+           FindingFold::came_first_in(finding, failing->params);
+  });
   for (const bool shrinks : {true, false}) {
     const auto search = [&] {
       return results::code_report_to_json(
-          {.findings = {
-               Search(request, found->buffer, failing->params).explained(*found, shrinks)}});
+          {.findings = {Search(request, found->buffer, failing->params)
+                            .explained(*found, shrinks, is_named)}});
     };
     try {
       *found =

@@ -61,6 +61,8 @@ std::optional<double> outcome_after(const Scene& scene, const Value& step, const
       scene.value(inner.operands[change.original]).operation == Operation::kConstant) {
     return std::nullopt;
   }
+  // The steps that expf compiles to have a negation, and moving it mends any wrong sign.
+  if (change.kind == Change::kOrder && inner.operation == Operation::kNegate) return std::nullopt;
   std::array<double, 3> inner_operands = operands_of(scene, inner);
   operands[change.operand] = inner_operands[change.original];
   const std::optional<double> outcome = outcome_of(step.operation, operands);
