@@ -1,7 +1,7 @@
-#include <warpschool/lesson.h>
-
 #include <algorithm>
 #include <array>
+
+#include "known_mistakes.h"
 
 using namespace warpschool::lesson;
 
@@ -25,16 +25,24 @@ struct Problem {
         k(matrix(c, "k", -centre, spread)),
         v(matrix(c, "v", 0, 1)) {}
 
+  Row query(size_t row) const {
+    Row elements{};
+    for (size_t i = 0; i < kHeadSize; ++i) elements[i] = q[row * kHeadSize + i];
+    return elements;
+  }
+
+  double score(const Row& elements, size_t key_row) const {
+    double sum = 0;
+    for (size_t i = 0; i < kHeadSize; ++i) sum += elements[i] * k[key_row * kHeadSize + i];
+    return sum / std::sqrt(kHeadSize);
+  }
+
   // Those of one query, with the first `keys` keys of its head.
   std::vector<double> scores(size_t row, size_t keys) const {
-    Row query{};
-    for (size_t i = 0; i < kHeadSize; ++i) query[i] = q[row * kHeadSize + i];
+    const Row elements = query(row);
     std::vector<double> all(keys);
-    for (size_t key = 0; key < std::min(keys, length); ++key) {
-      const size_t first = (row - row % length + key) * kHeadSize;
-      for (size_t i = 0; i < kHeadSize; ++i) all[key] += query[i] * k[first + i];
-      all[key] /= std::sqrt(kHeadSize);
-    }
+    for (size_t key = 0; key < std::min(keys, length); ++key)
+      all[key] = score(elements, row - row % length + key);
     return all;
   }
 
@@ -72,6 +80,8 @@ struct Mistake {
   bool own_max = false;
   bool own_total = false;
   bool scales_columns = false;
+  bool max_of_column = false;
+  bool forgets_max = false;
 };
 
 size_t whole_tiles(size_t count) { return (count + kTile - 1) / kTile * kTile; }
@@ -85,6 +95,11 @@ constexpr std::array kMistakes{
         "the rows past `length` take part, as keys whose score is 0",
         "A tile is filled up with zeros, and exp(0) is not 0. Does the mask hide those rows?",
         [](const Problem& p, size_t row) { return p.causal ? row + 1 : whole_tiles(p.length); }},
+    Mistake{"the row just past `length` takes part, as a key whose score is 0",
+            "The last key is `length - 1`. Is the comparison `<` or `<=`?",
+            [](const Problem& p, size_t row) {
+              return p.causal ? row + 1 : std::min(p.length + 1, whole_tiles(p.length));
+            }},
     Mistake{"under the causal mask, a query does not see its own key",
             "Query 0 then sees no key at all. Is the comparison `<` or `<=`?",
             [](const Problem& p, size_t row) { return p.causal ? row : p.length; }},
@@ -123,7 +138,15 @@ constexpr std::array kMistakes{
             .own_total = true},
     Mistake{.message = "each query's factor scales a column of the sums, and not its own row",
             .nudge = "The sums have a row for each query. Do the factors stand as a column?",
-            .scales_columns = true}};
+            .scales_columns = true},
+    Mistake{.message = "each query gets the maximum of a column of scores, and not of its own row",
+            .nudge = "That shows only with large scores, when a weight overflows. A query is a row "
+                     "of the scores. Which axis runs along it?",
+            .max_of_column = true},
+    Mistake{.message = "only the last tile of keys counts, as if there had been none before it",
+            .nudge = "While the summary's maximum is minus infinity, the factor is 0. Where is the "
+                     "new maximum kept for the next step?",
+            .forgets_max = true}};
 
 size_t lane_of(size_t column) { return column / 2 % kLanesPerRow; }
 
@@ -139,19 +162,33 @@ double factor_of(const Problem& problem, size_t row, size_t first) {
   return std::exp(max_before(first) - new_max);
 }
 
+// The largest score of one key, with the tile of queries that `row` is in.
+double column_max(const Problem& problem, size_t row, size_t key) {
+  const size_t first = row / kTile * kTile;
+  double max = -HUGE_VAL;
+  for (size_t query = first; query < first + kTile && key < problem.length; ++query) {
+    if (key >= (problem.causal ? query + 1 : problem.length)) continue;
+    max = std::max(max, query < problem.length ? problem.score(problem.query(query), key) : 0);
+  }
+  return max;
+}
+
 // One query of the first head, tile by tile as the kernel does it.
 Row result_with(const Mistake& mistake, const Problem& problem, size_t row) {
   const std::vector<double> scores = problem.scores(
       row, mistake.keys_seen != nullptr ? mistake.keys_seen(problem, row) : problem.keys_seen(row));
   Row sums{};
-  std::array<double, kLanesPerRow> totals{};
+  std::array<float, kLanesPerRow> totals{};
   std::array<double, kLanesPerRow> maxima{-HUGE_VAL, -HUGE_VAL, -HUGE_VAL, -HUGE_VAL};
   for (size_t first = 0; first < scores.size(); first += kTile) {
     const size_t end = std::min(first + kTile, scores.size());
+    if (mistake.forgets_max) maxima.fill(-HUGE_VAL);
     const auto before = maxima;
     for (size_t key = first; key < end; ++key)
       maxima[lane_of(key)] = std::max(maxima[lane_of(key)], scores[key]);
     if (!mistake.own_max) maxima.fill(*std::ranges::max_element(maxima));
+    if (mistake.max_of_column)
+      maxima.fill(std::max(before[0], column_max(problem, row, first + row % kTile)));
     const auto factor = [&](size_t lane) { return std::exp(before[lane] - maxima[lane]); };
     for (size_t i = 0; i < kHeadSize && !mistake.keeps_old_sums; ++i) {
       sums[i] *= mistake.scales_columns ? factor_of(problem, row / kTile * kTile + i, first)
@@ -161,8 +198,9 @@ Row result_with(const Mistake& mistake, const Problem& problem, size_t row) {
     for (size_t key = first; key < end; ++key) {
       const double weight = std::exp(scores[key] - maxima[lane_of(key)]);
       totals[lane_of(key)] += weight;
+      const double as_half = Half(weight);
       for (size_t i = 0; i < kHeadSize && key < problem.length; ++i)
-        sums[i] += weight * problem.v[key * kHeadSize + i];
+        sums[i] += as_half * problem.v[key * kHeadSize + i];
     }
   }
   const double total = totals[0] + totals[1] + totals[2] + totals[3];
@@ -170,28 +208,57 @@ Row result_with(const Mistake& mistake, const Problem& problem, size_t row) {
   return sums;
 }
 
-void name_the_mistake(Case& c, const Problem& problem, const std::vector<Half>& out) {
-  const auto gives_these_results = [&](const Mistake& mistake) {
-    constexpr size_t kRowsApart = 7;
-    for (size_t row = 0; row < problem.length; row += kRowsApart) {
-      const Row result = result_with(mistake, problem, row);
-      for (size_t i = 0; i < kHeadSize; ++i) {
-        const double got = out[row * kHeadSize + i];
-        if (!std::isfinite(got) && !std::isfinite(result[i])) continue;
-        if (!(std::abs(got - result[i]) <= 0.002 * (1 + std::abs(result[i])))) return false;
-      }
-    }
-    return true;
+// A sample of the first head's rows is enough to tell the mistakes apart.
+bool is_sampled(const Problem& problem, size_t row) { return row < problem.length && row % 7 == 0; }
+
+Expected nearly(double result) { return within(result, 0.002 * (1 + std::abs(result))); }
+
+KnownMistakes<Half>::Formula played(const Mistake& mistake, const Problem& problem) {
+  return [&problem, mistake, result = Row{}, latest_row = SIZE_MAX](size_t i) mutable {
+    const size_t row = i / kHeadSize;
+    if (!is_sampled(problem, row)) return anything();
+    if (std::exchange(latest_row, row) != row) result = result_with(mistake, problem, row);
+    return nearly(result[i % kHeadSize]);
   };
-  const auto* found = gives_these_results({})
-                          ? kMistakes.end()
-                          : std::ranges::find_if(kMistakes, gives_these_results);
-  if (found != kMistakes.end()) {
-    c.require(false, found->message, found->nudge);
-  } else if (c.has("spread") || c.has("centre")) {
+}
+
+// The right results, with each row scaled so that its largest one is the student's.
+KnownMistakes<Half>::Formula with_any_total(const Problem& problem, const std::vector<Half>& out) {
+  return [&, result = Row{}, latest_row = SIZE_MAX](size_t i) mutable {
+    const size_t row = i / kHeadSize;
+    if (!is_sampled(problem, row)) return anything();
+    if (std::exchange(latest_row, row) != row) {
+      result = result_with({}, problem, row);
+      const auto largest = std::ranges::max_element(result, {}, [](double x) { return x * x; });
+      const double factor = out[row * kHeadSize + (largest - result.begin())] / *largest;
+      for (double& element : result) element *= factor > 0.01 ? factor : 1;
+    }
+    return nearly(result[i % kHeadSize]);
+  };
+}
+
+void name_the_mistake(Case& c, const Problem& problem, const Buffer<Half>& out) {
+  KnownMistakes mistakes(c, out, played({}, problem));
+  if (!mistakes.may_name_one()) return;
+  const std::vector<Half> results = c.read(out);
+  const auto is_finite = [](double result) { return std::isfinite(result); };
+  const bool has_large_scores = c.has("spread") || c.has("centre");
+  // Results that are all NaN would fit many mistakes.
+  if (std::ranges::any_of(results, is_finite)) {
+    for (const Mistake& mistake : kMistakes)
+      mistakes.test(played(mistake, problem), mistake.message, mistake.nudge);
+  } else if (!has_large_scores && c.measure("global_store_bytes") > 0) {
+    c.require(false, "every result is NaN or infinite",
+              "In the first step the old maximum is minus infinity. Is the factor 0 then, or is it "
+              "upside down? And does each query see at least one key?");
+  }
+  if (std::ranges::all_of(results, is_finite)) {
+    mistakes.test(with_any_total(problem, results),
+                  "each query's sums are right, but they are divided by a wrong total",
+                  "The total must add up the weights of just this query, each of them once.");
+  } else if (has_large_scores && mistakes.may_name_one()) {
     c.require(
-        std::ranges::all_of(out, [](double result) { return std::isfinite(result); }),
-        "with scores that are a hundred or more from 0, some results are NaN or infinite",
+        false, "with scores that are a hundred or more from 0, some results are NaN or infinite",
         "No weight or factor overflows if the maximum is taken along the query's own row, "
         "over this tile and all earlier ones, and starts from nothing larger than minus infinity.");
   }
@@ -206,7 +273,7 @@ void run_case(Case& c) {
 
   c.call("launch_attention", q, k, v, out, heads, length, kHeadSize, causal);
 
-  if (c.simulated() && heads > 0) name_the_mistake(c, problem, c.read(out));
+  name_the_mistake(c, problem, out);
   size_t latest_row = SIZE_MAX;
   std::vector<double> weights;
   c.expect(out, [&](size_t i) {

@@ -1,6 +1,6 @@
-#include <warpschool/lesson.h>
-
 #include <array>
+
+#include "known_mistakes.h"
 
 using namespace warpschool::lesson;
 
@@ -36,24 +36,27 @@ constexpr std::array kMistakes{
         "Only in rows 0, 8, 16 and 24 of a tile are the chunks in order. Where are they in row 1?",
         [](Place at) {
           return swizzled({swizzled(at).col, at.row});
-        }}};
-
-void name_the_mistake(Case& c, const Buffer<float>& in, const std::vector<float>& out) {
-  const size_t rows = c.integer("rows");
-  const size_t cols = c.integer("cols");
-  const size_t side = std::min(rows, cols) / kTile * kTile;  // Of the whole tiles in both matrices.
-  for (const Mistake& mistake : kMistakes) {
-    bool matches = true;
-    bool differs = false;
-    for (size_t i = 0; i < side * side && matches; ++i) {
-      const Place at{i / side, i % side};
-      const Place source = mistake.source_of(at);
-      matches = out[at.row * rows + at.col] == in[source.row * cols + source.col];
-      differs |= source.row != at.col || source.col != at.row;
-    }
-    c.require(!matches || !differs, mistake.message, mistake.nudge);
-  }
-}
+        }},
+    Mistake{"the tiles change places, but they are not transposed",
+            "Which of the two tiles in shared memory does the store send?",
+            [](Place at) {
+              return Place{at.col / kTile * kTile + at.row % kTile,
+                           at.row / kTile * kTile + at.col % kTile};
+            }},
+    Mistake{"the chunks of a row are rotated, but TMA swaps them",
+            "Which operation combines the number of a chunk with that of its row?",
+            [](Place at) {
+              const auto rotated = [](size_t row, size_t col, size_t by) {
+                return col / kTile * kTile + (col + by * (row % 8) * 4) % kTile;
+              };
+              const size_t col = rotated(at.row, swizzled(at).col, 7);
+              return swizzled({col, rotated(col, at.row, 1)});
+            }},
+    Mistake{"your swizzle repeats every 4 rows, but TMA's repeats every 8",
+            "How many chunks does a row have?", [](Place at) {
+              const size_t col = swizzled(at).col ^ at.row % 4 * 4;
+              return swizzled({col, at.row ^ col % 4 * 4});
+            }}};
 
 }  // namespace
 
@@ -65,6 +68,17 @@ void run_case(Case& c) {
 
   c.call("launch_transpose", in, out, rows, cols);
 
-  if (c.simulated()) name_the_mistake(c, in, c.read(out));
-  c.expect(out, [&](size_t i) { return exactly(in[i % rows * cols + i / rows]); });
+  const auto right = [&](size_t i) { return exactly(in[i % rows * cols + i / rows]); };
+  const size_t side = std::min(rows, cols) / kTile * kTile;  // Of the whole tiles in both matrices.
+  KnownMistakes mistakes(c, out, right);
+  for (const Mistake& mistake : kMistakes) {
+    const auto played = [&](size_t i) {
+      const Place at{i / rows, i % rows};
+      if (at.row >= side || at.col >= side) return anything();
+      const Place source = mistake.source_of(at);
+      return exactly(in[source.row * cols + source.col]);
+    };
+    mistakes.test(played, mistake.message, mistake.nudge);
+  }
+  c.expect(out, right);
 }

@@ -58,20 +58,22 @@ void run_case(Case& c) {
   }
 
   // What `out` must hold, if a byte follows from the sum and the count of its window by `mean`.
-  const auto blurred = [&](Expected (*mean)(int sum, int count, int full_count)) {
-    return [&, mean](size_t i) {
+  // `step` is the bytes from one element of a window to the next.
+  const auto blurred = [&](Expected (*mean)(int sum, int count, int full_count),
+                           int step = kChannels) {
+    return [&, mean, step](size_t i) {
       const auto row = static_cast<int>(i / out_stride);
       const auto col = static_cast<int>(i % out_stride / kChannels);
       const size_t channel = i % out_stride % kChannels;
       if (col >= width) return untouched();
       const int margin = std::min({row, col, height - 1 - row, width - 1 - col});
-      if (is_interior_only && margin < radius) return anything();
+      if ((is_interior_only || step != kChannels) && margin < radius) return anything();
 
       int sum = 0;
       int count = 0;
       for (int y = std::max(row - radius, 0); y <= std::min(row + radius, height - 1); ++y) {
         for (int x = std::max(col - radius, 0); x <= std::min(col + radius, width - 1); ++x) {
-          sum += static_cast<int>(in[y * in_stride + x * kChannels + channel]);
+          sum += static_cast<int>(in[y * in_stride + col * kChannels + channel + (x - col) * step]);
           ++count;
         }
       }
@@ -97,5 +99,8 @@ void run_case(Case& c) {
       blurred([](int sum, int, int full) { return within(std::floor(1.0 * sum / full), 1); }),
       "near the edges, each sum is divided by the size of a whole window",
       "How many pixels of the window exist there?");
+  mistakes.test(blurred([](int sum, int count, int) { return within(1.0 * sum / count, 1); }, 1),
+                "each window takes neighbouring bytes, and so mixes red, green and blue",
+                "A pixel is three bytes. How far away is the same channel of the next pixel?");
   c.expect(out, right);
 }

@@ -5,7 +5,22 @@ using namespace warpschool::lesson;
 constexpr size_t kGroupSize = 128;
 constexpr int kZeroCode = 8;
 
-enum class Mistake { kNone, kHighBitsFirst, kGroupsRoundedDown };
+enum class Mistake {
+  kNone,
+  kHighBitsFirst,
+  kGroupsRoundedDown,
+  kNoZeroCode,
+  kLowWraps,
+  kHighWraps,
+  kBothWrap
+};
+
+int weight_of(int code, bool is_low, Mistake mistake) {
+  if (mistake == Mistake::kNoZeroCode) return code;
+  const bool wraps = mistake == Mistake::kBothWrap ||
+                     mistake == (is_low ? Mistake::kLowWraps : Mistake::kHighWraps);
+  return wraps ? static_cast<uint8_t>(code - kZeroCode) : code - kZeroCode;
+}
 
 // No scale and no element of `x` is near zero, so that one lost term is far outside the tolerance.
 void run_case(Case& c) {
@@ -25,19 +40,27 @@ void run_case(Case& c) {
   const auto product = [&](Mistake mistake) {
     const size_t stride = mistake == Mistake::kGroupsRoundedDown ? cols / kGroupSize : groups;
     const size_t low_column = mistake == Mistake::kHighBitsFirst ? 1 : 0;
-    return [&, stride, low_column](size_t row) {
+    return [&, mistake, stride, low_column](size_t row) {
       double sum = 0;
       for (size_t col = 0; col < cols; ++col) {
         const auto byte = static_cast<int>(weights[(row * cols + col) / 2]);
-        const int code = col % 2 == low_column ? byte % 16 : byte / 16;
-        sum += (code - kZeroCode) * scales[row * stride + col / kGroupSize] * x[col];
+        const bool is_low = col % 2 == low_column;
+        const int weight = weight_of(is_low ? byte % 16 : byte / 16, is_low, mistake);
+        sum += weight * scales[row * stride + col / kGroupSize] * x[col];
       }
-      return rounded(sum, 4, 16.0 * cols);  // No term is larger than 16.
+      const double largest_term = mistake == Mistake::kNone ? 16 : 512;
+      return rounded(sum, 4, largest_term * cols);
     };
   };
   KnownMistakes mistakes(c, y, product(Mistake::kNone));
   mistakes.test(product(Mistake::kHighBitsFirst), "the two codes of each byte are swapped",
                 "The low four bits belong to the even column.");
+  mistakes.test(product(Mistake::kNoZeroCode), "the codes are used as they are, from 0 to 15",
+                "Which code stands for a weight of zero?");
+  for (const Mistake mistake : {Mistake::kLowWraps, Mistake::kHighWraps, Mistake::kBothWrap}) {
+    mistakes.test(product(mistake), "8 is subtracted in an unsigned byte, so -1 becomes 255",
+                  "Convert the code to a signed type or to a float first.");
+  }
   if (cols % kGroupSize != 0) {
     mistakes.test(product(Mistake::kGroupsRoundedDown),
                   "the rows of `scales` are taken to be one element shorter than they are",

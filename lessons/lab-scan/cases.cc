@@ -26,6 +26,10 @@ void name_mistakes(Case& c, const Buffer<int>& out, const std::vector<int>& sums
         },
         "after the first, " + each_part + " is too high by its own total",
         "The carry of a part is the total of the parts before it. Which scanned total is that?");
+    mistakes.test(
+        [&](size_t i) { return exactly(sums[i] - before(i < part ? 0 : i - i % part - part)); },
+        each_part + " gets only the total of the one before it as its carry",
+        "The carry is the total of all the parts before it. Which step scans the totals?");
   }
 }
 
