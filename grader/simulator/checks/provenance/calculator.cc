@@ -34,7 +34,7 @@ ValueId Calculator::mixture(const Tag* tags, unsigned size, double number, ptx::
     if (&seen == &data && data != 0 && data != value_in(tag)) return unknown();
     seen = value_in(tag);
   }
-  if (data == 0) return number == 0 ? filler : 0;
+  if (data == 0) return number == 0 || number == record_.values[filler].number ? filler : 0;
   if (record_.values[data].number == number && tags[0] == tag_of(data, 0)) return data;
   return record_.add({number, {data}, 0, line_, Operation::kOther, type});
 }
