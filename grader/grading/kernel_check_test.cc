@@ -10,6 +10,7 @@
 #include "course/tokens.h"
 #include "report/wording.h"
 #include "testing/catch.h"
+#include "testing/edition.h"
 #include "testing/paths.h"
 
 namespace warpschool::grading {
@@ -80,6 +81,24 @@ TEST_CASE("honest work on version 1 of every starter still passes") {
       CHECK(card.code_passed);
     }
   }
+}
+
+// Work that can be moved to the current starter never includes that header.
+TEST_CASE("work on version 1 of lesson 18 may use the names of patch.cuh") {
+  testing::skip_if_withheld("solutions/18-pipelining");
+  const course::Lesson lesson = course::Course(testing::source_dir()).lesson("18-pipelining");
+  const std::optional<course::Solution> solution = course::load_solution(lesson);
+  REQUIRE(solution);
+  course::Fillings fillings;
+  for (const course::Span& span : solution->kernel.spans) {
+    if (span.editable()) fillings[span.name] = span.text;
+  }
+  fillings.at("prologue") += "static_assert(patch::kPatch * patch::kPatchesAcross == kTile);";
+  const course::Starter work{1, course::load_starters(lesson).older.at(0).source.filled(fillings)};
+  results::Scorecard card{.source = work.exercise_text(lesson.id())};
+  check_kernel(lesson, testing::shared_cache_dir(), {.backend = Backend::kSimulator}, card);
+  CHECK(card.code_passed);
+  CHECK_THAT(card.code.notices.at(0), testing::has_text("was checked there"));
 }
 
 }  // namespace warpschool::grading
