@@ -61,8 +61,7 @@ bool is_below(const fs::path& file, const fs::path& folder) {
   return file.native().starts_with(folder.native() + '/');
 }
 
-// Those that -isystem names. Their headers are a library's, so findings name the line that calls
-// it.
+// Those that -isystem names. Their headers are a library's, so findings name the calling line.
 std::vector<fs::path> system_folders(const std::vector<std::string>& argv, const fs::path& start) {
   std::vector<fs::path> folders;
   for (size_t i = 0; i < argv.size(); ++i) {
@@ -212,6 +211,7 @@ Compiled Build::result_of(const sandbox::Ending& ending) {
 void Build::find_own_files(const std::string& output, Compiled& compiled) {
   for (const auto& [name, shown] : recipe_.own_names) compiled.own_files[folder_ / name] = name;
   if (is_staged()) return;
+  const std::vector<fs::path> named = recipe_.inputs;
   std::vector<fs::path> foreign = recipe_.compiler_folders;
   foreign.insert(foreign.end(), {scratch_->path(), "/usr/include", "/usr/lib"});
   for (const std::string& line : support::split_lines(output)) {
@@ -230,7 +230,8 @@ void Build::find_own_files(const std::string& output, Compiled& compiled) {
   for (const fs::path& input : recipe_.inputs) {
     const fs::path path = input.lexically_normal();
     const auto holds = [&](const fs::path& library) { return is_below(path, library); };
-    if (std::ranges::any_of(libraries, holds)) continue;
+    // A library's examples lie in its folder, and are still the program.
+    if (std::ranges::any_of(libraries, holds) && std::ranges::count(named, input) == 0) continue;
     const fs::path name = is_below(path, folder_) ? path.lexically_relative(folder_) : path;
     compiled.own_files[input] = compiled.own_files[path] = name;
   }
