@@ -107,6 +107,7 @@ TEST_CASE("run takes nothing for a wait that is none, and knows the sizes of hos
        {"event-query", FindingKind::kRace, "`results` while cudaMemcpyAsync may still"},
        {"callback", FindingKind::kRace, "`results` while cudaMemcpyAsync may still"},
        {"slow-host", FindingKind::kRace, "`results` while cudaMemcpyAsync may still"},
+       {"earlier-thread-ends", FindingKind::kRace, "`results` while cudaMemcpyAsync may still"},
        {"wild-argument", FindingKind::kInvalidPointer, "invalid pointer (0x123456789000)"},
        {"host-argument", FindingKind::kInvalidPointer, "host memory"},
        {"wild-copy", FindingKind::kApiError, "invalid pointer (0x123456789000)"},
@@ -134,6 +135,7 @@ TEST_CASE("a callback is a wait if the program waits for its signal") {
   for (const auto& [way, seconds] : {std::pair("by-spinning", 100'000),
                                      {"by-sleeping", 100'000},
                                      {"on-a-condition", 100'000},
+                                     {"in-another-thread", 100'000},
                                      {"by-counting", 1}}) {
     const Run result =
         run(fmt::format("host/stream_mistakes.cu --max-host-seconds {} -- waits-{}", seconds, way));

@@ -202,9 +202,9 @@ TEST_CASE("a program is rebuilt when a header changes, and names what it lacks")
   write_file(folder / "inc/code.h", "#define CODE 4\n");
   CHECK(exit_code(compile()) == 14);
 
-  const Program on_a_library{.files = {folder / "main.cc", folder / "other.cc"},
-                             .nvcc_flags = {"-isystem=" + (folder / "inc/").string() + "," +
-                                            (folder / "").string()}};
+  const Program on_a_library{
+      .files = {folder / "main.cc", folder / "other.cc"},
+      .nvcc_flags = {"-isystem=" + (folder / "inc/").string() + "," + (folder / "").string()}};
   const Compiled with_library = toolchain.program(on_a_library, {.defines = {"EXTRA=1"}}).finish();
   CHECK(exit_code(with_library) == 5);
   CHECK(with_library.own_files.contains(folder / "main.cc"));

@@ -2,7 +2,7 @@
 //
 // A callback is no wait, unless it signals to a host thread that waits for it. To tell these apart,
 // a callback is held back until the next call of the runtime. If the thread that added it starts to
-// wait first, it counts as a wait, and runs on a thread of its own, as it does with a GPU.
+// wait or ends first, it counts as a wait, and runs on a thread of its own, as it does with a GPU.
 #include "execution/guest/sim/callbacks.h"
 
 #include <semaphore.h>
@@ -38,6 +38,7 @@ std::optional<Due> due;
 std::atomic<Word> due_number = 0;         // Until it has run to its end.
 std::atomic<bool> program_waits = false;  // From then on, no callback is held back.
 thread_local bool in_callback = false;
+thread_local Word own_number = 0;  // Of the callback that this thread added last.
 sem_t wait_begun;  // With these two a waiting thread calls the helper, and gets its answer.
 sem_t wait_counted;
 
@@ -65,7 +66,7 @@ void run_due() {
 
 // The thread goes on only when the grader knows, so no finding depends on which of them is quicker.
 void on_waiting() {
-  if (due_number == 0 || program_waits.exchange(true)) return;
+  if (due_number != own_number || program_waits.exchange(true)) return;
   sem_post(&wait_begun);
   while (sem_wait(&wait_counted) != 0) continue;
 }
@@ -101,14 +102,15 @@ int enqueue(std::string_view name, Word stream, Due callback) {
   static std::once_flag first;
   std::call_once(first, [] {
     sem_init(&wait_begun, 0, 0);
-    sem_init(&wait_counted, 0, 0);
+    sem_init(&wait_counted, 0, 1);
+    sem_wait(&wait_counted);  // Its first call allocates, which a signal's handler must not do.
     std::thread(help_waiting_program).detach();
     std::atexit([] { run_due_callback_before("exit"); });
   });
   const std::lock_guard lock(turn);
   run_due();
   due = callback;
-  due_number = callback.number;
+  due_number = own_number = callback.number;
   if (program_waits) {
     count_as_awaited(callback.number);
     run_due();

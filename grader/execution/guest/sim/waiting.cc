@@ -115,6 +115,16 @@ void start_sampling() {
   if (watch.has_timer) timer_settime(watch.timer, 0, &period, nullptr);
 }
 
+// Whoever is to get the signal is then another thread. The end of the program does not count.
+void watch_for_end_of_thread() {
+  static const pthread_key_t key = [] {
+    pthread_key_t made{};
+    pthread_key_create(&made, [](void* /*watch*/) { note_waiting(); });
+    return made;
+  }();
+  pthread_setspecific(key, &watch);
+}
+
 bool is_futex_wait(Word operation) {
   const int command = static_cast<int>(operation) & FUTEX_CMD_MASK;
   return command == FUTEX_WAIT || command == FUTEX_WAIT_BITSET;
@@ -133,6 +143,7 @@ Function next_function(const char* name) {
 void watch_for_waiting(void (*on_waiting)()) {
   stop_watching_for_waiting();
   if (watch.stack_end == 0) find_stack();
+  watch_for_end_of_thread();
   watch.pauses = 0;
   watch.states = {};
   start_sampling();

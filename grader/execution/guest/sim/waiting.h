@@ -4,8 +4,8 @@
 // blocks on a condition, a semaphore or a thread, it keeps sleeping or yielding, or it spins.
 namespace warpschool::guest {
 
-// Has the calling thread call `on_waiting` once, if it starts to wait. That may be in the handler
-// of a signal.
+// Has the calling thread call `on_waiting` once, if it starts to wait or ends. That may be in the
+// handler of a signal.
 void watch_for_waiting(void (*on_waiting)());
 void stop_watching_for_waiting();
 

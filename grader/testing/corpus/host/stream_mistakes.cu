@@ -6,6 +6,7 @@
 #include <cstdio>
 #include <map>
 #include <string>
+#include <thread>
 
 constexpr int kCount = 1024;
 constexpr size_t kBytes = kCount * sizeof(int);
@@ -103,6 +104,30 @@ const std::map<std::string, void (*)()> kMistakes = {
        const auto start = std::chrono::steady_clock::now();
        while (std::chrono::steady_clock::now() - start < std::chrono::milliseconds(50)) continue;
        seen = results[7];  // <- slow-host
+     }},
+    {"earlier-thread-ends",
+     [] {
+       static int added[2], may_end[2];
+       if (pipe(added) != 0 || pipe(may_end) != 0) return;
+       std::thread([] {
+         cudaLaunchHostFunc(stream, count, nullptr);
+         char byte = 0;
+         return write(added[1], &byte, 1) + read(may_end[0], &byte, 1);
+       }).detach();
+       char byte = 0;
+       if (read(added[0], &byte, 1) != 1) return;
+       cudaDeviceSynchronize();
+       fetch_and_signal();
+       close(may_end[1]);
+       usleep(50'000);
+       seen = results[7];  // <- earlier-thread-ends
+     }},
+    {"waits-in-another-thread",
+     [] {
+       pthread_mutex_lock(&mutex);
+       std::thread(fetch_and_signal).detach();
+       while (!is_done) pthread_cond_wait(&done, &mutex);
+       seen = results[7];
      }},
     {"waits-by-spinning",
      [] {
