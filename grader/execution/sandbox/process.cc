@@ -1,6 +1,7 @@
 #include "execution/sandbox/process.h"
 
 #include <fcntl.h>
+#include <link.h>
 #include <poll.h>
 #include <spawn.h>
 #include <sys/socket.h>
@@ -24,6 +25,19 @@ using support::ToolError;
 
 constexpr const char* kSystemPath = "/usr/local/bin:/usr/bin:/bin";
 
+// The grader's other programs take their C++ library from where we do, which may be a conda
+// environment. The warden cannot tell, since it has its own built in.
+void add_our_library_folders(std::vector<fs::path>& readable) {
+  ::dl_iterate_phdr(
+      [](dl_phdr_info* library, size_t, void* list) {
+        const fs::path path = library->dlpi_name;
+        if (path.is_absolute() && path.filename().string().starts_with("libstdc++"))
+          static_cast<std::vector<fs::path>*>(list)->push_back(path.parent_path());
+        return 0;
+      },
+      &readable);
+}
+
 // Fills in the defaults, and makes paths independent of the folder that the child starts in.
 Command completed(Command command) {
   const std::string& name = command.argv.at(0);
@@ -34,6 +48,7 @@ Command completed(Command command) {
 
   Policy& policy = command.policy;
   for (fs::path& path : policy.readable) path = fs::absolute(path);
+  add_our_library_folders(policy.readable);
   if (!policy.scratch.empty()) {
     policy.scratch = fs::absolute(policy.scratch);
     command.environment.try_emplace("TMPDIR", policy.scratch.string());

@@ -1,7 +1,5 @@
 #include "execution/sandbox/warden/grants.h"
 
-#include <link.h>
-
 #include <algorithm>
 
 namespace warpschool::warden {
@@ -17,21 +15,6 @@ void add_system(std::vector<Grant>& grants) {
     grants.push_back({path});
   }
   grants.push_back({"/dev/null", Access::kUpdate});
-}
-
-// The grader's other programs take their C++ library from where we do, which may be a conda
-// environment.
-void add_our_library_folders(std::vector<Grant>& grants) {
-  ::dl_iterate_phdr(
-      [](dl_phdr_info* library, size_t, void* list) {
-        const fs::path path = library->dlpi_name;
-        if (path.is_absolute() && path.filename().string().starts_with("libstdc++")) {
-          static_cast<std::vector<Grant>*>(list)->push_back(
-              {path.parent_path(), Access::kRead, true});
-        }
-        return 0;
-      },
-      &grants);
 }
 
 void add_gpu(std::vector<Grant>& grants) {
@@ -60,7 +43,6 @@ std::vector<Grant> grants_for(const sandbox::Command& command) {
   const sandbox::Policy& policy = command.policy;
   std::vector<Grant> grants{{command.argv.front(), Access::kRead, true}};
   add_system(grants);
-  add_our_library_folders(grants);
   if (policy.may_use_gpu) add_gpu(grants);
   for (const fs::path& path : policy.readable) grants.push_back({path, Access::kRead, true});
   if (!policy.scratch.empty()) {
