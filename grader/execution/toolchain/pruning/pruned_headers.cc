@@ -118,6 +118,12 @@ std::string optimised(const std::string& declarations) {
          "#pragma GCC pop_options\n";
 }
 
+// The standard library asks only to choose between two ways to one result, and the first such
+// question makes cudafe++ clear 128 MB.
+std::string without_constant_tests(const std::string& declarations) {
+  return "#define __builtin_constant_p(...) 0\n" + declarations + "#undef __builtin_constant_p\n";
+}
+
 // Nothing if a survey failed.
 Files pruned_header(const Recipe& survey, Stages stages, const std::string& includes,
                     const std::string& own_text, const Cache& cache) {
@@ -138,7 +144,7 @@ Files pruned_header(const Recipe& survey, Stages stages, const std::string& incl
   if (stages != Stages::kDevice) {
     const std::string added = support::split(results[2], '\n').at(stages == Stages::kAll ? 0 : 1);
     std::ranges::copy(words_in(added), std::back_inserter(words));
-    const std::string host = prune(results[1], words);
+    const std::string host = without_constant_tests(prune(results[1], words));
     header += "#else\n" + (stages == Stages::kAll ? optimised(host) : host);
   }
   return {{"cuda_runtime.h", header + "#endif\n"}};
