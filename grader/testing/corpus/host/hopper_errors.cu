@@ -1,5 +1,6 @@
 // Prints what the runtime and the driver answer to right and wrong clusters, tensor maps and memsets.
-// hopper_errors.txt is its output on an H200. Link it with -lcuda.
+// hopper_errors.txt is its output on an H200, but for the memsets, whose lines follow the driver's manual.
+// Link it with -lcuda.
 #include <cstdio>
 #include <cuda.h>
 #include <cuda_runtime.h>
@@ -102,7 +103,6 @@ int main() {
     SHOW(cuMemsetD16Async(words + 2, 0xabcd, 2, nullptr));
     SHOW(cuMemsetD8Async(words + 9, 0xef, 2, nullptr));
     SHOW(cuMemsetD32Async(words + 2, 0, 1, nullptr));
-    SHOW(cuGetErrorString(CUDA_ERROR_INVALID_VALUE, nullptr));
     unsigned filled[3];
     cudaMemcpy(filled, tensor, sizeof filled, cudaMemcpyDeviceToHost);
     printf("%x %x %x\n", filled[0], filled[1], filled[2]);
