@@ -91,7 +91,8 @@ constexpr Wording kRows[] = {
     {"mbarrier.apart",
      "the destination is in the block of rank {destination}, and the mbarrier in the block of rank "
      "{barrier}",
-     "Both must be in the same block. Were both addresses mapped to that rank?"},
+     "PTX requires both to be in the same block. Hopper uses the destination's mbarrier anyway. "
+     "Were both addresses mapped to that rank?"},
     {"mbarrier.announced", "the expected bytes were given on line {line}"},
     {"mbarrier.arrivals",
      "this wait never ends: the mbarrier {barrier} expects {expected*arrival} in this phase, and "

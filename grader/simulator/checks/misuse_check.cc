@@ -42,7 +42,7 @@ std::pair<FindingKind, Phrase> explain(const machine::Misuse& misuse, int line) 
 
 void MisuseCheck::on_misuse(const machine::Place& place, machine::LaneMask lanes,
                             const machine::Misuse& misuse) {
-  const bool warns = misuse.kind == Kind::kCopyOutlivesBlock;
+  const bool warns = misuse.kind == Kind::kCopyOutlivesBlock || misuse.kind == Kind::kBarrierApart;
   (warns ? warnings_ : errors_).add(place.site, place, lanes, [&] {
     const machine::SourceLine& other = launch().program.sites[misuse.started_at];
     const auto [kind, message] = explain(misuse, other.line);

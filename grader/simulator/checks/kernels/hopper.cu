@@ -394,7 +394,8 @@ CLUSTER_KERNEL(destination_and_barrier_in_different_blocks) {
   __shared__ uint64_t full;
   init(full, 1);
   cluster_sync();
-  send(inbox, 1 - rank(), 1, full, rank());  // error: invalid-pointer
+  if (rank() == 0) send(inbox, 1, 7, full, 0);  // warning: invalid-pointer
+  if (rank() == 1) expect(full, sizeof inbox), wait(full, 0), assert(inbox == 7);
   cluster_sync();
 }
 

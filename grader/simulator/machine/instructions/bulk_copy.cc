@@ -26,15 +26,19 @@ void take_reduction(Decoder& decoder) {
     throw Undecodable{};
 }
 
-void require_same_block(const Warp& warp, unsigned lane, Address to, Address barrier) {
+// PTX wants the mbarrier in the destination's block. A GPU takes it from there, whichever is named.
+Address barrier_beside(const Warp& warp, unsigned lane, Address to, Address barrier) {
   const uint32_t of_data = rank_of(to, warp.block.rank);
   const uint32_t of_barrier = rank_of(barrier, warp.block.rank);
   // Any other address is a fault of its own.
-  if (of_data != of_barrier && space_of(to) == Space::kShared &&
-      space_of(barrier) == Space::kShared &&
-      std::max(of_data, of_barrier) < warp.block.cluster.blocks.size()) {
-    warp.stop({Misuse::Kind::kBarrierApart, of_barrier, of_data}, lane);
+  if (of_data == of_barrier || space_of(to) != Space::kShared ||
+      space_of(barrier) != Space::kShared ||
+      std::max(of_data, of_barrier) >= warp.block.cluster.blocks.size()) {
+    return barrier;
   }
+  warp.grid.notify(&Observer::on_misuse, warp.place, lane_bit(lane),
+                   Misuse{Misuse::Kind::kBarrierApart, of_barrier, of_data});
+  return with_rank(barrier, of_data);
 }
 
 // `is_due(store, lane)` chooses among the lanes' stores.
@@ -183,9 +187,9 @@ class BulkCopy final : public Behaviour {
       transfer.read_shared(address_for(warp, from_, lane), read);
     }
     if (!mask_) {
-      require_same_block(warp, lane, to, barrier);
       transfer.write_shared(to, read, reduction);
-      return count_at_barrier(warp, lane, barrier, read, box.bytes());
+      return count_at_barrier(warp, lane, barrier_beside(warp, lane, to, barrier), read,
+                              box.bytes());
     }
     warp.use(*mask_, lane_bit(lane), Use::kAddress);
     const auto mask = static_cast<uint16_t>(warp.registers.get(*mask_, lane));
@@ -278,8 +282,8 @@ Decoded decode_remote_store(Decoder& decoder) {
       warp.block.steps += kStepsPerCopy;
       const Operation write = warp.grid.copies++;
       const Address destination = address_for(warp, to, lane);
-      const Address signalled = address_for(warp, barrier, lane);
-      require_same_block(warp, lane, destination, signalled);
+      const Address signalled =
+          barrier_beside(warp, lane, destination, address_for(warp, barrier, lane));
       BulkTransfer transfer(warp, lane, box, Engine::kRemoteStore);
       transfer.fill(std::span(bytes).first(box.bytes()));
       transfer.write_shared(destination, write, reduction);
