@@ -99,7 +99,9 @@ constexpr Wording kRows[] = {
      "has had {arrived}",
      "Each thread that arrives counts once. Does the count in mbarrier.init equal the number of "
      "such threads? Does the wait name the right phase? The parity changes each time that the "
-     "barrier is used. A thread that should arrive may also be waiting at another barrier."},
+     "barrier is used. A thread that should arrive may also be waiting at another barrier. "
+     "Check that barrier's count too: if it is too small, phases end early and a wait can miss "
+     "one."},
 
     {"overrun.bulk",
      "{shared?Is the array large enough for the whole box or operand, and does a descriptor give "
