@@ -18,7 +18,7 @@ struct SimulationRequest {
   std::vector<course::Case> cases;
   uint64_t seed = course::kDefaultSeed;
   std::optional<toolchain::Compiled> debug;  // Needed if a case also runs unoptimised.
-  bool record_launches = false;              // Fills CodeReport::launches, with their accesses.
+  bool record_launches = false;              // Fills CodeReport::launches and pictures.
   bool applies_bans = true;
   bool stops_at_first_error = false;
   std::optional<toolchain::Python> python{};  // For a source in Triton, which has no library.

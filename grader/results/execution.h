@@ -11,7 +11,6 @@
 namespace warpschool::results {
 
 inline constexpr int kWarpSize = 32;
-inline constexpr uint32_t kRecordedPerWarp = 16;  // Requests, in Launch::accesses.
 
 enum class MemorySpace : uint8_t { kGlobal, kShared };
 
@@ -56,7 +55,7 @@ struct Launch {
   Counters counters;
   InstructionCounts instructions;
   std::vector<LineProfile> lines;
-  std::vector<WarpAccess> accesses;  // On request: the first ones of the first and last blocks.
+  std::vector<WarpAccess> accesses;  // Only in results that release 1 stored.
   uint64_t span = 0;                 // The instructions of its busiest warp.
 
   bool operator==(const Launch&) const = default;

@@ -35,12 +35,6 @@ bool has_error(const std::vector<Finding>& findings, FindingKind kind) {
       findings, [&](const Finding& finding) { return finding.is_error() && finding.kind == kind; });
 }
 
-std::string to_string(Dim3 index) {
-  if (index.z != 0) return fmt::format("({}, {}, {})", index.x, index.y, index.z);
-  if (index.y != 0) return fmt::format("({}, {})", index.x, index.y);
-  return std::to_string(index.x);
-}
-
 Phrase phrase_of(Dim3 index) { return say<"dim3(x, y, z)">(index.x, index.y, index.z); }
 
 }  // namespace warpschool::results

@@ -69,8 +69,6 @@ std::optional<FindingKind> finding_kind_named(std::string_view name);
 bool has_error(const std::vector<Finding>& findings);
 bool has_error(const std::vector<Finding>& findings, FindingKind kind);
 
-// "39" when only x is used, else "(3, 1)" or "(3, 1, 2)".
-std::string to_string(Dim3 index);
 Phrase phrase_of(Dim3 index);
 
 }  // namespace warpschool::results

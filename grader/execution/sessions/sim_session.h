@@ -26,7 +26,7 @@ struct SimSessionOptions {
   std::optional<std::string> replacement_ptx;      // Runs in place of any that the library holds.
   std::vector<int> host_lines;                     // As the toolchain gave them with the library.
   uint64_t instruction_limit = 0;                  // Warp instructions per call; 0 is the default.
-  bool record_accesses = false;                    // Fills Launch::accesses.
+  bool record_accesses = false;                    // For an observer that records them.
   std::chrono::milliseconds host_cpu_limit{3000};  // Of host code, per call.
   size_t output_limit = size_t{1} << 20;           // Bytes per call; printing more ends the child.
   machine::Observer* observer = nullptr;  // Sees every launch, and must outlive the session.

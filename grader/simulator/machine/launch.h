@@ -74,7 +74,7 @@ struct LaunchRequest {
   std::span<const std::byte> parameters;  // Laid out as the kernel's `parameters` say.
   uint64_t instruction_limit = kDefaultInstructionLimit;
   bool cooperative = false;      // All blocks are resident at once, and grid.sync() works.
-  bool record_accesses = false;  // Fills results::Launch::accesses.
+  bool record_accesses = false;  // Observers hear of each request singly, and in order.
   results::BlockOrder block_order = results::BlockOrder::kForward;
   std::optional<Dim3> cluster;         // In blocks. Without one, it is the kernel's own.
   std::optional<uint64_t> only_block;  // The others do not run. Not for a launch with clusters.
