@@ -6,7 +6,7 @@
 namespace warpschool::guest {
 namespace {
 
-using protocol::Slot;
+using protocol::ValueKind;
 
 // On Linux, x86-64 and AArch64 hand out integer and floating-point registers independently, and a
 // callee ignores what it does not declare. So one signature with the most of each fits every entry.
@@ -18,16 +18,16 @@ Result call_with(void* function, const std::tuple<Arguments...>& arguments) {
 }  // namespace
 
 EntryCall::EntryCall(protocol::Reader& request)
-    : entry_(request.get_text()), returns_(request.get<Slot>()) {
+    : entry_(request.get_text()), returns_(request.get<ValueKind>()) {
   size_t integer_count = 0;
   size_t float_count = 0;
   for (auto left = request.get<uint32_t>(); left > 0; --left) {
-    const auto slot = request.get<Slot>();
+    const auto kind = request.get<ValueKind>();
     request.get_text();  // The type and the number of an array's elements, which only Python needs.
     request.get<uint64_t>();
-    if (slot == Slot::kFloat || slot == Slot::kDouble) {
+    if (kind == ValueKind::kFloat || kind == ValueKind::kDouble) {
       floats_.at(float_count++) = request.get<double>();
-    } else if (slot == Slot::kHostMemory) {
+    } else if (kind == ValueKind::kHostMemory) {
       const std::span<const std::byte> bytes = request.get_bytes();
       const std::byte* copy = host_memory_.emplace_back(bytes.begin(), bytes.end()).data();
       integers_.at(integer_count++) = reinterpret_cast<uintptr_t>(copy);
@@ -39,9 +39,9 @@ EntryCall::EntryCall(protocol::Reader& request)
 
 void EntryCall::invoke(void* function) {
   const auto arguments = std::tuple_cat(floats_, integers_);
-  if (returns_ == Slot::kFloat) {
+  if (returns_ == ValueKind::kFloat) {
     result_ = std::bit_cast<uint32_t>(call_with<float>(function, arguments));
-  } else if (returns_ == Slot::kDouble) {
+  } else if (returns_ == ValueKind::kDouble) {
     result_ = std::bit_cast<uint64_t>(call_with<double>(function, arguments));
   } else {
     result_ = call_with<uint64_t>(function, arguments);
@@ -49,7 +49,7 @@ void EntryCall::invoke(void* function) {
 }
 
 void EntryCall::put_result(protocol::Writer& reply) const {
-  reply.put<uint64_t>(returns_ == Slot::kNone ? 0 : result_);
+  reply.put<uint64_t>(returns_ == ValueKind::kNone ? 0 : result_);
   for (const std::vector<std::byte>& memory : host_memory_) reply.put_bytes(memory);
 }
 

@@ -28,7 +28,7 @@ class EntryCall {
 
  private:
   std::string entry_;
-  protocol::Slot returns_;
+  protocol::ValueKind returns_;
   std::array<uint64_t, protocol::kMaxArguments> integers_{};
   std::array<double, protocol::kMaxFloatArguments> floats_{};
   std::vector<std::vector<std::byte>> host_memory_;

@@ -81,24 +81,24 @@ TEST_CASE("each piece of host memory goes in and comes back on its own") {
 }
 
 TEST_CASE("a request that is cut short or has too many arguments is refused") {
-  const auto request_of = [](protocol::Slot slot, uint32_t count) {
+  const auto request_of = [](protocol::ValueKind kind, uint32_t count) {
     protocol::Writer request;
-    request.put_text("entry").put(protocol::Slot::kNone).put(count);
+    request.put_text("entry").put(protocol::ValueKind::kNone).put(count);
     for (uint32_t i = 0; i < count; ++i)
-      request.put(slot).put_text("").put(uint64_t{0}).put(uint64_t{i});
+      request.put(kind).put_text("").put(uint64_t{0}).put(uint64_t{i});
     return request.payload();
   };
   const auto read = [](const std::string& request) {
     protocol::Reader reader(request);
     const EntryCall received(reader);
   };
-  const std::string whole = request_of(protocol::Slot::kInteger, 2);
+  const std::string whole = request_of(protocol::ValueKind::kInteger, 2);
   CHECK_NOTHROW(read(whole));
   for (size_t size = 0; size < whole.size(); ++size)
     CHECK_THROWS_AS(read(whole.substr(0, size)), protocol::MalformedMessage);
-  CHECK_THROWS_AS(read(request_of(protocol::Slot::kInteger, protocol::kMaxArguments + 1)),
+  CHECK_THROWS_AS(read(request_of(protocol::ValueKind::kInteger, protocol::kMaxArguments + 1)),
                   std::out_of_range);
-  CHECK_THROWS_AS(read(request_of(protocol::Slot::kFloat, protocol::kMaxFloatArguments + 1)),
+  CHECK_THROWS_AS(read(request_of(protocol::ValueKind::kFloat, protocol::kMaxFloatArguments + 1)),
                   std::out_of_range);
 }
 

@@ -71,12 +71,6 @@ Containment allowed_containment() {
 
 void refuse_uncontained_children() { ::setenv(kRequired, "1", 1); }
 
-Level Containment::level() const {
-  if (!seccomp) return Level::kNone;
-  if (landlock_version > 0) return Level::kFull;
-  return own_user ? Level::kFileModes : Level::kNone;
-}
-
 Containment probe_containment(std::vector<fs::path> readable) {
   readable.push_back(support::installed_path("lib/warpschool"));
   const support::ScratchFolder scratch;

@@ -20,7 +20,11 @@ struct Containment {
   bool own_user = false;
   bool is_required = false;  // Of what is allowed: a child at level `none` is not started.
 
-  Level level() const;
+  Level level() const {
+    if (!seccomp) return Level::kNone;
+    if (landlock_version > 0) return Level::kFull;
+    return own_user ? Level::kFileModes : Level::kNone;
+  }
 };
 
 // The most that a child may be given. GRADER_SANDBOX_WITHOUT=landlock,seccomp,user takes parts

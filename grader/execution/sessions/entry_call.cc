@@ -10,24 +10,6 @@
 namespace warpschool::sessions {
 namespace {
 
-using protocol::Slot;
-
-Slot slot_of(ValueKind kind) {
-  switch (kind) {
-    case ValueKind::kInteger:
-      return Slot::kInteger;
-    case ValueKind::kFloat:
-      return Slot::kFloat;
-    case ValueKind::kDouble:
-      return Slot::kDouble;
-    case ValueKind::kHostMemory:
-      return Slot::kHostMemory;
-    case ValueKind::kNone:
-      break;
-  }
-  return Slot::kNone;
-}
-
 bool is_floating(const Argument& argument) {
   return argument.kind == ValueKind::kFloat || argument.kind == ValueKind::kDouble;
 }
@@ -41,9 +23,9 @@ void put_call(protocol::Writer& request, const Call& call) {
         fmt::format("the call of `{}` has over {} arguments, or over {} floating-point ones",
                     call.entry, protocol::kMaxArguments, protocol::kMaxFloatArguments));
   }
-  request.put_text(call.entry).put(slot_of(call.returns)).put<uint32_t>(call.arguments.size());
+  request.put_text(call.entry).put(call.returns).put<uint32_t>(call.arguments.size());
   for (const Argument& argument : call.arguments) {
-    request.put(slot_of(argument.kind)).put_text(argument.element_name).put(argument.count);
+    request.put(argument.kind).put_text(argument.element_name).put(argument.count);
     if (argument.kind == ValueKind::kHostMemory) {
       request.put_bytes(argument.host_memory);
     } else {

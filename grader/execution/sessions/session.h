@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "execution/protocol/entry.h"
 #include "results/block_order.h"
 #include "results/execution.h"
 
@@ -42,7 +43,7 @@ struct BufferContents {
   std::vector<Writer> writers;  // One per byte.
 };
 
-enum class ValueKind : uint8_t { kNone, kInteger, kFloat, kDouble, kHostMemory };
+using protocol::ValueKind;
 
 struct Argument {
   ValueKind kind = ValueKind::kInteger;  // A device address is an integer.

@@ -84,8 +84,7 @@ int become_program(void* argument) {
     if (!command.folder.empty()) checked(::chdir(command.folder.c_str()), command.folder.string());
     set_limits(command.policy.limits);
     if (command.policy.confined) confine(birth.order, birth.child);
-    const sandbox::Containment& applied = birth.child.containment;
-    const bool is_contained = applied.seccomp && (applied.landlock_version > 0 || applied.own_user);
+    const bool is_contained = birth.child.containment.level() != sandbox::Level::kNone;
     if (birth.order.allowed.is_required && !is_contained) {
       throw std::runtime_error(
           "it cannot be contained. Without Landlock, everyone must be allowed to read the programs "
