@@ -56,11 +56,11 @@ struct Misuse {
     kOddSize,          // `given` bytes.
     kNoSuchBlock,      // `given` is a multicast mask, for a cluster of `wanted` blocks.
     kRemoteBarrier,    // An mbarrier of the block of rank `given` is initialised or tested.
-    kBarrierApart,     // A copy's mbarrier is in rank `given`, and its destination in `wanted`.
     // These do not end the launch. `started_at` is the line of the wgmma.
     kReadInFlight,
     kOverwrittenInFlight,
     kCopyOutlivesBlock,
+    kBarrierApart,  // A copy's mbarrier is in rank `given`, and its destination in `wanted`.
   };
   Kind kind = Kind::kNoMap;
   int64_t given = 0;
