@@ -54,11 +54,11 @@ ExitCode package(const Arguments& arguments) {
   double points = 0;
   for (const std::string& id : assignment.lessons) points += course.lesson(id).max_score();
   fmt::print(
-      "Packed {} into {}. Upload it to a programming assignment of {} points.\n"
+      "Packed {} into {}. Upload it to a programming assignment of {} {}.\n"
       "It holds the solutions and the keys, so do not give it to students.\n"
       "Its secret seed is {}: as --seed, it gives `package` and `class grade` the same cases.\n",
       support::counted(assignment.lessons.size(), "lesson"), output.string(), points,
-      assignment.seed);
+      points == 1 ? "point" : "points", assignment.seed);
   const auto has_triton = [&](const std::string& id) { return course.exercises(id).size() > 1; };
   if (!only_language_of(arguments) && std::ranges::any_of(assignment.lessons, has_triton))
     fmt::print(

@@ -26,7 +26,7 @@ float truth(size_t index) { return static_cast<float>(index * index % 1009 + 1);
 
 // Judges a buffer that 4 blocks of 256 threads filled through `written`.
 std::optional<results::Finding> judged(size_t count, const Written& written, size_t columns = 0,
-                                       size_t sample = 0) {
+                                       size_t sample = 0, results::Dim3 grid = {4, 1, 1}) {
   const std::vector<lesson::BufferRequest> buffers = {
       {"out", lesson::Role::kOutput, "float", 4, count, {columns}, nullptr, decode_float}};
   sessions::BufferContents contents{std::vector<std::byte>(count * 4),
@@ -37,7 +37,7 @@ std::optional<results::Finding> judged(size_t count, const Written& written, siz
     std::memcpy(&contents.bytes[index * 4], &*value, 4);
     std::fill_n(&contents.writers[index * 4], 4, sessions::Writer::kKernel);
   }
-  const results::Execution execution{.launches = {{.grid = {4, 1, 1}, .block = {256, 1, 1}}}};
+  const results::Execution execution{.launches = {{.grid = grid, .block = {256, 1, 1}}}};
   const std::function<Expected(size_t)> expected = [](size_t index) {
     return lesson::rounded(truth(index));
   };
@@ -75,6 +75,9 @@ TEST_CASE("the place of the wrong elements is named") {
   CHECK_FALSE(judged(1000, truth));
   CHECK(message(1000, right_where([](size_t i) { return i < 256; })) ==
         "wrong result in `out`: only block 0 is right");
+  CHECK(report::worded(judged(1000, right_where([](size_t i) { return i < 256; }), 0, 0, {2, 2, 1})
+                           .value_or(results::Finding()))
+            .message == "wrong result in `out`: only block (0, 0) is right");
   CHECK_THAT(message(1000, right_where([](size_t i) { return i < 999; })),
              has_text("the last element was never written"));
   CHECK_THAT(message(1000, right_where([](size_t i) { return i % 256 < 128; })),

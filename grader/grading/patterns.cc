@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "results/index.h"
 #include "results/say.h"
 
 namespace warpschool::grading {
@@ -21,7 +22,8 @@ class Shape {
       if (is_bad(index)) bad_.push_back(index);
     }
     if (!circumstances.execution.launches.empty()) {
-      blocks_ = circumstances.execution.launches.back().grid.volume();
+      grid_ = circumstances.execution.launches.back().grid;
+      blocks_ = grid_.volume();
       threads_ = circumstances.execution.launches.back().block.volume();
     }
   }
@@ -75,7 +77,8 @@ class Shape {
         blocks_ > 1 &&
         (right == threads_ || (right % threads_ == 0 && (total_ + right - 1) / right == blocks_));
     if (one_share && (blocks_ > 2 || bad_.size() > 1)) {
-      return Pattern{say<"pattern.block_0">(), say<"pattern.one_share(blocks)">(blocks_)};
+      return Pattern{say<"pattern.block_0(block)">(results::index_in({}, grid_)),
+                     say<"pattern.one_share(blocks)">(blocks_)};
     }
     if (right < bad_.size()) {
       return Pattern{say<"pattern.only_head(right, unwritten)">(right, unwritten())};
@@ -119,6 +122,7 @@ class Shape {
   const std::vector<ElementState>& states_;
   size_t total_;
   std::vector<size_t> bad_;
+  results::Dim3 grid_;
   size_t blocks_ = 0;
   size_t threads_ = 0;
 };

@@ -124,7 +124,7 @@ class LaunchWriter {
 Json kernel_json(const results::KernelListing& kernel) {
   std::vector<std::string> facts = {counted(kernel.registers, "register")};
   if (!kernel.settings.empty()) facts.push_back(kernel.settings);
-  if (kernel.shared_bytes > 0) facts.push_back(fmt::format("{} bytes shared", kernel.shared_bytes));
+  if (kernel.shared_bytes > 0) facts.push_back(counted(kernel.shared_bytes, "byte") + " shared");
   if (kernel.spill_store_bytes > 0)
     facts.push_back(fmt::format("{} bytes spilled", kernel.spill_store_bytes));
   for (const results::AccessCount& access : kernel.accesses) {

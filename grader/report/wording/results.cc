@@ -81,7 +81,7 @@ constexpr Wording kRows[] = {
     {"pattern.head", "the first {fate}",
      "{unwritten?Which element does thread 0 of block 0 get? Indices start at 0.|What is different "
      "for the first threads?}"},
-    {"pattern.block_0", "only block 0 is right"},
+    {"pattern.block_0", "only block {block} is right"},
     {"pattern.one_share",
      "{blocks*block} ran, and only the elements of the first one are right. Which part of your "
      "index is different in each block?"},

@@ -157,7 +157,7 @@ constexpr Wording kRows[] = {
     {"pattern.head", "the first {fate}",
      "{unwritten?Which offsets does program 0 get? They start at 0.|What is different for the "
      "first elements?}"},
-    {"pattern.block_0", "only program 0 is right"},
+    {"pattern.block_0", "only program {block} is right"},
     {"pattern.one_share",
      "{blocks*program} ran, and only the elements of the first one are right. Which part of your "
      "offsets is different in each program?"},
