@@ -14,7 +14,8 @@
   const tags = ["all", ...[...new Set(students.flatMap((student) => [...student.tags]))].sort()];
   const has = (student, tag) => tag === "all" || student.tags.has(tag);
   const filters = make("div");
-  const search = make("input", {type: "search", placeholder: "Find a name or an id", "aria-label": "Find a name or an id", oninput: () => show()});
+  // With autocomplete, a browser refills the box after Back and does not tell the script.
+  const search = make("input", {type: "search", autocomplete: "off", placeholder: "Find a name or an id", "aria-label": "Find a name or an id", oninput: () => show()});
   let chosen = 0;
 
   function show() {

@@ -48,8 +48,11 @@ TEST_CASE("a large class's histogram counts every student, and its list works by
     while (page.activeElement.localName !== "a") await keys("Tab");
     seen.push(page.activeElement.textContent, inView(page.activeElement));
     await resize(360);
-    return [...seen, overflow(page), unsignedScrollers(page).length].join(" ");
-  )") == "200x2,100x8 2 s1299 true 0 0");
+    seen.push(overflow(page), unsignedScrollers(page).length);
+    await follow(() => page.activeElement.click());
+    const again = await back(), rows = [...again.querySelector(".students tbody").rows].filter((row) => !row.hidden);
+    return [...seen, rows.length === (again.querySelector("input").value ? 1 : 300)].join(" ");
+  )") == "200x2,100x8 2 s1299 true 0 0 true");
 }
 
 }  // namespace warpschool::classes
