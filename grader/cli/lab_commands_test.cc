@@ -97,6 +97,9 @@ TEST_CASE("a ban is judged on what was included and called, and not on the text"
         "1: this lab bans calls of `cufftDestroy`");
   CHECK(breach("#define WAIT(x) cudaDevice##x()\n", "if (n == 1) WAIT(Synchronize);") ==
         "12: this lab bans calls of `cudaDeviceSynchronize`");
+  course.check("", "cudaDeviceSynchronize();");  // Now no case runs to its end.
+  CHECK_THAT(course.must("grader report square --backend sim --output r.html >&2; cat r.html"),
+             has_text("this lab bans calls") && !has_text("are left out"));
   CHECK(Json::parse(course.must("grader check square --practice --json"))["code_passed"] == true);
   CHECK(course.check("// #include <cub/cub.cuh>\n#if 0\n#include <thrust/scan.h>\n#endif\n",
                      "if (n < 0) cudaDeviceSynchronize();")["score"] == 100);

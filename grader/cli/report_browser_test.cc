@@ -82,6 +82,25 @@ block 39, thread 201
 0)");
 }
 
+TEST_CASE("a picture claims no buffer for a null pointer, and no cost for shared atomics") {
+  const ScratchCourse course({"01-fill"});
+  course.edit(kKernel, "______", R"(threadIdx.x;
+    __shared__ int count;
+    atomicAdd(&count, offset);
+    reinterpret_cast<char*>(size_t(n / 1000000))[offset] = static_cast<char>(count))");
+  report(course, "01 --practice --param n=256", "page.html");
+  CHECK(seen_in(course, R"js(
+    const page = await open("page.html", 1280);
+    await click(lineWith(page, "reinterpret_cast").querySelector("button"));
+    await click(button(page, "invalid address"));
+    await click(cell(page, 17));
+    const seen = [said(page, ".inspector .tally span, .trail [aria-current=true], .inspector .cost")];
+    await click(lineWith(page, "atomicAdd").querySelector("button"));
+    return [...seen, said(page, ".inspector .cost")];)js") ==
+        R"(256 threads with a bad address | line N: stores to address 0x11
+Each of the 32 banks serves one word at a time, and the busiest is asked for 1. Atomics on one word run one after another.)");
+}
+
 TEST_CASE("a race is drawn, and its threads have the same names in the pictures") {
   const ScratchCourse course({"13-transpose"});
   report_mistake(course, "13-transpose", "__syncthreads();", ";", "race.html");

@@ -15,7 +15,7 @@ using results::Phrase;
 int line_of(const Phrase& side) { return static_cast<int>(argument<uint64_t>(side, "line")); }
 
 // The advice tells which kind of race it is.
-std::string missing_text(const Finding& finding, bool is_triton, bool in_one_block) {
+std::string missing_text(const Finding& finding, bool is_triton) {
   const std::string& advice = finding.nudge.id;
   if (advice == "race.no_barrier") {
     return std::string("No barrier between them: ") +
@@ -25,7 +25,7 @@ std::string missing_text(const Finding& finding, bool is_triton, bool in_one_blo
   if (advice == "race.no_fence") return "No fence between them: `__threadfence()` is missing";
   if (advice == "race.proxy_fence") return "No proxy fence between them";
   if (advice == "race.lost_update") return "The update is not atomic, and either may come first";
-  if (in_one_block || advice == "race.across_cluster")
+  if (advice != "race.across_blocks" && advice != "race.blocks_collide")
     return "Nothing makes one wait for the other";
   return is_triton ? "Programs run in any order, and no barrier joins them"
                    : "Blocks run in any order, and `__syncthreads()` does not join them";
@@ -60,14 +60,13 @@ Figure race_figure(const RunDetails& run, const Finding& finding) {
   // Either may come first, so they stand as in the source.
   std::ranges::stable_sort(sides, {}, line_of);
   const bool is_triton = run.card.language == results::Language::kTriton;
-  const bool in_one_block = argument(sides[0], "block") == argument(sides[1], "block");
-  std::string html = element(
-      "div", "race",
-      side_html(run, finding, sides[0]) +
-          element("div", "element",
-                  escape_html(note_text(finding, argument<Phrase>(*first, "element")))) +
-          element("p", "missing", prose_html(missing_text(finding, is_triton, in_one_block))) +
-          side_html(run, finding, sides[1]));
+  std::string html =
+      element("div", "race",
+              side_html(run, finding, sides[0]) +
+                  element("div", "element",
+                          escape_html(note_text(finding, argument<Phrase>(*first, "element")))) +
+                  element("p", "missing", prose_html(missing_text(finding, is_triton))) +
+                  side_html(run, finding, sides[1]));
   if (!is_triton && finding.count > 1) {
     html += element("p", "caption",
                     "This is the first such pair. In all, " + std::to_string(finding.count) +

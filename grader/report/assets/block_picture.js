@@ -70,7 +70,7 @@ const blockPicture = (() => {
       const threads = range(Math.min(LANES, launch.threads - warp * LANES)).map((lane) => warp * LANES + lane);
       const spans = threads.flatMap((each) => states[each].spans);
       return [make("span", {}, `${warp}`), make("span", {class: "lanes"}, threads.map(cell)),
-        make("span", {}, spans.length > 0 ? spanText(spanOfAll(spans)).replace("..", "..\u200b") : "")];
+        make("span", {}, spans.length > 0 && !leadsNowhere(access) ? spanText(spanOfAll(spans)).replace("..", "..\u200b") : "")];
     };
     const grid = make("div", {
       class: "threads", tabindex: 0, role: "application", "data-focus": "threads",

@@ -13,8 +13,8 @@ function trailOf({block, thread}) {
       access,
       tone: !troubled ? "" : troubleOf(troubled, lane) === "unset" ? "warn" : "bad",
       text: `${verb} ${elementsText(access, requests.flatMap((request) => elementsOf(request, lane)))}` +
-        (ofWarp.length < ofWarp[0].turns ? ", among others" : "") +
-        (troubled ? `, ${requests.every((request) => troubleOf(request, lane)) ? "" : "in part "}${TROUBLES[troubleOf(troubled, lane)]}` : ""),
+        (ofWarp.length < ofWarp[0].turns ? " in the requests that were recorded" : "") +
+        (troubled && !leadsNowhere(access) ? `, ${requests.every((request) => troubleOf(request, lane)) ? "" : "in part "}${TROUBLES[troubleOf(troubled, lane)]}` : ""),
     };
   });
 }
@@ -34,7 +34,10 @@ const memoryPane = (() => {
     const differs = (each, field) => here.some((other) => accessName(other) === accessName(each) && other[field] !== each[field]);
     const name = (each) => accessName(each) + (differs(each, "width") ? `, ${counted(each.width, "byte")}` : "") +
       (each.line !== line ? `, on line ${each.line}` : differs(each, "caller") ? `, called from line ${each.caller}` : "");
-    return choices(here.map(name), here.indexOf(access), (i) => select({access: here[i]}));
+    // Buffers from malloc share a name, and so do the copies of a shared variable in a cluster.
+    const names = here.map(name), number = (text, i) => names.slice(0, i + 1).filter((other) => other === text).length;
+    const labels = names.map((text, i) => (names.indexOf(text) === names.lastIndexOf(text) ? text : `${text} (${number(text, i)})`));
+    return choices(labels, here.indexOf(access), (i) => select({access: here[i]}));
   }
 
   function blockChoices({launch, block, access}, select) {

@@ -35,8 +35,12 @@ function threadName({size: [width, height, depth]}, thread) {
   return `thread (${index.slice(0, depth > 1 ? 3 : 2).join(", ")})`;
 }
 
-function accessName({kind, space, buffer}) {
-  const verb = {load: "load from", store: "store to", atomic: "atomic on"}[kind];
+// A null or a host pointer leads to no buffer, and its offsets are addresses.
+const leadsNowhere = ({buffer}) => buffer === "";
+
+function accessName(access) {
+  const {kind, space, buffer} = access, verb = {load: "load from", store: "store to", atomic: "atomic on"}[kind];
+  if (leadsNowhere(access)) return `${verb} an invalid address`;
   return `${verb} ${space === "shared" && !buffer.includes("shared") ? "shared " : ""}${buffer}`;
 }
 
@@ -51,8 +55,9 @@ const spanText = ([first, last]) => (first === last ? `${first}` : `${first}..${
 const spanOfAll = (spans) => spans.reduce((all, span) => [Math.min(all[0], span[0]), Math.max(all[1], span[1])]);
 
 // "out[7]", "c[0..3], [130..133]". A buffer with no name has a description instead.
-function elementsText({buffer}, spans, most = 4) {
-  const joined = [];
+function elementsText(access, spans, most = 4) {
+  const {buffer, elementSize} = access, joined = [];
+  if (leadsNowhere(access)) return `address 0x${BigInt.asUintN(64, BigInt(spans[0][0] * elementSize)).toString(16)}`;
   for (const [first, last] of spans) {
     const before = joined.at(-1);
     if (before && first >= before[0] && first <= before[1] + 1) before[1] = Math.max(before[1], last);
@@ -67,6 +72,7 @@ function elementsText({buffer}, spans, most = 4) {
 // "outside", "faulted" (misaligned, or through a bad pointer), "unset" or "".
 function troubleOf(request, lane) {
   if (!hasLane(request.faulted, lane)) return hasLane(request.unset, lane) ? "unset" : "";
+  if (leadsNowhere(request.access)) return "faulted";
   const {bytes, width} = request.access, offset = request.offsets[lane];
   return offset < 0 || offset + (request.runs[0]?.[1] ?? width) > bytes ? "outside" : "faulted";
 }

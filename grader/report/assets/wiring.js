@@ -17,13 +17,20 @@ const requestPicture = (() => {
     const used = Math.round((100 * asked) / (sectors.length * SECTOR_BYTES));
     return {
       height: MEMORY_TOP + 20,
-      summary: `${counted(sectors.length, "sector")} of 32 bytes for the ${asked} bytes asked: ${used}% is used.`,
+      summary: `${counted(sectors.length, "sector")} of 32 bytes for the ${counted(asked, "byte")} asked: ${used}% is used.`,
       backdrop: sectors.map((_, i) => rect(i * pitch + 0.7, MEMORY_TOP - 2, pitch - 1.4, 20, {class: "sector", rx: 3})),
       boxesOf: (lane) => [[
         sectors.indexOf(sectorOf(lane)) * pitch + 2.3 + modulo(addressOf(request, lane), SECTOR_BYTES) * byte,
         MEMORY_TOP, Math.max(1, width * byte - 0.6), 16,
       ]],
     };
+  }
+
+  // The cost takes lanes at one word to be served together, which atomics are not.
+  function bankSummary({access, cost}, tallest) {
+    const banks = `Each of the 32 banks serves one word at a time, and the busiest is asked for ${tallest}.`;
+    if (access.kind === "atomic") return `${banks} Atomics on one word run one after another.`;
+    return `${counted(cost, "wavefront")}. ${banks}${cost > tallest ? " A wide access is served for a part of the warp at a time." : ""}`;
   }
 
   // A column for each bank, in which the different words that it must serve pile up.
@@ -36,8 +43,7 @@ const requestPicture = (() => {
     const bottom = MEMORY_TOP + tallest * level;
     return {
       height: bottom + 16,
-      summary: `${counted(request.cost, "wavefront")}. Each of the 32 banks serves one word at a time, and the ` +
-        `busiest is asked for ${tallest}.`,
+      summary: bankSummary(request, tallest),
       backdrop: piles.flatMap((_, bank) => [
         rect(bank * PITCH + 1, MEMORY_TOP - 2, PITCH - 2, tallest * level + 3, {class: "sector", rx: 3}),
         isNumbered(bank) ? label((bank + 0.5) * PITCH, bottom + 14, `${bank}`) : "",
@@ -84,7 +90,7 @@ const requestPicture = (() => {
   }
 
   return (request, chosenLane = null) => {
-    if (!["global", "shared"].includes(request.access.space)) return "";
+    if (!["global", "shared"].includes(request.access.space) || leadsNowhere(request.access)) return "";
     const {title, height, summary, shapes} = request.runs?.length ? bulkDrawing(request) : lanesDrawing(request, chosenLane);
     const turn = request.turns > 1 ? `, request ${request.turn + 1} of ${request.turns}` : "";
     return make("div", {class: "request"},

@@ -16,6 +16,24 @@ using machine::Space;
 using machine::Traffic;
 using results::RecordedRequest;
 
+// Each thread may have a buffer of its own, from malloc or from a table of pointers.
+constexpr size_t kMostBuffersOfSite = 16;
+
+// Whether `key` has a number, or fewer than `most` others of its kind and place have.
+template <typename Key>
+bool has_room(const std::map<Key, size_t>& numbers, const Key& key, size_t most) {
+  if (numbers.contains(key)) return true;
+  const auto first = numbers.lower_bound({key.site, key.called_from, key.kind});
+  const auto end = numbers.upper_bound({key.site, key.called_from, key.kind, ~machine::Address{0}});
+  return std::cmp_less(std::distance(first, end), most);
+}
+
+template <typename Key>
+Key key_of(const machine::MemoryAccess& access) {
+  return {access.place.site, access.place.instruction->called_from, access.style.kind,
+          access.region.base, access.style.width};
+}
+
 const char* space_word(Space space) {
   if (space == Space::kShared) return "shared";
   if (space == Space::kLocal) return "local";
@@ -80,11 +98,12 @@ void RequestRecorder::on_launch_begin(const machine::LaunchContext& launch) {
 size_t RequestRecorder::access_number(const machine::MemoryAccess& access) {
   const machine::Place& place = access.place;
   const auto [found, is_new] =
-      access_numbers_.try_emplace({place.site, place.instruction->called_from, access.style.kind,
-                                   access.region.base, access.style.width},
-                                  launch_.accesses.size());
+      access_numbers_.try_emplace(key_of<AccessKey>(access), launch_.accesses.size());
   if (is_new) {
-    const Buffer buffer = describe(*context_, access.region, access.style);
+    Buffer buffer = describe(*context_, access.region, access.style);
+    // A null or a host pointer leads to no buffer, and its offsets are addresses.
+    if (access.region.space == Space::kGlobal && access.region.allocation == nullptr)
+      buffer.name.clear();
     launch_.accesses.push_back(
         {context_->program.sites[place.site].line, place.instruction->called_from,
          kind_word(access.style.kind), space_word(access.region.space), buffer.name, buffer.bytes,
@@ -108,7 +127,9 @@ RequestRecorder::Turn& RequestRecorder::turn_for(Trail& trail, uint64_t request)
 
 RecordedRequest* RequestRecorder::add(const machine::MemoryAccess& access) {
   latest_ = nullptr;
-  if (!is_drawn(access)) return nullptr;
+  if (!is_drawn(access) ||
+      !has_room(access_numbers_, key_of<AccessKey>(access), kMostBuffersOfSite))
+    return nullptr;
   const machine::Place& place = access.place;
   Block& block = running_[place.residence];
   if (block.number != place.block_index) retire(block);
@@ -151,12 +172,17 @@ void RequestRecorder::on_fault(const machine::MemoryAccess& access, machine::Fau
   const bool is_bulk = access.style.traffic == Traffic::kBulk;
   machine::AccessStyle style = access.style;
   if (is_bulk) style.width = 0;  // It was the size of the bad range.
-  RecordedRequest* const request = add({.place = access.place,
-                                        .style = style,
-                                        .region = access.region,
-                                        .addresses = access.addresses,
-                                        .lanes = access.lanes,
-                                        .request = access.request});
+  const machine::MemoryAccess faulty{.place = access.place,
+                                     .style = style,
+                                     .region = access.region,
+                                     .addresses = access.addresses,
+                                     .lanes = access.lanes,
+                                     .request = access.request};
+  // Buffers in which something goes wrong have room of their own.
+  if (is_drawn(faulty) &&
+      has_room(access_numbers_, key_of<AccessKey>(faulty), 2 * kMostBuffersOfSite))
+    access_number(faulty);
+  RecordedRequest* const request = add(faulty);
   if (request == nullptr) return;
   request->faulted |= access.lanes;
   if (is_bulk) {

@@ -11,15 +11,17 @@ namespace {
 using results::Counter;
 using Lines = std::vector<std::string>;
 
-// Nine blocks of one warp. %own points to the thread's element of a buffer of `floats`.
+// Nine blocks of one warp. %own points to the thread's element of a buffer of `floats`, which
+// starts with `pointers` to buffers of one float.
 results::RecordedLaunch run(const std::string& body, size_t floats = 288,
-                            std::vector<results::Dim3> wanted = {}) {
+                            std::vector<results::Dim3> wanted = {}, size_t pointers = 0) {
   CheckedDevice device;
   RequestRecorder recorder(std::move(wanted));
   device.set_observer(&recorder);
   const machine::Address buffer = device.memory().allocate(floats * sizeof(float)).value();
-  const std::vector<float> zeros(floats);
-  device.memory().write(buffer, std::as_bytes(std::span(zeros)));
+  std::vector<machine::Address> contents(floats / 2 + 1);
+  for (size_t i = 0; i < pointers; ++i) contents[i] = device.memory().allocate(4).value();
+  device.memory().write(buffer, std::as_bytes(std::span(contents)).first(floats * sizeof(float)));
   const machine::ModuleId module = device.load_module(R"(.version 8.0
 .target sm_80
 .address_size 64
@@ -80,6 +82,16 @@ TEST_CASE("the record has the first block that reaches a line, goes wrong, or is
   CHECK(astride.active == machine::kAllLanes);
   CHECK(astride.faulted == machine::kAllLanes << 10);
   CHECK(astride.cost == 4);
+}
+
+TEST_CASE("a buffer for each thread does not make the record grow, or crowd out a fault") {
+  // The last thread writes past the end of its own.
+  const results::RecordedLaunch launch = run(R"(mad.wide.u32 %own, %i, 4, %own;
+    ld.global.u64 %own, [%own]; setp.eq.u32 %p, %i, 287; @%p add.u64 %own, %own, 4;
+    st.global.u32 [%own], %t;)",
+                                             576, {}, 288);
+  CHECK(launch.accesses.size() == 1 + 16 + 1);
+  CHECK(launch.blocks.back().requests.back().faulted == machine::lane_bit(31));
 }
 
 TEST_CASE("a request counts once, however many of its lanes leave the buffer") {

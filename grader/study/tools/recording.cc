@@ -45,7 +45,8 @@ std::vector<WantedCase> cases_to_record(const course::Lesson& lesson,
     for (const results::Phrase& side : results::race_sides(finding))
       blocks.push_back(results::value_of_index(results::argument<results::Phrase>(side, "block")));
   }
-  add(card.code.shown_case, true);
+  // None is shown if a ban stopped the first case.
+  if (!card.code.shown_case.empty()) add(card.code.shown_case, true);
   const std::vector<course::Case> all = grading::cases_for(lesson, {.seed = card.seed});
   for (const results::CaseResult& test : card.code.cases) {
     const auto own = std::ranges::find(all, test.params, &course::Case::params);
