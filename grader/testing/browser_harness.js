@@ -18,8 +18,9 @@ async function run(script) {
 
 // Waiting.
 
+// A page sees its new size in one frame and answers in the next, after this script's turn in it.
 async function settled() {
-  for (let i = 0; i < 2; ++i) await new Promise(requestAnimationFrame);
+  for (let i = 0; i < 3; ++i) await new Promise(requestAnimationFrame);
 }
 
 async function until(condition) {
