@@ -94,8 +94,12 @@ const searchBook = (() => {
     });
     // The entries are in the course's order, and a name is usually explained where it first appears.
     const firstUse = matches.find(({entry, hasPhrase}) => hasPhrase && entry.kind === "chapter");
-    if (firstUse) firstUse.score *= 1.4;
-    return matches.sort((a, b) => b.score - a.score);
+    if (firstUse) firstUse.score *= 1.6;
+    // A short definition names a thing once, and would lose to any section that uses it often.
+    const byScore = (a, b) => b.score - a.score;
+    const definition = matches.sort(byScore).find(({entry, hasAll}) => hasAll && entry.kind === "term");
+    if (definition) definition.score *= 1.6;
+    return matches.sort(byScore);
   }
 
   return (query) => {
