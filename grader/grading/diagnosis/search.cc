@@ -54,13 +54,10 @@ class Search {
     if (most_cost_ == 0 && whole.elements > kFewElements) return whole;
     if (shrinks && whole.cost > kEasyCost) {
       manner_ = whole.explanation->manner;
-      const Params params = made_easy(whole);
-      const Attempt look = runner_.look(params);
-      Attempt part =
-          look.explanation && look.place == whole.place ? followed(params, look) : Attempt();
-      if (part.explanation) {
-        params_ = params;
-        return part;
+      if (Attempt part = easy_part(whole); part.explanation) return part;
+      // Halving can hide a mistake, as when it makes two sizes equal. So keep each size in turn.
+      for (size_t kept = 0; whole.cost > most_cost_ && kept < params_.size(); ++kept) {
+        if (Attempt part = easy_part(whole, kept); part.explanation) return part;
       }
     }
     manner_.reset();
@@ -80,16 +77,23 @@ class Search {
     return look.explanation && look.explanation->manner == looks_;
   }
 
-  // The case's params, with the largest size halved as often as it takes to make it easy.
-  Params made_easy(const Attempt& whole) const {
+  // Halves the largest size, other than `kept`, as often as it takes to make the case easy. Takes
+  // that case and follows it, if the same element is the first to be wrong there.
+  Attempt easy_part(const Attempt& whole, std::optional<size_t> kept = std::nullopt) {
     const SmallerCases smaller(request_.lesson, request_.seed, params_);
+    if (!may_go_on() || (kept && !smaller.is_size(*kept))) return {};
     Params params = params_;
     for (uint64_t cost = whole.cost; cost > kEasyCost; cost /= 2) {
-      const std::optional<Params> half = halved(smaller, params);
+      const std::optional<Params> half = halved(smaller, params, kept);
       if (!half) break;
       params = *half;
     }
-    return params;
+    if (kept && params == params_) return {};
+    const Attempt look = runner_.look(params);
+    if (!look.explanation || look.place != whole.place) return {};
+    Attempt part = followed(params, look);
+    if (part.explanation) params_ = params;
+    return part;
   }
 
   // Takes the case if it fails in the same way. A large one is taken on trust, if `trusts_`.

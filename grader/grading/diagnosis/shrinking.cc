@@ -93,11 +93,14 @@ Params next_below(const SmallerCases& smaller, const Params& params, size_t para
   return values.empty() ? params : smaller.changed(params, param, values.back());
 }
 
-std::optional<Params> halved(const SmallerCases& smaller, const Params& params) {
+std::optional<Params> halved(const SmallerCases& smaller, const Params& params,
+                             std::optional<size_t> kept) {
   std::optional<std::pair<size_t, double>> largest;  // A param, and its half.
   for (size_t param = 0; param < params.size(); ++param) {
     const double value = params[param].value;
-    if (!smaller.is_size(param) || (largest && value <= params[largest->first].value)) continue;
+    if (param == kept || !smaller.is_size(param) ||
+        (largest && value <= params[largest->first].value))
+      continue;
     const std::vector<double> values = smaller.values_below(params, param);
     const auto half = std::ranges::lower_bound(values, value / 2);
     // One that must stay above another has to wait until that one is halved.

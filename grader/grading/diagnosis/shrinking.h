@@ -17,7 +17,8 @@ void shrink_params(const SmallerCases& smaller, results::Params params,
 results::Params next_below(const SmallerCases& smaller, const results::Params& params,
                            size_t param);
 
-// With the largest size halved. Nothing if no size can be.
-std::optional<results::Params> halved(const SmallerCases& smaller, const results::Params& params);
+// With the largest size other than `kept` halved. Nothing if no size can be.
+std::optional<results::Params> halved(const SmallerCases& smaller, const results::Params& params,
+                                      std::optional<size_t> kept);
 
 }  // namespace warpschool::grading
