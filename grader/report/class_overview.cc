@@ -16,10 +16,6 @@ using Rows = std::vector<std::vector<std::string>>;
 constexpr size_t kNotesShownOpen = 12;
 constexpr int kMostBars = 15;
 
-std::string chip(const std::string& tone, const std::string& text) {
-  return element("span", "chip " + tone, escape_html(text));
-}
-
 std::string tone_of(const std::string& status) {
   return status == "passed"       ? "good"
          : status == "failed"     ? "bad"
@@ -30,7 +26,7 @@ std::string tone_of(const std::string& status) {
 std::string status_chips(const results::LessonSummary& lesson) {
   std::string chips;
   for (const auto& [status, count] : lesson.statuses)
-    chips += chip(tone_of(status), fmt::format("{} {}", count, status));
+    chips += chip_html(tone_of(status), fmt::format("{} {}", count, status));
   if (!lesson.scores.empty()) {
     chips += element(
         "span", "chip",
@@ -93,10 +89,10 @@ std::string link_to(const results::StudentSummary& student) {
 std::string cell_html(const results::ClassCell& cell) {
   std::string html = fmt::format(R"(<b data-points="{}">{}</b>)", cell.points.value_or(-1),
                                  cell.points ? results::format_number(*cell.points) : "–") +
-                     chip(tone_of(cell.status), cell.status);
-  if (!cell.lateness.empty()) html += chip("warn", cell.lateness);
-  if (cell.unanswered > 0) html += chip("", fmt::format("{} unanswered", cell.unanswered));
-  if (cell.has_twin) html += chip("bad", "same as another");
+                     chip_html(tone_of(cell.status), cell.status);
+  if (!cell.lateness.empty()) html += chip_html("warn", cell.lateness);
+  if (cell.unanswered > 0) html += chip_html("", fmt::format("{} unanswered", cell.unanswered));
+  if (cell.has_twin) html += chip_html("bad", "same as another");
   return element("div", "chips", html);
 }
 

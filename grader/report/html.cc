@@ -96,6 +96,10 @@ std::string read_asset(const std::string& name) {
   return support::read_file(support::installed_path("share/warpschool/assets") / name);
 }
 
+std::string chip_html(std::string_view tone, std::string_view text) {
+  return element("span", fmt::format("chip {}", tone), escape_html(text));
+}
+
 std::string page_html(const Page& page) {
   std::string styles = read_asset("page.css");
   std::string scripts;

@@ -19,6 +19,9 @@ std::string url_of_path(std::string_view path);
 // <tag class="classes">html</tag>
 std::string element(std::string_view tag, std::string_view classes, std::string_view html);
 
+// A short label in the colour of its tone: "good", "bad", "warn" or none.
+std::string chip_html(std::string_view tone, std::string_view text);
+
 // Scrolls sideways where the page is narrow. Headings and cells are HTML, and a heading that starts
 // with '>' has its column aligned to the right.
 std::string table_html(const std::vector<std::string>& headings,

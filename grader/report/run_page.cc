@@ -85,10 +85,6 @@ std::string sweep_html(const std::optional<results::Sweep>& sweep) {
 
 }  // namespace
 
-std::string chip_html(std::string_view tone, std::string_view text) {
-  return element("span", fmt::format("chip {}", tone), escape_html(text));
-}
-
 std::string callout_html(std::string_view tone, std::string_view label, std::string_view text) {
   return element("p", fmt::format("callout {}", tone),
                  element("b", "", label) + " " + prose_html(text));

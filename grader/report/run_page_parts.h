@@ -5,7 +5,6 @@
 // The parts of the page of a run. Each is empty where there is nothing to show.
 namespace warpschool::report {
 
-std::string chip_html(std::string_view tone, std::string_view text);
 std::string callout_html(std::string_view tone, std::string_view label, std::string_view text);
 
 std::string marks_html(const RunDetails& run);
