@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cstdio>
 #include <map>
 #include <optional>
+#include <sstream>
 #include <vector>
 
 #include "support/text.h"
@@ -29,11 +29,21 @@ std::optional<Position> position_of(std::string location, const Locations& locat
     location = found->second;
   }
   const size_t file_end = location.rfind("\":");
+  if (file_end == std::string::npos) return std::nullopt;
+  std::istringstream numbers(location.substr(file_end + 2));
   Position position;
-  if (file_end == std::string::npos ||
-      std::sscanf(&location[file_end], "\":%d:%d", &position.first, &position.second) != 2) {
-    return std::nullopt;
-  }
+  char colon = 0;
+  if (!(numbers >> position.first >> colon >> position.second)) return std::nullopt;
+  return position;
+}
+
+// Of ".loc FILE LINE COLUMN".
+std::optional<Position> position_in_ptx(std::string_view line) {
+  if (!line.starts_with(".loc")) return std::nullopt;
+  std::istringstream numbers(std::string(line.substr(4)));
+  Position position;
+  int file = 0;
+  if (!(numbers >> file >> position.first >> position.second)) return std::nullopt;
   return position;
 }
 
@@ -59,9 +69,12 @@ std::map<Position, bool> whether_loads_lack_other(std::string_view ttgir) {
 }
 
 // Of "mov.u32 %r1, 0x0;", or else zero.
-int width_of_clearing(const std::string& line) {
-  int width = 0;
-  return line.ends_with(", 0x0;") && std::sscanf(line.c_str(), " mov.u%d", &width) == 1 ? width : 0;
+int width_of_clearing(std::string_view line) {
+  if (!line.ends_with(", 0x0;")) return 0;
+  for (const int width : {16, 32, 64}) {
+    if (line.starts_with(fmt::format("mov.u{}", width))) return width;
+  }
+  return 0;
 }
 
 }  // namespace
@@ -71,16 +84,14 @@ std::string with_missing_other_exposed(std::string_view ptx, std::string_view tt
   std::vector<std::string> lines = support::split_lines(ptx);
   Position position;
   for (size_t i = 0; i < lines.size(); ++i) {
-    if (Position next;
-        std::sscanf(lines[i].c_str(), " .loc %*d %d %d", &next.first, &next.second) == 2)
-      position = next;
+    position = position_in_ptx(support::trim(lines[i])).value_or(position);
     if (!support::trim(lines[i]).starts_with('@') ||
         lines[i].find(" ld.global") == std::string::npos || !lacks_other[position]) {
       continue;
     }
     for (size_t move = i; move-- > 0;) {
-      int width = width_of_clearing(lines[move]);
-      if (width < 1 || width > 64) break;
+      int width = width_of_clearing(support::trim(lines[move]));
+      if (width == 0) break;
       if (lines[i].find(".b8 ") != std::string::npos) width = 8;  // It has a wider register.
       lines[move] = support::replace_all(lines[move], "0x0;",
                                          fmt::format("{:#x};", kInPlaceOfOther >> (64 - width)));

@@ -135,7 +135,7 @@ using Function = Word (*)(Word, Word, Word, Word, Word, Word, Word);
 // Before glibc 2.36, dlsym gives the oldest version of the functions of a condition.
 Function next_function(const char* name) {
   void* const versioned = dlvsym(RTLD_NEXT, name, "GLIBC_2.3.2");
-  return std::bit_cast<Function>(versioned != nullptr ? versioned : dlsym(RTLD_NEXT, name));
+  return reinterpret_cast<Function>(versioned != nullptr ? versioned : dlsym(RTLD_NEXT, name));
 }
 
 }  // namespace
