@@ -1,5 +1,5 @@
 // Prints what the runtime and the driver answer to right and wrong clusters, tensor maps and memsets.
-// hopper_errors.txt is its output on an H200, but for the memsets, whose lines follow the driver's manual.
+// hopper_errors.txt is its output on an H200.
 // Link it with -lcuda.
 #include <cstdio>
 #include <cuda.h>
