@@ -90,7 +90,7 @@ TEST_CASE("the place of the wrong elements is named") {
 
 TEST_CASE("one wrong element is no period") {
   CHECK(message(256, right_where([](size_t i) { return i != 206; })) ==
-        "wrong result in `out`: of 256, one element was never written");
+        "wrong result in `out`: one element was never written (of 256)");
 }
 
 TEST_CASE("a short tail shows on the map, with the nudge that fits") {
@@ -149,7 +149,7 @@ TEST_CASE("a few values that repeat elsewhere are not called shifted") {
   const Written three = [](size_t i) {
     return i == 10 || i == 12 || i == 17 ? truth(i + 300) : truth(i);
   };
-  CHECK(message(500, three) == "wrong result in `out`: of 500, 3 elements are wrong");
+  CHECK(message(500, three) == "wrong result in `out`: 3 elements are wrong (of 500)");
 }
 
 TEST_CASE("a sample always takes in both ends") {

@@ -117,7 +117,7 @@ constexpr Wording kRows[] = {
      "The allocation is larger than the data, and your kernel must not write to the rest of it. "
      "Does the mask compare with the size of the data, and does the store's index use the right "
      "row length?"},
-    {"pattern.share", "{total=1?its one |{all?all |of {total}, {wrong=1?one }}}{fate}"},
+    {"pattern.share", "{total=1?its one |{all?all |{wrong=1?one }}}{fate}{all?| (of {total})}"},
     {"pattern.with_values", "{share}: {values}"},
     {"pattern.none",
      "{unwritten?Which thread should write the first of these elements? What stops it: the grid, "
