@@ -150,7 +150,8 @@ class Search {
     shrink_params(smaller, params_, order, [this](const Params& params) { return fails(params); });
     for (const size_t param : order) {
       const Params next = next_below(smaller, params_, param);
-      if (tried_[key_of(next)]) passing_.push_back(next[param]);
+      const auto tried = tried_.find(key_of(next));
+      if (tried != tried_.end() && tried->second) passing_.push_back(next[param]);
     }
   }
 
