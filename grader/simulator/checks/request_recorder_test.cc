@@ -49,6 +49,7 @@ results::RecordedLaunch run(const std::string& body, size_t floats = 288,
 
 std::vector<uint32_t> blocks_of(const results::RecordedLaunch& launch) {
   std::vector<uint32_t> blocks;
+  blocks.reserve(launch.blocks.size());
   for (const results::RecordedBlock& block : launch.blocks) blocks.push_back(block.index.x);
   return blocks;
 }
