@@ -12,6 +12,7 @@
 #include "simulator/checks/ordering.h"
 #include "simulator/checks/race_log.h"
 #include "simulator/checks/shadow.h"
+#include "simulator/machine/word.h"
 
 namespace warpschool::checks {
 
@@ -53,7 +54,7 @@ class RaceCheck final : public Check {
   void release_marks();
 
  private:
-  static constexpr uint32_t kWordSize = 4;
+  static constexpr uint32_t kWordSize = machine::kWordSize;
 
   // A word that a block has read with an atomic or volatile access, and another block had written.
   struct News {

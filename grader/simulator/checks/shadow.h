@@ -6,6 +6,7 @@
 #include "simulator/checks/mark.h"
 #include "simulator/machine/observer.h"
 #include "simulator/machine/shape.h"
+#include "simulator/machine/word.h"
 #include "simulator/machine/zeroed_array.h"
 
 namespace warpschool::checks {
@@ -15,7 +16,7 @@ namespace warpschool::checks {
 template <typename Offset, typename Action>
 void for_each_mark(machine::LaneMask lanes, uint32_t width, Mark model, Offset offset_of,
                    Action action) {
-  constexpr uint32_t kWordSize = 4;
+  using machine::kWordSize;
   if (width == kWordSize && lanes == machine::kAllLanes) {
     for (unsigned lane = 0; lane < machine::kWarpSize; ++lane) {
       action(offset_of(lane) / kWordSize, model.for_lane(lane, Mark::kWholeWord));
