@@ -14,7 +14,6 @@ namespace warpschool::authoring {
 namespace {
 
 constexpr int kFormat = 1;
-constexpr size_t kNotFound = std::string::npos;
 
 std::string toml_list(const std::set<std::string>& ids) {
   std::vector<std::string> quoted;
@@ -31,10 +30,10 @@ bool lies_in(const fs::path& path, const std::vector<fs::path>& folders) {
 // "[text](target)" becomes "text" where the target has gone.
 std::string without_links(std::string text, const fs::path& from, const fs::path& root,
                           const std::vector<fs::path>& gone) {
-  for (size_t middle = 0; (middle = text.find("](", middle)) != kNotFound; ++middle) {
+  for (size_t middle = 0; (middle = text.find("](", middle)) != std::string::npos; ++middle) {
     const size_t open = text.rfind('[', middle);
     const size_t close = text.find(')', middle);
-    if (open == kNotFound || close == kNotFound) continue;
+    if (open == std::string::npos || close == std::string::npos) continue;
     const fs::path target = text.substr(middle + 2, text.find_first_of(")# ", middle) - middle - 2);
     const fs::path place = (target.is_absolute() ? root : from) / target.relative_path();
     if (!lies_in(place.lexically_normal(), gone) || fs::exists(place)) continue;

@@ -13,8 +13,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Mark, student, lesson, row, points, comment, 
 
 namespace {
 
-constexpr int kMarksSchema =
-    2;  // It adds the adjustments, which schema 1's grader would pass over.
+// It adds the adjustments, which schema 1's grader would pass over.
+constexpr int kMarksSchema = 2;
 
 void save_marks(const ClassFolder& folder, const std::vector<Mark>& marks) {
   course::write_state_file(folder.marks_file(), kMarksSchema, {{"marks", marks}});
